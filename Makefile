@@ -1,0 +1,22 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TASK ?= Parser workers keep running after their parent process is killed
+
+.PHONY: demo test check
+
+demo: .venv/installed
+	SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" $(BIN)/satchel pack "$(TASK)"
+
+test: .venv/installed
+	$(BIN)/pytest -q -n auto
+
+check: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""The ways in, and the one function that wires everything together."""

@@ -1,0 +1,33 @@
+"""The `satchel` command. Results go to stdout and remarks to stderr."""
+
+import io
+import sys
+
+import typer
+
+from api.cli import packs, runs
+from domain.errors import Invalid, Refusal
+
+REFUSED, WRONG_USAGE = 1, 2
+
+app = typer.Typer(
+    help="The context engine and flight recorder for coding agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(packs.pack)
+app.command()(packs.index)
+app.command("open")(packs.open_citation)
+app.add_typer(runs.app, name="runs")
+
+
+def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # a block's hash is of these bytes
+    try:
+        app(prog_name="satchel")
+    except Refusal as refusal:
+        print(f"satchel: {refusal}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if isinstance(refusal, Invalid) else REFUSED)

@@ -1,0 +1,36 @@
+"""Printing results and remarks."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+
+from api.cli.options import Format
+from domain.pack.block import one_line
+
+_TERMINAL_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(result: object, text: str, format: Format) -> None:
+    """Print the result as JSON, or else the text. No file gets to drive the user's terminal."""
+    if format == Format.JSON:
+        text = msgspec.json.format(msgspec.json.encode(result)).decode() + "\n"
+    elif sys.stdout.isatty():
+        text = _TERMINAL_CONTROL.sub(lambda match: one_line(match[0]), text)
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def remark(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [heads, *([one_line(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
+
+
+def counts(by_kind: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in by_kind.items()) or "none"

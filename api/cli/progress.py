@@ -1,0 +1,43 @@
+"""A progress bar on stderr, for a terminal, once the work has proved slow."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from projections.index import Progress, unobserved
+
+if TYPE_CHECKING:
+    import rich.progress
+
+PATIENCE_SECONDS = 0.5
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield unobserved
+        return
+    started = time.monotonic()
+    bar: rich.progress.Progress | None = None
+    with ExitStack() as stack:
+
+        def show(step: str, done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() - started > PATIENCE_SECONDS:
+                bar = stack.enter_context(_bar())
+            if bar is not None:
+                bar.update(bar.task_ids[0], description=step, completed=done, total=total)
+
+        yield show
+
+
+def _bar() -> "rich.progress.Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task("")
+    return bar

@@ -1,0 +1,107 @@
+"""A developer's side of things: a checkout goes in, a map or a pack comes out."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from api.settings import Settings
+from api.wiring import open_cache
+from application import cards, local, maps, runs, selections
+from application.context import Client
+from application.mapping import Mapper, Memo
+from domain.errors import Invalid, Refusal
+from domain.identity import short_id
+from domain.run import MapPin
+from domain.system_map import Reason
+from infrastructure.parsing.pool import ParserPool
+from infrastructure.repository.checkout import BaseCheckout
+from infrastructure.repository.locate import locate
+from infrastructure.repository.revision import Revision
+from projections.arrays import packed, unpacked
+from projections.index import Progress
+
+
+def open_checkout(settings: Settings, folder: Path | None, revision: str | None) -> BaseCheckout:
+    checkout = locate(folder, revision, settings.limits)
+    if settings.home.is_relative_to(checkout.root):
+        raise Refusal(
+            f"The store, {settings.home}, would lie inside {checkout.root}. "
+            "Name a repository's folder, or set SATCHEL_HOME to a folder outside it."
+        )
+    return checkout
+
+
+@dataclass(frozen=True)
+class Desk:
+    call: Client
+    settings: Settings
+    workspace: str
+    progress: Progress
+
+    def index(self, checkout: BaseCheckout, name: str | None, ref: str | None) -> maps.MapReport:
+        pin = self._map(checkout, name, ref)
+        report = self.call(
+            maps.get_map, maps.GetMap(pin.repository, pin.version, workspace=self.workspace)
+        )
+        ignored = {maps.Skipped(path, Reason.IGNORED) for path in checkout.all_ignored()}
+        return replace(report, skipped=tuple(sorted((*report.skipped, *ignored))))
+
+    def pack(
+        self,
+        checkout: BaseCheckout,
+        task: str,
+        paths: Sequence[str] = (),
+        budget_bytes: int | None = None,
+        today: date | None = None,
+    ) -> selections.Pack:
+        """The same task in the same worktree is the same card, and goes on in the same run."""
+        title, description = local.split_task(task)
+        inside = tuple(_within(checkout.root, path) for path in paths)
+        pin, workspace = self._map(checkout), self.workspace
+        card = f"task-{short_id(checkout.root, title, description, length=12)}"
+        self.call(
+            cards.put_card,
+            cards.PutCard(card, title, description, pin.repository, workspace=workspace),
+        )
+        run = self.call(runs.start_run, runs.StartRun(card, workspace=workspace))
+        if today is None and isinstance(checkout, Revision):
+            today = checkout.commit_date()
+        request = selections.Select(
+            run.id,
+            refresh=True,
+            refs={pin.repository: pin.version},
+            paths=inside,
+            budget_bytes=budget_bytes,
+            today=today,
+            workspace=workspace,
+        )
+        return self.call(selections.select, request)
+
+    def _map(
+        self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
+    ) -> MapPin:
+        if name is None:
+            folder = checkout.home.name.removesuffix(".git").encode(errors="replace").decode()
+            adoption = local.AdoptRepository(folder, checkout.origin, workspace=self.workspace)
+            name = self.call(local.adopt_repository, adoption).repository
+        cache = open_cache(self.settings)
+        key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
+        before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
+        parser = ParserPool(self.settings.limits.parse_seconds)
+        mapper = Mapper(self.call, self.workspace, parser, self.progress)
+        if (after := mapper.map(checkout, name, ref or checkout.ref, before)) != before:
+            cache.put(key, {"memo": packed(after)})
+        return MapPin(name, after.version)
+
+
+def _within(root: Path, path: str) -> str:
+    """A path from the root. It may be typed from there, from the current folder, or in full."""
+    for start in (Path.cwd(), root):
+        full = Path(os.path.realpath(start / path.replace("\\", "/")))
+        if full.is_relative_to(root) and (start == root or full.exists()):
+            return "/".join(full.relative_to(root).parts)
+    raise Invalid(f"The path {path!r} is not inside {root}.")

@@ -1,0 +1,39 @@
+"""Settings, from the environment."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from domain.errors import Invalid
+from domain.limits import Limits, setting_of
+
+
+class Settings(Struct, frozen=True):
+    home: Path
+    limits: Limits = Limits()
+
+
+def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    home = environment.get("SATCHEL_HOME") or _data_folder()
+    return Settings(Path(os.path.realpath(Path(home).expanduser())), _limits(environment))
+
+
+def _data_folder() -> str:
+    from platformdirs import user_data_dir
+
+    return user_data_dir("satchel", appauthor=False)
+
+
+def _limits(environment: Mapping[str, str]) -> Limits:
+    given = {}
+    for limit in Limits.__struct_fields__:
+        if value := environment.get(setting_of(limit), "").strip():
+            if not (value.isdecimal() and int(value)):
+                raise Invalid(
+                    f"{setting_of(limit)} is {value!r}. It must be a whole number above 0."
+                )
+            given[limit] = int(value)
+    return msgspec.convert(given, Limits)

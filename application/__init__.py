@@ -1,0 +1,1 @@
+"""Use cases. Each takes a context and one request, and returns one response."""

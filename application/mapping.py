@@ -1,0 +1,172 @@
+"""Building a map where the checkout is, and sending the store only what it lacks."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from application import maps
+from application.context import Client
+from domain.blob import Blob, to_blob
+from domain.facts import Facts
+from domain.identity import Hash
+from domain.secrets import is_secret_file, mask
+from domain.system_map import Commit, File, MapVersion, Reason, chunk_commits, chunk_files
+from projections.index import Progress
+
+UPLOAD_BYTES = 4_000_000
+
+
+class Entry(NamedTuple):
+    path: str
+    stamp: str | None = None
+    """The same stamp means the same content. None if that cannot be known without reading."""
+    reason: Reason | None = None
+
+
+class Checkout(Protocol):
+    """A working tree, a revision or a plain folder."""
+
+    @property
+    def commit(self) -> str | None: ...
+
+    @property
+    def history_stamp(self) -> str:
+        """The same stamp means the same history."""
+
+    def entries(self) -> Sequence[Entry]: ...
+
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
+        """Each file's text, or why it has none."""
+
+    def history(self) -> Sequence[Commit]:
+        """Newest first."""
+
+
+class Parsed(NamedTuple):
+    path: str
+    facts: Facts
+    reason: Reason | None = None
+
+
+class Parser(Protocol):
+    @property
+    def version(self) -> str: ...
+
+    def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
+        """The facts of each path and text, in any order."""
+
+
+class Memo(Struct, frozen=True):
+    """The stamps that a checkout had when it gave a version. Losing it only costs time."""
+
+    version: Hash = ""
+    stamps: Mapping[str, str | None] = {}
+    history_stamp: str | None = None
+
+
+@dataclass(frozen=True)
+class Mapper:
+    call: Client
+    workspace: str
+    parser: Parser
+    progress: Progress
+
+    def map(self, checkout: Checkout, repository: str, ref: str, memo: Memo) -> Memo:
+        """Record the checkout as the repository's current version at a ref."""
+        nearest = (memo.version, ref)
+        earlier = self.call(
+            maps.get_listing, maps.GetListing(repository, nearest, workspace=self.workspace)
+        )
+        if earlier.root is None or earlier.root.parsers != self.parser.version:
+            earlier = maps.Listing()
+        trusted = memo if memo.version == earlier.version else Memo()
+
+        outbox = _Outbox(self.call, self.workspace)
+        entries = checkout.entries()
+        known = {file.path: file for file in earlier.files}
+        files = list(self._files(checkout, entries, trusted.stamps, known, outbox))
+        if earlier.root and trusted.history_stamp == checkout.history_stamp:
+            history = earlier.root.history
+        else:
+            masked = (replace(one, subject=mask(one.subject)) for one in checkout.history())
+            history = tuple(map(outbox.add, chunk_commits(masked)))
+        chunks = tuple(map(outbox.add, chunk_files(files)))
+        root = MapVersion(self.parser.version, chunks, history, checkout.commit)
+        version = outbox.add(to_blob(root))
+        outbox.send()
+        self.call(
+            maps.record_map, maps.RecordMap(repository, ref, version, workspace=self.workspace)
+        )
+
+        # A file that could not be read may well be readable next time, under the same stamp.
+        retry = {
+            file.path for file in files if file.reason in (Reason.UNREADABLE, Reason.TOO_LARGE)
+        }
+        stamps = {entry.path: entry.stamp for entry in entries if entry.path not in retry}
+        return Memo(version, stamps, checkout.history_stamp)
+
+    def _files(
+        self,
+        checkout: Checkout,
+        entries: Sequence[Entry],
+        stamps: Mapping[str, str | None],
+        known: Mapping[str, File],
+        outbox: "_Outbox",
+    ) -> Iterator[File]:
+        unread = []
+        for path, stamp, reason in entries:
+            if reason or is_secret_file(path):
+                yield File(path, reason=reason or Reason.SECRET)
+            elif stamp and stamp == stamps.get(path):
+                yield known[path]
+            else:
+                unread.append(path)
+
+        unparsed: list[File] = []
+        texts: dict[str, Hash] = {}
+
+        def changed() -> Iterator[tuple[str, str]]:
+            for done, (path, content) in enumerate(checkout.read(unread), 1):
+                self.progress("Reading", done, len(unread))
+                if isinstance(content, Reason):
+                    unparsed.append(File(path, reason=content))
+                    continue
+                text = mask(content)
+                blob = Blob(text.encode())
+                if path in known and known[path].text == blob.hash:
+                    unparsed.append(known[path])
+                else:
+                    texts[path] = outbox.add(blob)
+                    yield path, text
+
+        for path, facts, reason in self.parser.parse(changed()):
+            text = texts[path]
+            yield File(path, text, outbox.add(to_blob(replace(facts, text=text), text)), reason)
+        yield from unparsed
+
+
+class _Outbox:
+    """Blobs on their way to the store, sent in batches so that few are held at a time."""
+
+    def __init__(self, call: Client, workspace: str) -> None:
+        self._call = call
+        self._workspace = workspace
+        self._blobs: dict[Hash, Blob] = {}
+        self._size = 0
+
+    def add(self, blob: Blob) -> Hash:
+        if self._size + len(blob.data) > UPLOAD_BYTES:
+            self.send()
+        self._blobs[hash := blob.hash] = blob
+        self._size += len(blob.data)
+        return hash
+
+    def send(self) -> None:
+        question = maps.FindMissingBlobs(tuple(self._blobs), workspace=self._workspace)
+        if missing := self._call(maps.find_missing_blobs, question).hashes:
+            blobs = tuple(self._blobs[hash] for hash in missing)
+            self._call(maps.put_blobs, maps.PutBlobs(blobs, workspace=self._workspace))
+        self._blobs, self._size = {}, 0

@@ -1,0 +1,169 @@
+"""Receiving map versions, and saying what is in them. No use case here opens a path."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from application.context import Context, Request, Written
+from application.workspace import Reading, reading, writing
+from domain import system_map
+from domain.blob import Blob, from_blob
+from domain.errors import Invalid, NotFound
+from domain.identity import Hash, Id
+from domain.pack.corpus import Relation, Shape
+from domain.paths import Purpose, folder_of
+from domain.run import MapPin
+from domain.system_map import File, MapVersion, Reason, Ref, files_in
+
+MAIN_BRANCHES = ("main", "master", "trunk")
+
+
+class FindMissingBlobs(Request, frozen=True):
+    hashes: tuple[Hash, ...]
+
+
+class MissingBlobs(Struct, frozen=True):
+    hashes: tuple[Hash, ...]
+
+
+def find_missing_blobs(context: Context, request: FindMissingBlobs) -> MissingBlobs:
+    """Say which of these blobs have yet to be sent."""
+    return MissingBlobs(tuple(reading(context, request).blobs.missing(request.hashes)))
+
+
+class PutBlobs(Request, frozen=True):
+    blobs: tuple[Blob, ...]
+
+
+def put_blobs(context: Context, request: PutBlobs) -> Written:
+    """Store the blobs of a map version that is about to be recorded."""
+    workspace = reading(context, request)
+    workspace.blobs.write(request.blobs)
+    return Written(workspace.position)
+
+
+class RecordMap(Request, frozen=True):
+    repository: Id
+    ref: Ref
+    version: Hash
+
+
+def record_map(context: Context, request: RecordMap) -> Written:
+    """Make a version, whose blobs have been sent, the current one at a ref."""
+    _check_whole(reading(context, request), request.repository, request.version)
+    stream = system_map.stream(request.repository, request.ref)
+    with writing(context, request) as workspace:
+        last = workspace.last(stream)
+        current = last.event.version if last else None
+        events = system_map.record(current, request.repository, request.ref, request.version)
+        workspace.append(stream, events)
+    return Written(workspace.position)
+
+
+def _check_whole(workspace: Reading, repository: str, version: Hash) -> None:
+    def require(hashes: Sequence[Hash]) -> None:
+        if missing := workspace.blobs.missing(hashes):
+            raise Invalid(
+                f"The version names {len(missing)} blobs that were not sent, such as {missing[0]}."
+            )
+
+    if workspace.services.catalog.has_version(*workspace.at, repository, version):
+        return
+    require([version])
+    root = from_blob(workspace.blobs, version, MapVersion)
+    require([*root.files, *root.history])
+    files = files_in(workspace.blobs, root.files)
+    require([hash for file in files for hash in (file.text, file.facts) if hash])
+
+
+class GetListing(Request, frozen=True):
+    repository: Id
+    nearest: tuple[str, ...] = ()
+    """Versions or refs, the most wanted first. Failing those, the last version recorded serves."""
+
+
+class Listing(Struct, frozen=True):
+    version: Hash | None = None
+    root: MapVersion | None = None
+    files: tuple[File, ...] = ()
+
+
+def get_listing(context: Context, request: GetListing) -> Listing:
+    """List an earlier version, so that only what differs from it need be parsed and sent."""
+    workspace = reading(context, request)
+    found = (_find(workspace, request.repository, ref) for ref in request.nearest)
+    recorded = workspace.services.catalog.refs(*workspace.at, request.repository).values()
+    version = next(filter(None, found), None) or next(reversed(list(recorded)), None)
+    if version is None:
+        return Listing()
+    root = from_blob(workspace.blobs, version, MapVersion)
+    return Listing(version, root, tuple(files_in(workspace.blobs, root.files)))
+
+
+class GetMap(Request, frozen=True):
+    repository: Id
+    ref: Ref | None = None
+
+
+class Skipped(Struct, frozen=True, order=True):
+    path: str
+    reason: Reason
+
+
+class MapReport(Struct, frozen=True):
+    repository: str
+    version: Hash
+    commit: str | None
+    nodes: dict[str, int]
+    edges: dict[str, int]
+    skipped: tuple[Skipped, ...]
+
+
+def get_map(context: Context, request: GetMap) -> MapReport:
+    """Count a version's nodes and edges, and list the files left out or read only as text."""
+    workspace = reading(context, request)
+    pin = pin_of(workspace, request.repository, request.ref)
+    if pin is None:
+        raise NotFound("map of repository", request.repository)
+    root = from_blob(workspace.blobs, pin.version, MapVersion)
+    view = context.services.index.map(workspace.scope, pin.repository, pin.version).view
+    shapes = Counter(view.nodes.shape.tolist())
+    has_code = np.isin(view.nodes.purpose[view.file_nodes], (Purpose.SOURCE, Purpose.TEST))
+    modules = [folder_of(view.files[number].path) for number in np.flatnonzero(has_code)]
+    files, tests, passages = (shapes.pop(s, 0) for s in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
+    relations = Counter(view.edges.relation.tolist())
+    return MapReport(
+        repository=pin.repository,
+        version=pin.version,
+        commit=root.commit,
+        nodes={"file": files, "module": len(set(modules)), "symbol": shapes.total(), "test": tests},
+        edges={
+            "contains": len(view) - files - passages + len(modules),
+            **{relation.label: relations[relation] for relation in Relation},
+        },
+        skipped=tuple(
+            Skipped(file.path, file.reason)
+            for file in files_in(workspace.blobs, root.files)
+            if file.reason
+        ),
+    )
+
+
+def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | None:
+    """The version at a ref, by default the main branch. None if the repository has no map yet."""
+    if ref is None:
+        refs = workspace.services.catalog.refs(*workspace.at, repository)
+        main = next((name for name in MAIN_BRANCHES if name in refs), min(refs, default=None))
+        return None if main is None else MapPin(repository, refs[main])
+    if version := _find(workspace, repository, ref):
+        return MapPin(repository, version)
+    raise NotFound(f"map of repository {repository!r} at", ref)
+
+
+def _find(workspace: Reading, repository: str, ref: str) -> Hash | None:
+    """The version that a ref, or a version's own id, stands for."""
+    if last := workspace.last(system_map.stream(repository, ref)):
+        return str(last.event.version)
+    return ref if workspace.services.catalog.has_version(*workspace.at, repository, ref) else None

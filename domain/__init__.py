@@ -1,0 +1,1 @@
+"""Events, deciders and the pack rule. Pure: no I/O, clock or randomness."""

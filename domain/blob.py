@@ -1,0 +1,51 @@
+"""Text, kept apart from the events that name it so that it can be erased."""
+
+from collections.abc import Collection, Mapping
+from typing import Generic, Protocol, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from domain.errors import Erased
+from domain.identity import Hash, digest
+
+T = TypeVar("T")
+
+
+class Blob(Struct, frozen=True):
+    data: bytes
+    parent: Hash | None = None
+    """The blob that this one was derived from, and must be erased with."""
+
+    @property
+    def hash(self) -> Hash:
+        return digest(self.data)
+
+
+class Salted(Struct, Generic[T], frozen=True):
+    """What a person typed. The salt keeps its hash from confirming a guess after erasure."""
+
+    salt: bytes
+    value: T
+
+
+class Blobs(Protocol):
+    """The blobs of one workspace."""
+
+    def read(self, hashes: Collection[Hash]) -> Mapping[Hash, bytes]:
+        """The bodies of those blobs that are there. An erased one is left out."""
+
+
+def to_blob(value: object, parent: Hash | None = None) -> Blob:
+    return Blob(msgspec.json.encode(value, order="deterministic"), parent)
+
+
+def body_of(blobs: Blobs, hash: Hash) -> bytes:
+    try:
+        return blobs.read([hash])[hash]
+    except KeyError:
+        raise Erased(hash) from None
+
+
+def from_blob(blobs: Blobs, hash: Hash, shape: type[T]) -> T:
+    return msgspec.json.decode(body_of(blobs, hash), type=shape)

@@ -1,0 +1,32 @@
+"""The ways in which Satchel says no. A message names the cause and, if there is one, the cure."""
+
+
+class Refusal(Exception):
+    """A request that was understood and not carried out. Nothing has been recorded."""
+
+
+class Invalid(Refusal):
+    """The request can never succeed as it is written."""
+
+
+class Conflict(Refusal):
+    """The request is at odds with what has happened so far."""
+
+
+class Unavailable(Refusal):
+    """The store or a file cannot be used right now."""
+
+
+class NotFound(Refusal):
+    def __init__(self, kind: str, name: str) -> None:
+        super().__init__(f"There is no {kind} {name!r}.")
+
+
+class Erased(Refusal):
+    def __init__(self, blob: str) -> None:
+        super().__init__(f"This text has been erased from the store (blob {blob[:12]}).")
+
+
+class TooLarge(Invalid):
+    def __init__(self, what: str, size: int, limit: int, setting: str) -> None:
+        super().__init__(f"{what} has size {size:,}, over the limit of {limit:,} ({setting}).")

@@ -1,0 +1,81 @@
+"""What a parser found in one file. Facts depend on nothing but that file's text and name."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from domain.identity import Hash
+
+Lines = tuple[int, int]
+"""The first and last line, counted from 1."""
+
+TOP_LEVEL = -1
+"""Stands for the file itself where a part's index is expected."""
+
+
+class PartKind(StrEnum):
+    CLASS = "class"
+    FUNCTION = "function"
+    TYPE = "type"
+    VARIABLE = "variable"
+    TEST = "test"
+    PASSAGE = "passage"
+
+
+class Part(Struct, frozen=True, array_like=True):
+    """A symbol, or a passage of the text that lies outside every symbol."""
+
+    kind: PartKind
+    name: str
+    lines: Lines
+    signature: Lines
+    parent: int = TOP_LEVEL
+    summary: str = ""
+    """The first line of its documentation."""
+    comment_lines: int = 0
+    """How many lines of comment stand directly above it."""
+
+
+class Import(Struct, frozen=True, array_like=True):
+    """Makes `name` of `module` known in this file as `alias`.
+
+    No name means the module itself, and `*` all of its names. No module means this file, which
+    is how a name is exported under another. No alias binds nothing.
+    """
+
+    module: str
+    name: str
+    alias: str
+    line: int
+
+
+UNKNOWN = "?"
+"""Heads a reference whose receiver cannot be told from the text: `?.save`."""
+SELF = "self"
+SUPER = "super"
+
+
+class Reference(Struct, frozen=True, array_like=True):
+    """The first use of a dotted name within a part."""
+
+    part: int
+    name: str
+    use: Literal["call", "mention", "base"]
+    line: int
+
+
+class Facts(Struct, frozen=True, omit_defaults=True):
+    text: Hash = ""
+    language: str = ""
+    parts: tuple[Part, ...] = ()
+    """A part comes after its parent."""
+    imports: tuple[Import, ...] = ()
+    references: tuple[Reference, ...] = ()
+
+    def qualified_name(self, index: int) -> str:
+        names = []
+        while index != TOP_LEVEL:
+            names.append(self.parts[index].name)
+            index = self.parts[index].parent
+        return ".".join(reversed(names))

@@ -1,0 +1,30 @@
+"""How large things may be. Each limit is a setting, named `SATCHEL_MAX_` plus its field."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.errors import TooLarge
+
+Positive = Annotated[int, Meta(gt=0)]
+KIB = 1024
+MIB = 1024 * KIB
+
+
+class Limits(Struct, frozen=True):
+    task_bytes: Positive = MIB
+    file_bytes: Positive = 2 * MIB
+    event_bytes: Positive = 256 * KIB
+    cache_bytes: Positive = 2048 * MIB
+    history_commits: Positive = 10_000
+    parse_seconds: Positive = 10
+
+    def check(self, limit: str, what: str, size: int) -> None:
+        """Refuse `what` if its size is past the named limit."""
+        allowed: int = getattr(self, limit)
+        if size > allowed:
+            raise TooLarge(what, size, allowed, setting_of(limit))
+
+
+def setting_of(limit: str) -> str:
+    return f"SATCHEL_MAX_{limit.upper()}"

@@ -1,0 +1,1 @@
+"""The pack rule: read the task, rank what the corpus holds, admit the best, write the block."""

@@ -1,0 +1,125 @@
+"""What the pack rule asks of the read models.
+
+A corpus is everything that one participant may read, and nothing else: every count and statistic
+in it comes from those nodes alone. Nodes are numbered in the order of their keys, so the lower
+number is also the stable way to break a tie.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.pack.candidate import Subject
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+
+
+class Field(StrEnum):
+    """A way in which nodes are indexed."""
+
+    FILE_TEXT = "file_text"
+    FILE_NAMES = "file_names"
+    """The words of the names that a file defines."""
+    PATH_WORDS = "path_words"
+    PART_TEXT = "part_text"
+    """The words of a part, less those of the parts within it."""
+    PART_NAME = "part_name"
+    EXACT_PATH = "exact_path"
+    """Every tail of a file's path, with and without its extension."""
+    EXACT_NAME = "exact_name"
+    """A symbol's name, alone and qualified by its class or module."""
+    PHRASES = "phrases"
+    """The four-word runs of a part's string literals."""
+
+
+class Shape(IntEnum):
+    """What sort of thing a node is."""
+
+    FILE = 0
+    CLASS = 1
+    FUNCTION = 2
+    TYPE = 3
+    VARIABLE = 4
+    TEST = 5
+    PASSAGE = 6
+
+
+class Relation(IntEnum):
+    """What sort of thing an edge is."""
+
+    DEPENDS_ON = 0
+    TESTS = 1
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class Nodes(NamedTuple):
+    shape: Ints
+    purpose: Ints
+    """The `Purpose` of the node's file."""
+    file: Ints
+    """The node of the file that holds it. A file holds itself."""
+    parent: Ints
+    """The node that directly contains it. A file is its own parent."""
+    first_line: Ints
+    last_line: Ints
+
+
+class Steps(NamedTuple):
+    """Edges as seen from one of their ends."""
+
+    origin: Ints
+    """An index into the nodes that were asked about."""
+    node: Ints
+    edge: Ints
+    relation: Ints
+    certain: Bools
+    outgoing: Bools
+
+
+class Changes(NamedTuple):
+    """One row for each file that each commit touched."""
+
+    file: Ints
+    time: Ints
+    is_revert: Bools
+
+
+class Corpus(Protocol):
+    @property
+    def nodes(self) -> Nodes: ...
+
+    @property
+    def degrees(self) -> Ints:
+        """How many edges each node has."""
+
+    def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
+        """Each node's BM25 score."""
+
+    def coverage(self, terms: Sequence[str]) -> float:
+        """The most of these terms that any one file holds, from 0 to 1, rare ones counting more."""
+
+    def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
+        """Every pair of a term's index and a node that holds that term."""
+
+    def similarity(self, words: Sequence[str], nodes: Ints) -> Floats:
+        """The cosine between what the words mean and what each node is about."""
+
+    def steps(self, nodes: Ints) -> Steps:
+        """Every edge at these nodes, in both directions."""
+
+    def changes(self) -> Changes: ...
+
+    def precedents(self, terms: Mapping[str, float], commits: int) -> Floats:
+        """Credit to the files of those commits whose subjects match best."""
+
+    def describe(self, node: int) -> Subject: ...
+
+    def describe_edge(self, edge: int) -> Subject: ...

@@ -1,0 +1,71 @@
+"""Finding what a task mentions exactly: names, paths, stack frames and quoted messages."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from domain.pack.corpus import Corpus, Field, Floats, Ints, Shape
+from domain.pack.exact import greatest, saturate, total
+from domain.pack.task import Frame
+
+FRAMES = 40
+FRAME_DECAY = 0.85
+
+
+def named(corpus: Corpus, names: Mapping[str, float]) -> Floats:
+    """How surely each symbol is meant. A name that many symbols share says little of any."""
+    term, node = corpus.holders(Field.EXACT_NAME, list(names))
+    worth = np.fromiter(names.values(), float)[term] / np.sqrt(np.bincount(term)[term])
+    return greatest(node, worth, len(corpus.nodes.shape))
+
+
+def quoted(corpus: Corpus, phrases: Sequence[str]) -> Floats:
+    term, node = corpus.holders(Field.PHRASES, phrases)
+    return saturate(total(node, 1 / np.bincount(term)[term], len(corpus.nodes.shape)), half=1.5)
+
+
+def mentioned(corpus: Corpus, paths: Sequence[Sequence[str]]) -> Floats:
+    """How surely each file is meant, going by the longest spelling of each path that exists."""
+    path, file = _files(corpus, paths)
+    return greatest(file, 1 / np.bincount(path)[path], len(corpus.nodes.shape))
+
+
+def given(corpus: Corpus, paths: Sequence[str]) -> Floats:
+    """The files at or under the paths that the caller named."""
+    _, file = corpus.holders(Field.EXACT_PATH, [f"/{path}" for path in paths])
+    return greatest(file, np.ones(len(file)), len(corpus.nodes.shape))
+
+
+def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:
+    """The parts that stack frames point at. Those nearest the fault count most."""
+    parts = np.zeros(len(corpus.nodes.shape))
+    index, file = _files(corpus, [frame.path for frame in frames])
+    worth = 1.0
+    for found in np.unique(index)[:FRAMES]:
+        meant = file[index == found]
+        for one in meant if len(meant) <= 3 else ():
+            part = _part_at(corpus, one, frames[found])
+            parts[part] = np.maximum(parts[part], worth / len(meant))
+        worth *= FRAME_DECAY
+    return parts
+
+
+def _part_at(corpus: Corpus, file: int, frame: Frame) -> Ints:
+    """The function's name outlasts edits, so the line only settles what the name leaves open."""
+    nodes = corpus.nodes
+    parts: Ints = np.arange(file, np.searchsorted(nodes.file, file, side="right"))
+    parts = parts[nodes.shape[parts] != Shape.FILE]
+    by_name = np.intersect1d(parts, corpus.holders(Field.EXACT_NAME, [frame.function])[1])
+    parts = by_name if len(by_name) else parts
+    around = parts[(nodes.first_line[parts] <= frame.line) & (frame.line <= nodes.last_line[parts])]
+    return around[-1:] if len(around) else by_name
+
+
+def _files(corpus: Corpus, paths: Sequence[Sequence[str]]) -> tuple[Ints, Ints]:
+    """Pairs of a path's index and a file that the first of its spellings to exist fits."""
+    owner = np.repeat(np.arange(len(paths)), [len(spellings) for spellings in paths])
+    spelling, file = corpus.holders(Field.EXACT_PATH, [one for path in paths for one in path])
+    first = np.full(len(paths), len(owner))
+    np.minimum.at(first, owner[spelling], spelling)
+    keep = spelling == first[owner[spelling]]
+    return owner[spelling[keep]], file[keep]

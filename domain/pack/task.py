@@ -1,0 +1,107 @@
+"""Reading a task: its words, and the things that it mentions exactly."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from domain import words
+
+PLAIN_WORD = 0.2
+"""What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
+MEANING_WORDS = 60
+
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
+_PATH = re.compile(r"[\w@.+\\/-]+")
+_PYTHON_FRAME = re.compile(r'File "([^"\n]{1,500})", line (\d{1,9})(?:, in (\w+))?')
+_FRAME = re.compile(r"([\w@.+\\/-]+)(?::|#L)(\d{1,9})|[\w@.+\\/-]+")
+_LOOKS_LIKE_CODE = re.compile(r"[_.$]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
+_PATH_DEPTH = 8
+
+
+class Frame(Struct, frozen=True):
+    """A place that a stack trace or a link points at."""
+
+    path: tuple[str, ...]
+    line: int
+    function: str = ""
+
+
+class Task(Struct, frozen=True):
+    title: dict[str, float]
+    """The title's terms, each with its weight."""
+    text: dict[str, float]
+    """The terms of the title and the description together."""
+    gist: tuple[str, ...]
+    """The first words, from which the meaning is taken."""
+    names: dict[str, float]
+    title_names: dict[str, float]
+    paths: tuple[tuple[str, ...], ...]
+    """For each path mentioned, its tails from the longest to the shortest."""
+    frames: tuple[Frame, ...]
+    phrases: tuple[str, ...]
+
+
+def read_task(title: str, description: str) -> Task:
+    # An issue template's comments say nothing about this task.
+    text = f"{title}\n{_COMMENT.sub(' ', description)}"
+    meaningful = (word for word in words.words(text[:2000]) if word not in words.STOP_WORDS)
+    gist = words.words(title)[:MEANING_WORDS] * 2 + list(meaningful)[:MEANING_WORDS]
+    return Task(
+        title=_weighted(words.terms(title)),
+        text=_weighted(words.terms(text)),
+        gist=tuple(gist),
+        names=_names(text),
+        title_names=_names(title),
+        paths=tuple(dict.fromkeys(_paths(text))),
+        frames=tuple(_frames(text)),
+        phrases=tuple(dict.fromkeys(words.phrases(text))),
+    )
+
+
+def tails(path: str) -> tuple[str, ...]:
+    """`a/b/c.py` gives itself, `b/c.py` and `c.py`."""
+    steps = [step for step in path.replace("\\", "/").split("/") if step.strip(".")]
+    return tuple("/".join(steps[start:]) for start in range(len(steps))[-_PATH_DEPTH:])
+
+
+def _weighted(terms: Sequence[str]) -> dict[str, float]:
+    return {term: 1 + math.log(count) for term, count in Counter(terms).items()}
+
+
+def _names(text: str) -> dict[str, float]:
+    names: dict[str, float] = {}
+    for match in _DOTTED.finditer(text):
+        steps = re.split(r"\.|::|#", match[0])
+        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+        is_code = len(steps) > 1 or after == "(" or before == "`"
+        for name in (*steps, *map(".".join, pairwise(steps))):
+            if is_code or _LOOKS_LIKE_CODE.search(name):
+                names[name] = 1.0
+            elif name.lower() not in words.STOP_WORDS:
+                names.setdefault(name, PLAIN_WORD * (2 if name[0].isupper() else 1))
+    return names
+
+
+def _paths(text: str) -> list[tuple[str, ...]]:
+    found = []
+    for written in _PATH.findall(text):
+        path = written.rstrip(".")
+        if re.search(r"[./\\]", path):
+            found.append(tails(path))
+        if "/" not in path and path.count(".") in range(1, _PATH_DEPTH):
+            # A module's dotted name, perhaps followed by something that it defines.
+            steps = path.split(".")
+            found.append(tuple("/".join(steps[:end]) for end in range(len(steps), 1, -1)))
+    return found
+
+
+def _frames(text: str) -> list[Frame]:
+    """The frames in the text, from the one nearest the fault outward."""
+    python = [Frame(tails(p), int(line), name) for p, line, name in _PYTHON_FRAME.findall(text)]
+    others = [Frame(tails(p), int(line)) for p, line in _FRAME.findall(text) if "." in p]
+    return [*reversed(python), *others]

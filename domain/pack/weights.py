@@ -1,0 +1,88 @@
+"""Every number that decides a pack. A candidate's score is the sum of signal times weight."""
+
+from typing import NamedTuple
+
+RULE = 1
+"""Recorded with each selection. Raise it whenever the same inputs could give another block."""
+
+
+class Signal(NamedTuple):
+    name: str
+    weight: float
+    reason: str = ""
+    """What to say when this is the largest share. Mere priors give no reason."""
+
+
+# What the task says about a file. Every part of the file shares in these.
+FILE_TITLE = Signal("file_title", 2.2, "its file matches the title")
+FILE_TEXT = Signal("file_text", 1.2, "its file matches the task")
+FILE_NAMES = Signal("file_names", 1.0, "its file defines matching names")
+PATH_WORDS = Signal("path_words", 1.5, "its path matches the task")
+PATH_MENTIONED = Signal("path_mentioned", 2.0, "its file is named in the task")
+PATH_GIVEN = Signal("path_given", 6.0, "its path was given by the caller")
+
+# What the task says about the part itself.
+TITLE = Signal("title", 2.0, "matches the title")
+TEXT = Signal("text", 2.0, "matches the task")
+NAME_WORDS = Signal("name_words", 1.0, "its name matches the task")
+NAMED = Signal("named", 1.2, "named in the task")
+NAMED_IN_TITLE = Signal("named_in_title", 1.5, "named in the title")
+OWNER_NAMED = Signal("owner_named", 0.8, "belongs to something named in the task")
+IN_TRACE = Signal("in_trace", 2.0, "in the stack trace")
+QUOTED = Signal("quoted", 2.0, "holds a message quoted in the task")
+MEANING = Signal("meaning", 2.0, "close in meaning to the task")
+
+# Where it lies in the map.
+NEAR = Signal("near", 1.2, "linked to the best matches")
+FILE_NEAR = Signal("file_near", 0.6, "its file is linked to the best matches")
+TESTS_SEED = Signal("tests_seed", 2.5, "tests one of the best matches")
+
+# What has happened to its file.
+PRECEDENT = Signal("precedent", 1.8, "its file changed in commits like this task")
+RECENT = Signal("recent", 0.3, "its file changed recently")
+TROUBLE = Signal("trouble", 0.2, "a change to its file went wrong")
+
+# What sort of thing it is.
+LENGTH = Signal("length", 1.0)
+IS_CLASS = Signal("is_class", -0.6)
+IS_DECLARATION = Signal("is_declaration", -0.5)
+IS_PASSAGE = Signal("is_passage", -0.8)
+IN_TESTS = Signal("in_tests", -5.0)
+IN_PROSE = Signal("in_prose", -3.0)
+IN_SAMPLES = Signal("in_samples", -3.5)
+IN_DATA = Signal("in_data", -7.0)
+IN_OTHER = Signal("in_other", -1.5)
+
+EXACT = (PATH_GIVEN, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED)
+"""The signals that point at a thing, where the others only resemble it."""
+
+RECENT_DAYS = 30
+TROUBLE_DAYS = 180
+PRECEDENT_COMMITS = 30
+
+LEAST_COVERAGE = 0.3
+"""A task that mentions nothing exactly matches nothing unless one file holds this much of it."""
+OUTSIDE_SOURCE = 1.3
+"""A match is measured against the best in source code. Other text can beat that by this factor."""
+
+SEEDS = 12
+HOP_DECAY = 0.5
+POSSIBLE_EDGE = 0.5
+FRONTIER = 60
+"""How many of the nodes reached by the first hop make a second."""
+
+POOL = 1500
+"""How many nodes are scored in full."""
+SCORE_RANGE = 7.5
+"""Whatever scores this far below the best is noise, and is no candidate."""
+EDGE_DISCOUNT = 0.5
+"""An edge ranks this far below the lower of its two ends."""
+
+BUDGET_BYTES = 12_000
+KEPT_CANDIDATES = 200
+SOURCE_SHARE = 0.7
+"""Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
+LARGEST_SHARE = 0.4
+"""The most that the best item may take. Each later item may take less."""
+SHARES = {"test": 0.1, "passage": 0.15, "edge": 0.06}
+"""The most that each of these kinds may take, unless it outranks every symbol."""

@@ -1,0 +1,76 @@
+"""What a file is for, as far as its path tells."""
+
+import re
+from enum import IntEnum
+
+
+class Purpose(IntEnum):
+    SOURCE = 0
+    TEST = 1
+    PROSE = 2
+    SAMPLE = 3
+    """Examples, benchmarks and other people's code."""
+    DATA = 4
+    """Translations, snapshots, pictures and tables: many words, seldom the place to work."""
+    OTHER = 5
+    """Configuration, templates and styles."""
+
+
+_CODE = re.compile(
+    r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx|h|hh|hpp|cs|rb"
+    r"|php|exs?|erl|hs|ml|lua|dart|zig|sh|sql)$"
+)
+_PROSE = re.compile(
+    r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
+    r"|(^|/)(readme|changelog|changes|licen[cs]e|authors|install)$"
+)
+_DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|ipynb|log)$")
+_TEST = re.compile(
+    r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|/src/test/"
+    r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$"
+)
+_SAMPLE = re.compile(
+    r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
+    r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules)/"
+)
+_RULES = (
+    (_DATA, Purpose.DATA),
+    (_TEST, Purpose.TEST),
+    (_PROSE, Purpose.PROSE),
+    (_SAMPLE, Purpose.SAMPLE),
+    (_CODE, Purpose.SOURCE),
+)
+
+
+def purpose_of(path: str) -> Purpose:
+    lowered = path.lower()
+    purpose = next((purpose for rule, purpose in _RULES if rule.search(lowered)), Purpose.OTHER)
+    if purpose in (Purpose.TEST, Purpose.SAMPLE) and not _CODE.search(lowered):
+        return Purpose.DATA
+    return purpose
+
+
+def is_prose(path: str) -> bool:
+    return bool(_PROSE.search(path.lower()))
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem_of(path: str) -> str:
+    """The path without the last extension of its file name."""
+    return re.sub(r"(?<=[^/])\.\w+$", "", path)
+
+
+def ancestors_of(path: str) -> list[str]:
+    """The folders that hold a path, nearest first. The last is the root, written as ''."""
+    folders = []
+    while path:
+        path = folder_of(path)
+        folders.append(path)
+    return folders

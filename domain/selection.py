@@ -1,0 +1,76 @@
+"""What one participant of a run was given to read."""
+
+from datetime import date
+
+from msgspec import Struct
+
+from domain.errors import Conflict
+from domain.identity import Hash
+from domain.log import Decider, Event, Recorded
+from domain.pack.candidate import Candidate
+from domain.run import MapPin
+
+
+class Choice(Struct, frozen=True):
+    """The body of a selection: references, scores and reasons, and no source text."""
+
+    candidates: tuple[Candidate, ...]
+    paths: tuple[str, ...] = ()
+    """The paths that the caller named."""
+
+    @property
+    def items(self) -> tuple[Candidate, ...]:
+        return tuple(candidate for candidate in self.candidates if candidate.form)
+
+
+class SelectionRecorded(Event, frozen=True, tag="selection.recorded.v1"):
+    id: str
+    run: str
+    agent: str
+    role: str
+    pack_hash: Hash
+    size_bytes: int
+    budget_bytes: int
+    included: dict[str, int]
+    omitted: dict[str, int]
+    withheld: int
+    choice: Hash
+    framing: Hash
+    rule: int
+    read_position: int
+    """With the date, the maps and the choice's paths, all it takes to compute the pack again."""
+    date: date
+    maps: tuple[MapPin, ...]
+
+
+class History(Struct, frozen=True):
+    revisions: int = 0
+    latest: Recorded[SelectionRecorded] | None = None
+
+
+class Overtaken(Conflict):
+    def __init__(self) -> None:
+        super().__init__("A newer pack was recorded while this one was computed. Ask again.")
+
+
+def evolve(history: History, recorded: Recorded[SelectionRecorded]) -> History:
+    return History(history.revisions + 1, recorded)
+
+
+HISTORY = Decider(History(), evolve)
+
+
+def stream(run: str, agent: str, role: str) -> str:
+    return f"selection/{run}/{agent}/{role}"
+
+
+def record(history: History, selection: SelectionRecorded) -> list[SelectionRecorded]:
+    """Append a revision, unless the latest one already holds this block."""
+    if history.latest is None:
+        return [selection]
+    latest = history.latest.event
+    if selection.pack_hash == latest.pack_hash:
+        return []
+    if selection.read_position < latest.read_position:
+        raise Overtaken
+    return [selection]

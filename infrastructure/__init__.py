@@ -1,0 +1,1 @@
+"""Adapters: databases, files, git, parsers and word vectors."""

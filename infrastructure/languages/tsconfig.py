@@ -1,0 +1,125 @@
+"""The compiler options that bear on imports, as `tsconfig.json` and what it extends give them."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from domain.paths import ancestors_of, folder_of
+from projections.graph.resolver import Tree
+
+Json = dict[str, Any]
+
+_CONFIG_DIR = "${configDir}"
+_NAMES = ("tsconfig.json", "jsconfig.json")
+
+
+class Options(NamedTuple):
+    """Every path in here is relative to the repository's root."""
+
+    paths: Mapping[str, list[str]]
+    base_url: str | None = None
+    out_dir: str | None = None
+    root_dir: str | None = None
+
+
+class Tsconfigs:
+    def __init__(self, tree: Tree, package_folder: Callable[[str], str | None]) -> None:
+        self._tree = tree
+        self._package_folder = package_folder
+        self._files: dict[str, Json] = {}
+
+    def governing(self, folder: str) -> list[Options]:
+        """The options of the nearest configuration, then of the projects that it refers to."""
+        places = (
+            joined(place, name) for place in (folder, *ancestors_of(folder)) for name in _NAMES
+        )
+        nearest = next((path for path in places if path in self._tree.paths), None)
+        if nearest is None:
+            return []
+        listed = as_list(self._read(nearest).get("references"))
+        spellings = (as_object(reference).get("path") for reference in listed)
+        referred = (self._locate(nearest, f"./{one}") for one in spellings if isinstance(one, str))
+        return [self._options(path) for path in (nearest, *filter(None, referred))]
+
+    def _options(self, config: str) -> Options:
+        declared: dict[str, tuple[Any, str]] = {}
+        for path in self._lineage(config, set()):
+            for name, value in as_object(self._read(path).get("compilerOptions")).items():
+                declared.setdefault(name, (value, folder_of(path)))
+
+        def anchored(value: str, folder: str) -> str:
+            if value.startswith(_CONFIG_DIR):
+                return joined(folder_of(config), f".{value.removeprefix(_CONFIG_DIR)}")
+            return joined(folder, value)
+
+        def place(name: str) -> str | None:
+            value, folder = declared.get(name, (None, ""))
+            return anchored(value, folder) if isinstance(value, str) else None
+
+        base_url, (patterns, folder) = place("baseUrl"), declared.get("paths", (None, ""))
+        start = folder if base_url is None else base_url
+        paths = {
+            pattern: [anchored(one, start) for one in as_list(targets) if isinstance(one, str)]
+            for pattern, targets in as_object(patterns).items()
+        }
+        return Options(paths, base_url, place("outDir"), place("rootDir"))
+
+    def _lineage(self, config: str, seen: set[str]) -> Iterator[str]:
+        """A configuration and those it extends, the one whose settings win coming first."""
+        seen.add(config)
+        yield config
+        for spelling in reversed(as_list(self._read(config).get("extends"))):
+            parent = self._locate(config, spelling) if isinstance(spelling, str) else None
+            if parent and parent not in seen:
+                yield from self._lineage(parent, seen)
+
+    def _locate(self, config: str, spelling: str) -> str | None:
+        if spelling.startswith("."):
+            stem = joined(folder_of(config), spelling)
+        else:
+            package, rest = split_package(spelling)
+            if (folder := self._package_folder(package)) is None:
+                return None
+            stem = joined(folder, rest)
+        paths = (stem, f"{stem}.json", joined(stem, "tsconfig.json"))
+        return next((path for path in paths if path in self._tree.paths), None)
+
+    def _read(self, path: str) -> Json:
+        if path not in self._files:
+            self._files[path] = read_json(self._tree, path)
+        return self._files[path]
+
+
+def read_json(tree: Tree, path: str) -> Json:
+    """A file's object, comments and trailing commas allowed. A broken file sets nothing."""
+    import json
+
+    import json5
+
+    text = tree.text(path) or ""
+    for parse in (json.loads, json5.loads):
+        try:
+            return as_object(parse(text))
+        except (ValueError, RecursionError):
+            continue
+    return {}
+
+
+def as_object(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def joined(folder: str, path: str) -> str:
+    """A normal path from the root, which is itself written as ''."""
+    normal = posixpath.normpath(posixpath.join(folder, path))
+    return "" if normal == "." else normal
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """`@scope/name/a/b` gives `@scope/name` and `a/b`."""
+    steps, count = specifier.split("/"), 2 if specifier.startswith("@") else 1
+    return "/".join(steps[:count]), "/".join(steps[count:])

@@ -1,0 +1,122 @@
+"""Parsing in other processes, because some inputs crash tree-sitter's."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from functools import cached_property
+
+import msgspec
+
+from application.mapping import Parsed
+from domain.errors import Unavailable
+from domain.facts import Facts
+from domain.passages import passages
+from domain.paths import is_prose
+from domain.system_map import Reason
+from infrastructure.cache import edition_of
+from infrastructure.languages import language_of
+from infrastructure.parsing import worker
+from infrastructure.parsing.worker import Batch
+
+BATCH_CHARACTERS = 200_000
+MOST_WORKERS = 8
+
+_SOURCES = (
+    *("infrastructure/parsing", "infrastructure/languages", "infrastructure/decoding.py"),
+    *("infrastructure/repository/triage.py", "domain/passages.py", "domain/paths.py"),
+    *("domain/facts.py", "domain/secrets.py"),
+)
+
+
+class ParserPool:
+    def __init__(self, seconds_per_file: float) -> None:
+        self._seconds = seconds_per_file
+
+    @cached_property
+    def version(self) -> str:
+        return edition_of(*_SOURCES)
+
+    def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
+        workers = _Workers(self._seconds)
+        batch, size = [], 0
+        try:
+            for path, text in texts:
+                if language_of(path) is None:
+                    yield _as_text(path, text)
+                    continue
+                batch.append((path, text))
+                if (size := size + len(text)) >= BATCH_CHARACTERS:
+                    workers.submit(batch)
+                    batch, size = [], 0
+                    yield from workers.collect(leave=2 * workers.count)
+            if batch:
+                workers.submit(batch)
+            yield from workers.collect(leave=0)
+        finally:
+            workers.stop()
+
+
+class _Workers:
+    """Started when first needed, and again after a crash."""
+
+    def __init__(self, seconds: float) -> None:
+        self.count = min(os.cpu_count() or 1, MOST_WORKERS)
+        self._seconds = seconds
+        self._executor: Executor | None = None
+        self._pending: deque[tuple[Batch, Future[bytes]]] = deque()
+
+    def submit(self, batch: Batch) -> None:
+        self._pending.append((batch, self._run(batch)))
+
+    def collect(self, leave: int) -> Iterator[Parsed]:
+        while len(self._pending) > leave:
+            batch, future = self._pending[0]
+            try:
+                yield from _results(batch, future.result())
+                self._pending.popleft()
+            except BrokenExecutor:
+                yield from self._find_the_culprit()
+
+    def stop(self) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+        self._executor = None
+
+    def _find_the_culprit(self) -> Iterator[Parsed]:
+        """A crash fails all the work in hand. One file at a time, it fails only the cause."""
+        suspects = [file for batch, _ in self._pending for file in batch]
+        self._pending.clear()
+        self._restart()
+        for path, text in suspects:
+            try:
+                yield from _results([(path, text)], self._run([(path, text)]).result())
+            except BrokenExecutor:
+                self._restart()
+                yield _as_text(path, text, Reason.PARSE_FAILURE)
+
+    def _restart(self) -> None:
+        self.stop()
+        if self._run([]).exception():
+            raise Unavailable("The parser's processes die as soon as they start.")
+
+    def _run(self, batch: Batch) -> Future[bytes]:
+        self._executor = self._executor or worker.start(self.count)
+        try:
+            return self._executor.submit(worker.parse, batch, self._seconds)
+        except BrokenExecutor as error:
+            failed: Future[bytes] = Future()
+            failed.set_exception(error)
+            return failed
+
+
+def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:
+    found = msgspec.msgpack.decode(encoded, type=list[Facts | None])
+    for (path, text), facts in zip(batch, found, strict=True):
+        yield Parsed(path, facts) if facts else _as_text(path, text, Reason.PARSE_FAILURE)
+
+
+def _as_text(path: str, text: str, reason: Reason | None = None) -> Parsed:
+    lines = text.split("\n")
+    parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path)))
+    return Parsed(path, Facts(parts=parts), reason)

@@ -1,0 +1,109 @@
+"""What a working tree and a revision have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+
+from application.mapping import Entry
+from domain.identity import short_id
+from domain.limits import Limits
+from domain.system_map import Commit, Reason
+from infrastructure.decoding import decode
+from infrastructure.repository.git import Git, GitFailed
+from infrastructure.repository.ignore import IgnoreRules
+from infrastructure.repository.triage import text_of
+
+SATCHEL_IGNORE = ".satchelignore"
+
+
+class BaseCheckout(ABC):
+    def __init__(self, root: Path, git: Git | None, commit: str | None, limits: Limits) -> None:
+        self.root = root
+        self.commit = commit
+        self.ignored: list[str] = []
+        """What ignore rules left out of the entries. It is reported, but is no part of the map."""
+        self._git = git
+        self._limits = limits
+
+    @property
+    @abstractmethod
+    def ref(self) -> str:
+        """The name under which this checkout's versions are recorded."""
+
+    @abstractmethod
+    def _list(self) -> Iterable[Entry]: ...
+
+    @abstractmethod
+    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
+
+    @cached_property
+    def home(self) -> Path:
+        """The folder that stands for the repository. Linked worktrees share it."""
+        common = self._git.ask("--git-common-dir") if self._git else None
+        if not (self._git and common):
+            return self.root
+        shared = (self.root / common).resolve()
+        top = shared.parent if shared.name == ".git" else self._git.work_tree or shared
+        return top / self.root.relative_to(self._git.work_tree or self.root)
+
+    @property
+    def origin(self) -> str:
+        return short_id(self.home, length=16)
+
+    @cached_property
+    def history_stamp(self) -> str:
+        shallow = self._git.ask("--git-path", "shallow") if self._git else None
+        boundary = self.root / shallow if shallow else None
+        deepened = boundary.stat().st_mtime_ns if boundary and boundary.exists() else None
+        return f"{self.commit} {deepened} {self._limits.history_commits}"
+
+    def history(self) -> Sequence[Commit]:
+        if not (self._git and self.commit):
+            return []
+        try:
+            return self._git.log(self.commit, self._limits.history_commits)
+        except GitFailed:  # a clone without trees knows its commits, but not their files
+            return self._git.log(self.commit, self._limits.history_commits, files=False)
+
+    def commit_date(self) -> date | None:
+        if not (self._git and self.commit):
+            return None
+        [latest] = self._git.log(self.commit, 1, files=False)
+        return datetime.fromtimestamp(latest.time, UTC).date()
+
+    def entries(self) -> Sequence[Entry]:
+        listed = {entry.path: entry for entry in map(_storable, self._list())}
+
+        def rules_at(path: str) -> str | None:
+            return self._small_text(path) if path in listed and not listed[path].reason else None
+
+        if not any(path.endswith(SATCHEL_IGNORE) for path in listed):
+            return list(listed.values())
+        rules = IgnoreRules([SATCHEL_IGNORE], rules_at)
+        ignored = set(filter(rules.ignores, listed))
+        self.ignored += ignored
+        return [entry for path, entry in listed.items() if path not in ignored]
+
+    def all_ignored(self) -> list[str]:
+        return self.ignored
+
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
+        for path, content in zip(paths, self._contents(paths), strict=True):
+            yield path, content if isinstance(content, Reason) else text_of(path, content)
+
+    def _small_text(self, path: str) -> str | None:
+        [content] = self._contents([path])
+        return None if isinstance(content, Reason) else decode(content)
+
+
+def printable(path: str) -> str:
+    """The path, with any bytes that are not UTF-8 written as escapes."""
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _storable(entry: Entry) -> Entry:
+    if entry.path.isascii() or printable(entry.path) == entry.path:
+        return entry
+    return Entry(printable(entry.path), reason=Reason.UNREADABLE)

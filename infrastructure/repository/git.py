@@ -1,0 +1,149 @@
+"""The only code that runs git.
+
+A repository's own configuration can name programs, and many git commands run them whatever the
+flags. The few commands used here do not, given the settings below.
+"""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from domain.errors import Refusal, Unavailable
+from domain.system_map import Commit, Reason
+
+Command = Literal["rev-parse", "ls-files", "ls-tree", "cat-file", "log"]
+
+BULK_COMMIT_FILES = 100
+"""A commit that touches more files than this says nothing about any one of them."""
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+)
+_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+
+
+class GitFailed(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Git:
+    directory: Path
+    """The `.git` folder or file, or a bare repository."""
+    work_tree: Path | None
+    folder: Path
+    """Where commands run, and what the paths that they print are relative to."""
+
+    @classmethod
+    def around(cls, folder: Path) -> "Git | None":
+        """Found without asking git, so that `core.worktree` cannot point us elsewhere."""
+        if (folder / "HEAD").is_file() and (folder / "objects").is_dir():
+            return cls(folder, None, folder)
+        for top in (folder, *folder.parents):
+            if (top / ".git").is_file() or (top / ".git" / "HEAD").is_file():
+                return cls(top / ".git", top, folder)
+        return None
+
+    def output(self, command: Command, *arguments: str) -> bytes:
+        with self._start(command, *arguments) as process:
+            output, errors = process.communicate()
+        if process.returncode:
+            remark = errors.decode(errors="replace").strip().removeprefix("fatal: ")
+            raise GitFailed(f"git {command} failed in {self.folder}: {remark}")
+        return output
+
+    def ask(self, *arguments: str) -> str | None:
+        """What `rev-parse` says, or None if it has no answer."""
+        try:
+            return os.fsdecode(self.output("rev-parse", *arguments)).removesuffix("\n") or None
+        except GitFailed:
+            return None
+
+    def commit(self, revision: str) -> str | None:
+        return self.ask("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def branch(self, revision: str) -> str | None:
+        name = self.ask("--verify", "--symbolic-full-name", "--end-of-options", revision) or ""
+        return name.removeprefix("refs/heads/") if name.startswith("refs/heads/") else None
+
+    def objects(self, ids: Iterable[str], limit_bytes: int) -> Iterator[bytes | Reason]:
+        """Each object's content, or why not: a partial clone lacks some."""
+        wanted = iter(ids)
+        for first in wanted:
+            with self._start("cat-file", "--batch", errors=subprocess.DEVNULL) as process:
+                for id in chain([first], wanted):
+                    yield (content := _object(process, id, limit_bytes))
+                    if isinstance(content, Reason):
+                        break  # git has exited, or is in the middle of what we will not read
+
+    def log(self, commit: str, count: int, *, files: bool = True) -> list[Commit]:
+        output = self.output(
+            "log",
+            *("-z", "--format=%x00%x00%H %ct %s", "--encoding=UTF-8", f"--max-count={count}"),
+            *(("--name-only", "--no-renames", "--relative", f"-O{os.devnull}") if files else ()),
+            *("--no-ext-diff", "--no-textconv", "--no-color", commit, "--"),
+        )
+        records = (record.strip("\0") for record in output.decode(errors="replace").split("\0\0"))
+        return [_commit(record) for record in records if record]
+
+    @contextmanager
+    def _start(
+        self, command: Command, *arguments: str, errors: int = subprocess.PIPE
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        line = [
+            *("git", "--no-pager", "--no-optional-locks", f"--git-dir={self.directory}"),
+            f"--work-tree={self.work_tree}" if self.work_tree else "--bare",
+            *(word for setting in _SETTINGS for word in ("-c", setting)),
+        ]
+        inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+        # A relative entry in PATH would be looked up inside the repository.
+        inherited["PATH"] = os.pathsep.join(p for p in os.get_exec_path() if Path(p).is_absolute())
+        try:
+            process = subprocess.Popen(
+                [*line, command, *arguments],
+                cwd=self.folder,
+                env=inherited | _ENVIRONMENT,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            )
+        except FileNotFoundError:
+            raise Unavailable(
+                f"{self.folder} is a git repository, and git is not installed."
+            ) from None
+        with process:
+            yield process
+
+
+def _object(process: "subprocess.Popen[bytes]", id: str, limit_bytes: int) -> bytes | Reason:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.write(f"{id}\n".encode())
+    process.stdin.flush()
+    header = process.stdout.readline().split()
+    if len(header) != 3:
+        return Reason.UNREADABLE
+    size = int(header[2])
+    return process.stdout.read(size + 1)[:-1] if size <= limit_bytes else Reason.TOO_LARGE
+
+
+def _commit(record: str) -> Commit:
+    header, _, listing = record.partition("\0")
+    id, seconds, subject = f"{header} ".split(" ", 2)
+    files = tuple(filter(None, listing.removeprefix("\n").split("\0")))
+    return Commit(
+        id=id[:12],
+        time=min(int(seconds), 2**35) if seconds.isdigit() else 0,
+        subject=subject.strip()[:300],
+        files=files if len(files) <= BULK_COMMIT_FILES else (),
+        is_revert=subject.lower().startswith("revert"),
+    )

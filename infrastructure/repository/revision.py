@@ -1,0 +1,48 @@
+"""A commit, read from git's objects without a checkout."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from application.mapping import Entry
+from domain.errors import NotFound
+from domain.limits import Limits
+from domain.system_map import Reason
+from infrastructure.repository.checkout import BaseCheckout, printable
+from infrastructure.repository.git import Git
+
+_MODES = {b"120000": Reason.LINK, b"160000": Reason.SUBMODULE}
+
+
+class Revision(BaseCheckout):
+    _git: Git
+    commit: str
+
+    def __init__(self, git: Git, revision: str, limits: Limits) -> None:
+        if (commit := git.commit(revision)) is None:
+            raise NotFound(f"commit in {git.folder} called", revision)
+        super().__init__(git.folder, git, commit, limits)
+        self._revision = revision
+
+    @property
+    def ref(self) -> str:
+        return printable(self._git.branch(self._revision) or self.commit)
+
+    def _list(self) -> Iterator[Entry]:
+        return iter(self._tree.values())
+
+    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
+        ids = (self._tree[path].stamp or "" for path in paths)
+        return self._git.objects(ids, self._limits.file_bytes)
+
+    @cached_property
+    def _tree(self) -> dict[str, Entry]:
+        tree = {}
+        for record in filter(
+            None, self._git.output("ls-tree", "-r", "-z", self.commit).split(b"\0")
+        ):
+            details, _, name = record.partition(b"\t")
+            mode, _, id = details.split()
+            path = os.fsdecode(name)
+            tree[path] = Entry(path, id.decode(), _MODES.get(mode))
+        return tree

@@ -1,0 +1,113 @@
+"""Files as they are on disk now, in a git working tree or a plain folder. No link is followed."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from application.mapping import Entry
+from domain.identity import short_id
+from domain.limits import Limits
+from domain.paths import folder_of
+from domain.system_map import Reason
+from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout, printable
+from infrastructure.repository.git import Git
+from infrastructure.repository.ignore import IgnoreRules
+
+SETTLED_SECONDS = 2
+"""A file touched more recently could change again within the same tick of a coarse clock."""
+NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv"})
+"""Left out of a plain folder, which seldom has rules of its own."""
+
+_SAFELY = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+class WorkingTree(BaseCheckout):
+    def __init__(self, root: Path, git: Git | None, limits: Limits) -> None:
+        super().__init__(root, git, git.commit("HEAD") if git else None, limits)
+
+    @property
+    def ref(self) -> str:
+        if not (self._git and self.commit):
+            return "main"
+        return printable(self._git.branch("HEAD") or f"detached-{short_id(self.root)}")
+
+    def all_ignored(self) -> list[str]:
+        by_git = self._ls_files("--others", "--ignored", "--directory")
+        return [*self.ignored, *map(printable, by_git)]
+
+    def _list(self) -> Iterator[Entry]:
+        paths = self._ls_files("--cached", "--others")
+        # A folder that the repository around it ignores is a plain folder in its own right.
+        if not paths and not (self._git and self._git.work_tree == self.root):
+            paths = list(self._walk())
+        settled = time.time_ns() - SETTLED_SECONDS * 10**9
+        root = str(self.root)
+
+        @cache
+        def is_behind_link(folder: str) -> bool:
+            return bool(folder) and (
+                is_behind_link(folder_of(folder)) or Path(root, folder).is_symlink()
+            )
+
+        for path in paths:
+            path = path.removesuffix("/")
+            try:
+                if is_behind_link(folder_of(path)):
+                    yield Entry(path, reason=Reason.LINK)
+                else:
+                    yield self._entry(path, os.lstat(f"{root}/{path}"), settled)
+            except (FileNotFoundError, NotADirectoryError):
+                continue  # deleted, though git still tracks it
+            except OSError:
+                yield Entry(path, reason=Reason.UNREADABLE)
+
+    def _entry(self, path: str, status: os.stat_result, settled: int) -> Entry:
+        if stat.S_ISLNK(status.st_mode):
+            return Entry(path, reason=Reason.LINK)
+        if stat.S_ISDIR(status.st_mode) and os.access(self.root / path, os.R_OK):
+            return Entry(path, reason=Reason.SUBMODULE)
+        if not stat.S_ISREG(status.st_mode):
+            return Entry(path, reason=Reason.UNREADABLE)
+        if status.st_size > self._limits.file_bytes:
+            return Entry(path, reason=Reason.TOO_LARGE)
+        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return Entry(path, stamp if status.st_ctime_ns < settled else None)
+
+    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
+        for path in paths:
+            try:
+                with open(os.open(self.root / path, _SAFELY), "rb") as file:
+                    data = file.read(self._limits.file_bytes + 1) or b""
+            except OSError:
+                yield Reason.UNREADABLE
+            else:
+                yield data if len(data) <= self._limits.file_bytes else Reason.TOO_LARGE
+
+    def _ls_files(self, *flags: str) -> list[str]:
+        if self._git is None:
+            return []
+        output = self._git.output("ls-files", "-z", "--exclude-standard", *flags)
+        return [path for path in os.fsdecode(output).split("\0") if path not in ("", "./")]
+
+    def _walk(self) -> Iterator[str]:
+        rules = IgnoreRules([".gitignore", SATCHEL_IGNORE], self._small_text)
+        folders = [""]
+        while folders:
+            folder = folders.pop()
+            try:
+                children = list(os.scandir(self.root / folder))
+            except OSError:
+                yield folder
+                continue
+            for child in children:
+                path = f"{folder}/{child.name}".removeprefix("/")
+                is_folder = child.is_dir(follow_symlinks=False)
+                if child.name in NEVER_SOURCE or rules.ignores(path, is_folder=is_folder):
+                    self.ignored.append(printable(path) + "/" * is_folder)
+                elif is_folder:
+                    folders.append(path)
+                else:
+                    yield path

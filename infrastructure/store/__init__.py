@@ -1,0 +1,1 @@
+"""The log and the blobs, on a SQL database."""

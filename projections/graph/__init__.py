@@ -1,0 +1,1 @@
+"""The edges of a map, derived from its files' facts."""

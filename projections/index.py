@@ -1,0 +1,140 @@
+"""The search and graph models. A version's arrays are built when they are first asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.blob import Blobs, from_blob
+from domain.identity import Hash, digest, short_id
+from domain.log import Scope
+from domain.pack.corpus import Bools, Ints
+from domain.system_map import File, MapVersion, commits_in, files_in
+from projections.arrays import ArrayCache, Arrays, packed, unpacked
+from projections.documents import Document, documents
+from projections.graph.links import link
+from projections.graph.resolver import Resolvers
+from projections.search import commits, segment
+from projections.search.commits import Commits
+from projections.search.meaning import WordVectors
+from projections.search.segment import Segment, file_keys
+from projections.view import View, lay_out, segment_keys
+
+SEGMENT_CHARACTERS = 12_000_000
+"""Bounds the memory that building one segment takes."""
+WARM_MAPS = 16
+
+Progress = Callable[[str, int, int], None]
+"""Told the name of a step, how much of it is done, and how much there is."""
+
+
+def unobserved(step: str, done: int, total: int) -> None:
+    """The progress of work that nobody watches."""
+
+
+class IndexedMap(NamedTuple):
+    repository: str
+    view: View
+    commits: Commits
+
+
+class Index:
+    def __init__(
+        self,
+        blobs: Callable[[Scope], Blobs],
+        cache: ArrayCache,
+        resolvers: Resolvers,
+        word_vectors: WordVectors,
+        progress: Progress = unobserved,
+    ) -> None:
+        self.word_vectors = word_vectors
+        self.map = lru_cache(WARM_MAPS)(self._map)
+        self._blobs = blobs
+        self._cache = cache
+        self._resolvers = resolvers
+        self._progress = progress
+
+    def _map(self, scope: Scope, repository: str, version: Hash) -> IndexedMap:
+        blobs = self._blobs(scope)
+        root = from_blob(blobs, version, MapVersion)
+        view = self._view(scope, repository, root.files, lambda: files_in(blobs, root.files))
+        key = _key("commits", scope, root.history)
+        if (history := self._cache.get(key)) is None:
+            self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
+        return IndexedMap(repository, view, Commits(history, view.paths, view.file_nodes))
+
+    def _view(
+        self, scope: Scope, lineage: str, content: object, listing: Callable[[], Sequence[File]]
+    ) -> View:
+        """The view of a listing, built on the last one of the same lineage if need be."""
+        key, pointer = _key("view", scope, content), _key("latest", scope, lineage)
+        if (view := self._load(key)) is not None:
+            return view
+        latest = self._cache.get(pointer)
+        earlier = self._load(unpacked(latest["view"], str)) if latest else None
+        files = [file for file in listing() if file.text]
+        segments = self._segments(scope, files, earlier.segments if earlier else ())
+        self._progress("Linking", 0, 1)
+        reusable = None if earlier is None else (earlier.files, earlier.links)
+        arrays = lay_out(
+            files, segments, link(self._blobs(scope), self._resolvers, files, reusable)
+        )
+        self._cache.put(key, arrays)
+        self._cache.put(pointer, {"view": packed(key)})
+        self._progress("Linking", 1, 1)
+        return View(arrays, segments)
+
+    def _load(self, key: str) -> View | None:
+        if (arrays := self._cache.get(key)) is None:
+            return None
+        parts = {key: self._cache.get(key) for key in segment_keys(arrays)}
+        segments = [Segment(key, part) for key, part in parts.items() if part]
+        return View(arrays, segments) if len(segments) == len(parts) else None
+
+    def _segments(
+        self, scope: Scope, files: Sequence[File], earlier: Sequence[Segment]
+    ) -> list[Segment]:
+        """Segments that hold every file: the earlier ones worth keeping, and new ones."""
+        keys = file_keys(files)
+        kept = [one for one in earlier if 2 * np.isin(one.files, keys).sum() >= len(one.files)]
+        missing = _not_in(kept, keys)
+        # Small segments are folded into the new one, so that their number grows only slowly.
+        while kept and len(kept[-1].files) <= missing.sum() < len(keys) / 4:
+            kept.pop()
+            missing = _not_in(kept, keys)
+        new = [files[number] for number in np.flatnonzero(missing).tolist()]
+        return kept + [self._store(scope, arrays) for arrays in self._index(scope, new)]
+
+    def _index(self, scope: Scope, files: Sequence[File]) -> Iterator[Arrays]:
+        def watched() -> Iterator[Document]:
+            for done, document in enumerate(documents(self._blobs(scope), files), 1):
+                self._progress("Indexing", done, len(files))
+                yield document
+
+        remaining = watched()
+        for first in remaining:
+            yield segment.index(_one_segment_of(chain([first], remaining)), self.word_vectors)
+
+    def _store(self, scope: Scope, arrays: Arrays) -> Segment:
+        key = _key("segment", scope, digest(arrays["files"].tobytes()))
+        self._cache.put(key, arrays)
+        return Segment(key, self._cache.get(key) or arrays)  # mapped from disk, it frees the heap
+
+
+def _key(kind: str, scope: Scope, content: object) -> str:
+    return f"{kind}-{short_id(*scope, content, length=32)}"
+
+
+def _not_in(segments: Sequence[Segment], keys: Ints) -> Bools:
+    return ~np.isin(keys, np.concatenate([keys[:0], *(one.files for one in segments)]))
+
+
+def _one_segment_of(remaining: Iterator[Document]) -> Iterator[Document]:
+    characters = 0
+    for document in remaining:
+        yield document
+        characters += len(document.text)
+        if characters >= SEGMENT_CHARACTERS:
+            return

@@ -1,0 +1,150 @@
+"""The index of a fixed set of files: a row for each file, followed by one for each of its parts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from domain import words
+from domain.facts import TOP_LEVEL, Facts, PartKind
+from domain.pack.corpus import Field, Ints, Shape
+from domain.pack.task import tails
+from domain.paths import ancestors_of, name_of, stem_of
+from domain.system_map import File
+from projections.arrays import Arrays, hashed, offsets_of, prefixed, under
+from projections.documents import Document
+from projections.search.meaning import Vectors, WordVectors, embed
+from projections.search.postings import Postings, PostingsBuilder
+
+SUMMARY_WORDS = 20
+
+_LITERAL = re.compile(r""""([^"\n]{12,400})"|'([^'\n]{12,400})'|`([^`\n]{12,400})`""")
+_INDEX_FILE = re.compile(r"/(__init__|index|mod)$")
+_EXACT = (Field.EXACT_PATH, Field.EXACT_NAME, Field.PHRASES)
+
+
+class Rows(NamedTuple):
+    shape: Ints
+    parent: Ints
+    """How many rows back the parent lies."""
+    first_line: Ints
+    last_line: Ints
+    name: Ints
+
+
+class Segment:
+    def __init__(self, key: str, arrays: Arrays) -> None:
+        self.key = key
+        self.arrays = arrays
+        self.files: Ints = arrays["files"]
+        self.offsets: Ints = arrays["offsets"]
+        self.vectors: Vectors = arrays["vectors"]
+        self.rows = Rows(**under("rows", arrays))
+
+    @cached_property
+    def postings(self) -> dict[Field, Postings]:
+        return {field: Postings(**under(field, self.arrays)) for field in Field}
+
+
+def file_keys(files: Iterable[File]) -> Ints:
+    """Two files with the same key have the same rows."""
+    return hashed(f"{file.path}\0{file.text}\0{file.facts}" for file in files)
+
+
+def index(documents: Iterable[Document], word_vectors: WordVectors) -> Arrays:
+    builder = _Builder()
+    for document in documents:
+        builder.add(document)
+    return builder.build(word_vectors)
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._fields = {
+            field: PostingsBuilder() if field in _EXACT else PostingsBuilder(words.terms_of)
+            for field in Field
+        }
+        self._files: list[File] = []
+        self._sizes: list[int] = []
+        self._rows: list[tuple[int, int, int, int]] = []
+        self._names: list[str] = []
+        self._topics: list[tuple[str, ...]] = []
+
+    def add(self, document: Document) -> None:
+        path, facts, row = document.file.path, document.facts, len(self._rows)
+        lines = document.text.split("\n")
+        self._files.append(document.file)
+        self._sizes.append(1 + len(facts.parts))
+        self._add_row((Shape.FILE, 0, 1, len(lines)), "", ())
+        self._add_path(row, path)
+        self._add_parts(row, path, facts)
+        for owner, text in _own_text(lines, facts):
+            tokens = words.tokens(text)
+            self._fields[Field.FILE_TEXT].add(row, tokens)
+            if owner != TOP_LEVEL:
+                self._fields[Field.PART_TEXT].add(row + 1 + owner, tokens)
+                if facts.language:
+                    self._fields[Field.PHRASES].add(row + 1 + owner, _phrases(text))
+
+    def build(self, word_vectors: WordVectors) -> Arrays:
+        shape, parent, first_line, last_line = np.array(self._rows, np.int32).T
+        rows = Rows(shape.astype(np.int8), parent, first_line, last_line, hashed(self._names))
+        arrays = {
+            "files": file_keys(self._files),
+            "offsets": offsets_of(self._sizes),
+            "vectors": embed(word_vectors, self._topics),
+            **prefixed("rows", rows._asdict()),
+        }
+        for field, builder in self._fields.items():
+            arrays |= prefixed(field, builder.build(len(self._rows))._asdict())
+        return arrays
+
+    def _add_row(self, row: tuple[int, int, int, int], name: str, topic: tuple[str, ...]) -> None:
+        self._rows.append(row)
+        self._names.append(name)
+        self._topics.append(topic)
+
+    def _add_path(self, row: int, path: str) -> None:
+        stem = stem_of(path)
+        spellings = {*tails(path), *tails(stem), *tails(_INDEX_FILE.sub("", stem))}
+        anchored = (f"/{place}" for place in (path, *ancestors_of(path)))
+        self._fields[Field.EXACT_PATH].add(row, [*spellings, *anchored])
+        for field in (Field.PATH_WORDS, Field.FILE_TEXT):
+            self._fields[field].add(row, words.tokens(stem))
+
+    def _add_parts(self, file_row: int, path: str, facts: Facts) -> None:
+        module = _INDEX_FILE.sub("", stem_of(path))
+        place = words.words(" ".join(module.split("/")[-2:]))
+        for index, part in enumerate(facts.parts):
+            row = file_row + 1 + index
+            owner = facts.parts[part.parent].name if part.parent != TOP_LEVEL else ""
+            topic = (*place, *words.words(f"{owner} {part.name} {part.summary}")[:SUMMARY_WORDS])
+            self._add_row(
+                (Shape[part.kind.name], index - part.parent, *part.lines), part.name, topic
+            )
+            self._fields[Field.PART_NAME].add(row, words.tokens(f"{owner} {part.name}"))
+            if part.kind != PartKind.PASSAGE:
+                self._fields[Field.FILE_NAMES].add(file_row, words.tokens(part.name))
+                qualified = f"{owner or name_of(module)}.{part.name}"
+                self._fields[Field.EXACT_NAME].add(row, (part.name, qualified))
+
+
+def _own_text(lines: list[str], facts: Facts) -> Iterator[tuple[int, str]]:
+    """The text in runs of lines, each with the innermost part that it belongs to."""
+    owners = [TOP_LEVEL] * len(lines)
+    for index, part in enumerate(facts.parts):
+        span = slice(max(part.lines[0] - 1 - part.comment_lines, 0), part.lines[1])
+        owners[span] = [index] * len(owners[span])
+    start = 0
+    for owner, run in groupby(owners):
+        stop = start + len(list(run))
+        yield owner, "\n".join(lines[start:stop])
+        start = stop
+
+
+def _phrases(text: str) -> set[str]:
+    """Literals are joined, since a long message is often written as several."""
+    return set(words.phrases(" ".join(map("".join, _LITERAL.findall(text)))))

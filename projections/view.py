@@ -1,0 +1,131 @@
+"""One set of files, ready to query: its nodes, its edges, and where their rows lie in segments."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from domain.pack.corpus import Field, Ints, Nodes
+from domain.paths import purpose_of
+from domain.system_map import File
+from projections.arrays import (
+    Arrays,
+    hashed,
+    locate,
+    offsets_of,
+    packed,
+    prefixed,
+    spread,
+    under,
+    unpacked,
+)
+from projections.graph.edges import Edges, connect
+from projections.graph.links import Links
+from projections.search.meaning import DIMENSIONS, Vectors
+from projections.search.postings import Hits
+from projections.search.segment import Rows, Segment, file_keys
+
+HIDDEN = -1
+"""The node of a segment's row that this view does not show."""
+
+
+class View:
+    """Nodes are numbered by path, each file before its parts, however the segments are laid out."""
+
+    def __init__(self, arrays: Arrays, segments: Sequence[Segment]) -> None:
+        self.segments = segments
+        self.nodes = Nodes(**under("nodes", arrays))
+        self.edges = Edges(**under("edges", arrays))
+        self.links = Links(**under("links", arrays))
+        self.paths: Ints = arrays["paths"]
+        self.file_nodes: Ints = arrays["file_nodes"]
+        self._arrays = arrays
+        self._node_of_row = [arrays[f"node_of_row.{segment.key}"] for segment in segments]
+        self._lengths: dict[Field, Ints] = {}
+
+    def __len__(self) -> int:
+        return len(self.nodes.shape)
+
+    @cached_property
+    def files(self) -> list[File]:
+        return unpacked(self._arrays["files"], list[File])
+
+    def place_of(self, node: int) -> tuple[File, int]:
+        """A node's file, and its index among that file's parts."""
+        file = int(self.nodes.file[node])
+        return self.files[int(np.searchsorted(self.file_nodes, file))], node - file - 1
+
+    def look_up(self, field: Field, terms: Ints) -> list[Hits]:
+        found = []
+        for segment, node_of_row in zip(self.segments, self._node_of_row, strict=True):
+            term, row, times = segment.postings[field].look_up(terms)
+            node = node_of_row[row]
+            shown = node != HIDDEN
+            found.append(Hits(term[shown], node[shown], times[shown]))
+        return found
+
+    def lengths(self, field: Field) -> Ints:
+        if field not in self._lengths:
+            columns = [segment.postings[field].lengths for segment in self.segments]
+            self._lengths[field] = _gather(columns, self._node_of_row, len(self), np.int32)
+        return self._lengths[field]
+
+    def vectors(self, nodes: Ints) -> Vectors:
+        vectors = np.zeros((len(nodes), DIMENSIONS), np.int8)
+        homes, rows = self._arrays["segment"][nodes], self._arrays["row"][nodes]
+        for number, segment in enumerate(self.segments):
+            vectors[homes == number] = segment.vectors[rows[homes == number]]
+        return vectors
+
+
+def segment_keys(arrays: Arrays) -> list[str]:
+    return unpacked(arrays["segments"], list[str])
+
+
+def lay_out(files: Sequence[File], segments: Sequence[Segment], links: Links) -> Arrays:
+    """The arrays of a view of `files`, each of which must be in one of the segments."""
+    keys = file_keys(files)
+    home, first_row, sizes = np.zeros((3, len(files)), np.int64)
+    for number, segment in enumerate(segments):
+        file, at = locate(keys, segment.files)
+        home[file], first_row[file] = number, segment.offsets[at]
+        sizes[file] = segment.offsets[at + 1] - segment.offsets[at]
+    file, row = spread(first_row, first_row + sizes)
+    file_nodes = offsets_of(sizes)[:-1]
+
+    node_of_row = [np.full(len(segment.vectors), HIDDEN, np.int32) for segment in segments]
+    for number, mapping in enumerate(node_of_row):
+        here = np.flatnonzero(home[file] == number)
+        mapping[row[here]] = here
+    rows = Rows._make(
+        _gather([segment.rows[column] for segment in segments], node_of_row, len(row), np.int64)
+        for column in range(len(Rows._fields))
+    )
+    nodes = Nodes(
+        shape=rows.shape.astype(np.int8),
+        purpose=np.array([purpose_of(one.path) for one in files], np.int8)[file],
+        file=file_nodes[file],
+        parent=np.arange(len(row)) - rows.parent,
+        first_line=rows.first_line.astype(np.int32),
+        last_line=rows.last_line.astype(np.int32),
+    )
+    return {
+        "files": packed(files),
+        "paths": hashed(one.path for one in files),
+        "file_nodes": file_nodes,
+        "segments": packed([segment.key for segment in segments]),
+        "segment": home[file].astype(np.int16),
+        "row": row.astype(np.int32),
+        **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),
+        **prefixed("nodes", nodes._asdict()),
+        **prefixed("links", links._asdict()),
+        **prefixed("edges", connect(links, nodes, rows.name, file_nodes)._asdict()),
+    }
+
+
+def _gather(columns: Sequence[Ints], node_of_row: Sequence[Ints], size: int, dtype: type) -> Ints:
+    """One column of every segment, rearranged by node."""
+    gathered: Ints = np.zeros(size + 1, dtype)  # hidden rows land in the spare last place
+    for column, nodes in zip(columns, node_of_row, strict=True):
+        gathered[nodes] = column
+    return gathered[:size]

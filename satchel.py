@@ -1,0 +1,20 @@
+"""Satchel's launcher.
+
+The layers are imported as top-level packages (`domain`, `api`, ...) but are installed inside
+this package, so that they never shadow anybody else's. Putting this folder first on the path
+makes ours win for this process alone, whatever the user's `PYTHONPATH` holds.
+"""
+
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    from api.cli.main import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

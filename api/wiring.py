@@ -18,7 +18,7 @@ from infrastructure.store import schema
 from infrastructure.store.blobs import SqlBlobs
 from infrastructure.store.log import EventLog
 from infrastructure.store.sqlite import Damaged, SqliteDatabase, SqliteRecorder
-from infrastructure.word_vectors import StaticWordVectors
+from infrastructure.word_vectors import word_vectors
 from projections.catalog import Catalog
 from projections.index import Index, Progress, unobserved
 from projections.pull import Feed
@@ -40,7 +40,7 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
         blobs=blobs,
         catalog=catalog,
         history=history,
-        index=Index(blobs, open_cache(settings), resolver_for, StaticWordVectors(), progress),
+        index=Index(blobs, open_cache(settings), resolver_for, word_vectors, progress),
         limits=settings.limits,
         now=partial(datetime.now, UTC),
         entropy=os.urandom,

@@ -21,12 +21,12 @@ from domain.identity import DEFAULT, Hash, Id, digest, short_id
 from domain.pack import block, rule, weights
 from domain.pack.block import Framing, Reader
 from domain.pack.candidate import Candidate
-from domain.pack.signals import Query
+from domain.pack.query import Query
 from domain.pack.task import read_task
 from domain.run import RUN, MapPin, RunPinned
 from domain.selection import HISTORY, Choice, Overtaken, SelectionRecorded
 from domain.system_map import Ref
-from projections.corpus import MapCorpus
+from projections.corpus import IndexedCorpus
 from projections.run_history import SelectionRow
 
 ATTEMPTS = 8
@@ -82,9 +82,9 @@ def _select(context: Context, request: Select) -> Pack:
 
     budget = weights.BUDGET_BYTES if request.budget_bytes is None else request.budget_bytes
     maps = [context.services.index.map(workspace.scope, m.repository, m.version) for m in used.maps]
-    corpus = MapCorpus(maps, workspace.blobs, context.services.index.word_vectors)
+    corpus = IndexedCorpus(maps, workspace.blobs, context.services.index.word_vectors)
     query = Query(read_task(card.title, card.description), used.date, request.paths)
-    packed = rule.pack(corpus, query, budget, reader(workspace.blobs))
+    packed = rule.pack(corpus, query, budget, corpus.lines)
 
     stream = selection.stream(request.run, request.agent, request.role)
     choice = Choice(packed.candidates, request.paths)
@@ -100,7 +100,7 @@ def _select(context: Context, request: Select) -> Pack:
         budget_bytes=budget,
         included=packed.included,
         omitted=packed.omitted,
-        withheld=0,
+        withheld=packed.withheld,
         choice=choice_blob.hash,
         framing=framing_blob.hash,
         rule=weights.RULE,
@@ -115,7 +115,7 @@ def _select(context: Context, request: Select) -> Pack:
         locked.append(run.stream(request.run), run.pin(now, pins, current))
         id = f"sel-{short_id(stream, locked.position, pack_hash, length=10)}"
         if events := selection.record(locked.load(HISTORY, stream), replace(computed, id=id)):
-            locked.blobs.write([choice_blob, framing_blob])
+            locked.blobs.write([choice_blob, framing_blob, *corpus.generated(choice.items)])
             locked.append(stream, events)
         history = locked.load(HISTORY, stream)
     assert history.latest

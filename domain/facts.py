@@ -21,6 +21,8 @@ class PartKind(StrEnum):
     VARIABLE = "variable"
     TEST = "test"
     PASSAGE = "passage"
+    ADDED = "added"
+    """The one part of a node that was added through the API."""
 
 
 class Part(Struct, frozen=True, array_like=True):
@@ -68,6 +70,8 @@ class Reference(Struct, frozen=True, array_like=True):
 class Facts(Struct, frozen=True, omit_defaults=True):
     text: Hash = ""
     language: str = ""
+    title: str = ""
+    """What a source is called, which says of it what a path says of a file."""
     parts: tuple[Part, ...] = ()
     """A part comes after its parent."""
     imports: tuple[Import, ...] = ()

@@ -14,6 +14,8 @@ class Purpose(IntEnum):
     """Translations, snapshots, pictures and tables: many words, seldom the place to work."""
     OTHER = 5
     """Configuration, templates and styles."""
+    KNOWLEDGE = 6
+    """Not in a repository at all: a source, or a node that was added."""
 
 
 _CODE = re.compile(

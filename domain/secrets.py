@@ -1,7 +1,7 @@
 """Keeping credentials out of the store: files that are secrets, and secrets within text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 MASK = "[masked]"
@@ -23,8 +23,8 @@ def is_secret_file(path: str) -> bool:
 
 
 class _Rule(NamedTuple):
-    hints: tuple[str, ...]
-    """The pattern is tried only on text that holds one of these, which is far quicker."""
+    starts: tuple[str, ...]
+    """The pattern is tried only where one of these stands, in any case. That is far quicker."""
     pattern: re.Pattern[str]
     """Its group `secret` is what gets masked."""
     confirm: Callable[[str], bool] = bool
@@ -45,34 +45,48 @@ def _is_literal(value: str) -> bool:
     return value[0] not in "$%<{[*"
 
 
-_NAMES = ("passw", "pwd", "passphrase", "secret", "token", "key", "credential")
-_NAME = (
-    r"(?i:passw(?:or)?d|pwd|passphrase|secret|token|credentials?"
-    r"|(?:api|access|private|secret|auth|signing|encryption|account|license)[_-]?key)"
-    r"(?:_[A-Z_]{1,20})?"
+_NAME_STARTS = ("passw", "pwd", "passphrase", "secret", "token", "credential", "key")
+_KINDS_OF_KEY = ("api", "access", "private", "secret", "auth", "signing", "encryption", "account")
+_NAME = r"(?i:passw(?:or)?d|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
+    "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
 )
-_ISSUED = r"""
-    (?:AKIA|ASIA)[A-Z0-9]{16} | gh[pousr]_\w{30,} | github_pat_\w{30,} | glpat-[\w-]{20,}
-  | xox[abeprs]-[\w-]{10,} | [sr]k_(?:live|test)_\w{16,} | whsec_\w{24,} | AIza[\w-]{35}
-  | sk-(?=[\w-]{0,60}\d)[\w-]{20,} | npm_[A-Za-z0-9]{36} | pypi-AgE[\w-]{40,} | hf_[A-Za-z0-9]{30,}
-  | SG\.[\w-]{20,}\.[\w-]{20,} | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,} | satchel_[A-Za-z0-9]{40,}
-"""
+_ISSUED = {
+    "AKIA": r"[A-Z0-9]{16}",
+    "ASIA": r"[A-Z0-9]{16}",
+    "AIza": r"[\w-]{35}",
+    "eyJ": r"[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
+    "gh": r"[pousr]_[A-Za-z0-9]{30,}",
+    "github_pat_": r"\w{30,}",
+    "glpat-": r"[\w-]{20,}",
+    "hf_": r"[A-Za-z0-9]{30,}",
+    "npm_": r"[A-Za-z0-9]{36}",
+    "pypi-AgE": r"[\w-]{40,}",
+    "rk_": r"(?:live|test)_\w{16,}",
+    "satchel_": r"[A-Za-z0-9]{40,}",
+    "SG.": r"[\w-]{20,}\.[\w-]{20,}",
+    "sk-": r"(?=[\w-]{0,60}\d)[\w-]{20,}",
+    "sk_": r"(?:live|test)_\w{16,}",
+    "whsec_": r"\w{24,}",
+    "xox": r"[abeprs]-[\w-]{10,}",
+}
+"""Keys that their issuers mark with a prefix."""
+
+_CODE = re.compile(r"[-+*&!~]?[A-Za-z_.]++\d{0,2}+(?:[A-Z][a-z]{2,})*+[a-z_.]*!?")
+
 _RULES = (
     _Rule(
-        ("private key",),
+        ("-----begin",),
         re.compile(
             r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----"
             r"(?P<secret>(?:[^-]|-(?!----)){40,16000}(?=-----END)|[\sA-Za-z0-9+/=\\]{40,})"
         ),
         lambda body: bool(re.search(r"[A-Za-z0-9+/]{24}", body)),
     ),
-    _Rule(
-        (
-            *("akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-"),
-            *("xox", "k_live_", "k_test_", "whsec_", "aiza", "sk-", "npm_", "pypi-", "hf_"),
-            *("sg.", "eyj", "satchel_"),
-        ),
-        re.compile(rf"(?<![\w-])(?P<secret>{_ISSUED})", re.VERBOSE | re.ASCII),
+    *(
+        _Rule(
+            (start.lower(),), re.compile(rf"(?<![\w-])(?P<secret>{re.escape(start)}{rest})", re.A)
+        )
+        for start, rest in _ISSUED.items()
     ),
     _Rule(
         ("://",), re.compile(r"://[^\s/:@\"']{0,100}:(?P<secret>[^\s/\"']{1,200})@"), _is_literal
@@ -84,7 +98,7 @@ _RULES = (
         _looks_made_up,
     ),
     _Rule(
-        _NAMES,
+        _NAME_STARTS,
         re.compile(
             _NAME + r"""["']?\]?(?:: ?\w{1,20})?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}[bru]?"""
             r"""(?P<quote>["'`])(?P<secret>[^\s"'`]{6,2000})(?P=quote)"""
@@ -93,34 +107,36 @@ _RULES = (
     ),
     # Unquoted, as in YAML, INI and shell. Code has the same shape, so a name is never masked.
     _Rule(
-        _NAMES,
+        _NAME_STARTS,
         re.compile(
-            _NAME + r"(?:=|: {1,20}| = )(?P<secret>[^\s\"'`,;&()\[\]{}<>]{6,2000})(?=[\s;&\"']|\Z)"
+            _NAME + r"(?:=|: {1,20}| = )(?P<secret>[^\s\"'`,;&()\[\]{}<>]{6,2000}+)(?=[\s;&\"']|\Z)"
         ),
-        lambda value: (
-            _looks_made_up(value)
-            and not re.fullmatch(r"[A-Za-z_.]+\d?[a-z_.]*|[A-Z][a-z]+\d+[A-Z][a-z]+", value)
-        ),
+        lambda value: _looks_made_up(value) and not _CODE.fullmatch(value),
     ),
 )
 
 
 def mask(text: str) -> str:
     """The text with every credential replaced. Each line keeps its number."""
-    lowered = text.lower()
+    pieces, done = [], 0
+    for start, end in sorted(_secrets(text), key=lambda span: (span[0], -span[1])):
+        if end > done:
+            pieces += [
+                text[done:start],
+                MASK * (start >= done),
+                "\n" * text.count("\n", max(start, done), end),
+            ]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _secrets(text: str) -> Iterator[tuple[int, int]]:
+    lowered = text.encode("ascii", "replace").lower()  # still one byte for each character
     for rule in _RULES:
-        if any(hint in lowered for hint in rule.hints):
-            text = _apply(rule, text)
-    return text
-
-
-def _apply(rule: _Rule, text: str) -> str:
-    def replace(match: re.Match[str]) -> str:
-        secret = match["secret"]
-        if not rule.confirm(secret):
-            return match[0]
-        before = text[match.start() : match.start("secret")]
-        after = text[match.end("secret") : match.end()]
-        return before + MASK + "\n" * secret.count("\n") + after
-
-    return rule.pattern.sub(replace, text)
+        for start in map(str.encode, rule.starts):
+            at = lowered.find(start)
+            while at >= 0:
+                match = rule.pattern.match(text, at)
+                if match and rule.confirm(match["secret"]):
+                    yield match.span("secret")
+                at = lowered.find(start, match.end() if match else at + 1)

@@ -5,7 +5,7 @@ data files are read.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -22,34 +22,34 @@ _SCALE = 256
 """Weights become whole numbers, so that their sums are the same on every machine."""
 
 
-class StaticWordVectors:
-    def __call__(self, words: Sequence[str]) -> NDArray[np.int32]:
-        ids = [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
-        offsets = offsets_of([len(one) for one in ids])
-        tokens, token_at = np.unique(
-            np.fromiter(chain.from_iterable(ids), int), return_inverse=True
-        )
-        table = np.rint(self._weights[tokens].astype(np.float32) * _SCALE).astype(np.int32)
-        vectors = np.zeros((len(words), DIMENSIONS), np.int32)
-        for place in range(max(map(len, ids), default=0)):
-            longer = np.flatnonzero(np.diff(offsets) > place)
-            vectors[longer] += table[token_at[offsets[longer] + place]]
-        return vectors
+def word_vectors(words: Sequence[str]) -> NDArray[np.int32]:
+    """Each word's vector: the sum of its tokens'."""
+    ids = [_tokenizer().encode(word, add_special_tokens=False).ids for word in words]
+    offsets = offsets_of([len(one) for one in ids])
+    tokens, token_at = np.unique(np.fromiter(chain.from_iterable(ids), int), return_inverse=True)
+    table = np.rint(_weights()[tokens].astype(np.float32) * _SCALE).astype(np.int32)
+    vectors = np.zeros((len(words), DIMENSIONS), np.int32)
+    for place in range(max(map(len, ids), default=0)):
+        longer = np.flatnonzero(np.diff(offsets) > place)
+        vectors[longer] += table[token_at[offsets[longer] + place]]
+    return vectors
 
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(str(_data("tokenizers/l2_supercat_tokenizer_config.json")))
-        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+@cache
+def _tokenizer() -> Any:
+    from tokenizers import Tokenizer
 
-    @cached_property
-    def _weights(self) -> NDArray[np.float16]:
-        """A safetensors file: the size of its header, the header, and here a single tensor."""
-        path = _data("weights/l2_supercat_256.safetensors")
-        with path.open("rb") as file:
-            header_bytes = int.from_bytes(file.read(8), "little")
-        return np.memmap(path, "<f2", "r", 8 + header_bytes).reshape(-1, DIMENSIONS)
+    tokenizer = Tokenizer.from_file(str(_data("tokenizers/l2_supercat_tokenizer_config.json")))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
+@cache
+def _weights() -> NDArray[np.float16]:
+    """A safetensors file: the size of its header, the header, and here a single tensor."""
+    path = _data("weights/l2_supercat_256.safetensors")
+    with path.open("rb") as file:
+        header_bytes = int.from_bytes(file.read(8), "little")
+    return np.memmap(path, "<f2", "r", 8 + header_bytes).reshape(-1, DIMENSIONS)
 
 
 def _data(name: str) -> Path:

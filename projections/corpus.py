@@ -1,50 +1,60 @@
-"""Several maps read as one corpus, which is what the pack rule queries."""
+"""Maps, sources and added nodes read as one corpus, which is what the pack rule queries."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.blob import Blobs
-from domain.facts import TOP_LEVEL, PartKind
-from domain.pack.candidate import Subject, cite_edge, cite_node, cite_passage, cite_symbol
-from domain.pack.corpus import Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
-from domain.pack.exact import total
-from domain.pack.ranking import kind_of
+from domain.blob import Blob, Blobs, body_of
+from domain.identity import Hash
+from domain.pack.candidate import Subject
+from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
+from domain.paths import Purpose
 from projections.arrays import hashed, offsets_of
 from projections.documents import read_facts
-from projections.index import IndexedMap
-from projections.search.bm25 import bm25, rarity
+from projections.graph.bridges import Bridge, Bridges
+from projections.index import Indexed
+from projections.search.bm25 import bm25
 from projections.search.meaning import WordVectors, cosines, embed
 from projections.search.postings import Hits
+from projections.subjects import describe_edge, describe_node, kind_of
 
 Table = TypeVar("Table", Nodes, Hits, Steps, Changes)
 
 
-class MapCorpus:
+class IndexedCorpus:
     """Each map's nodes and edges are numbered on from those of the map before it."""
 
-    def __init__(self, maps: Sequence[IndexedMap], blobs: Blobs, word_vectors: WordVectors) -> None:
+    def __init__(
+        self,
+        maps: Sequence[Indexed],
+        blobs: Blobs,
+        word_vectors: WordVectors,
+        bridges: Sequence[Bridge] = (),
+        hidden: Callable[[Address], bool] = lambda _: False,
+    ) -> None:
+        self.lines = cache(self._lines)
+        self._blobs = blobs
+        self._generated: dict[Hash, Blob] = {}
         self._maps = maps
         self._facts = cache(partial(read_facts, blobs))
         self._word_vectors = word_vectors
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
         self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
-        self.degrees = _joined([np.diff(one.view.edges.offsets) for one in maps])
+        self._bridges = Bridges(bridges, self._find, hidden, self._first_node[-1])
+        own_degrees = _joined([np.diff(one.view.edges.offsets) for one in maps])
+        self.degrees = own_degrees + np.diff(self._bridges.edges.offsets)
 
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
         return bm25(self._hits(field, list(terms)), weights, self._lengths(field))
 
     def coverage(self, terms: Sequence[str]) -> float:
-        hits, lengths = self._hits(Field.FILE_TEXT, terms), self._lengths(Field.FILE_TEXT)
-        if not len(hits.row):
-            return 0
-        worth = 1 + rarity(hits, len(terms), lengths)
-        return float(total(hits.row, worth[hits.term], len(lengths)).max() / sum(worth.tolist()))
+        held = np.bincount(self._hits(Field.FILE_TEXT, terms).row)
+        return int(held.max(initial=0)) / max(len(terms), 1)
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         return self._hits(field, terms)[:2]
@@ -57,7 +67,8 @@ class MapCorpus:
         return similarity
 
     def steps(self, nodes: Ints) -> Steps:
-        tables = []
+        bridged = self._bridges.edges.steps(nodes)
+        tables = [bridged._replace(edge=bridged.edge + self._first_edge[-1])]
         for number, at, local in self._split(nodes):
             steps = self._maps[number].view.edges.steps(local)
             node, edge = (
@@ -66,6 +77,16 @@ class MapCorpus:
             )
             tables.append(steps._replace(origin=at[steps.origin], node=node, edge=edge))
         return _stacked(Steps, tables)
+
+    def withheld(self, nodes: Ints) -> int:
+        return self._bridges.withheld(nodes)
+
+    def locate(self, addresses: Iterable[Address]) -> Ints:
+        return np.array([node for node in map(self._find, addresses) if node is not None], int)
+
+    def within(self, component: str) -> Ints:
+        _, files = self.holders(Field.EXACT_PATH, [f"/{component.strip('/')}"])
+        return np.extract(self.nodes.purpose[files] != Purpose.KNOWLEDGE, files)
 
     def changes(self) -> Changes:
         moved = [
@@ -78,42 +99,62 @@ class MapCorpus:
         credit = [one.commits.precedents(terms, commits, len(one.view)) for one in self._maps]
         return np.concatenate(credit)
 
+    def kinds(self, nodes: Ints) -> list[str]:
+        return list(
+            map(kind_of, self.nodes.shape[nodes].tolist(), self.nodes.purpose[nodes].tolist())
+        )
+
     def describe(self, node: int) -> Subject:
         one, local = self._owner(self._first_node, node)
         file, index = one.view.place_of(local)
-        if index == TOP_LEVEL:
-            return Subject(
-                cite_node(one.repository, file.path), "file", one.repository, file.path, ""
-            )
-        facts = self._facts(file.facts)
-        part = facts.parts[index]
-        if part.kind == PartKind.PASSAGE:
-            chunk = sum(other.kind == PartKind.PASSAGE for other in facts.parts[: index + 1])
-            citation, signature = cite_passage(one.repository, file.path, chunk), None
-        else:
-            citation = cite_symbol(one.repository, file.path, part.lines[0])
-            signature = part.signature
-        kind, name = kind_of(Shape[part.kind.name]), facts.qualified_name(index)
-        return Subject(
-            citation, kind, one.repository, file.path, name, part.lines, signature, file.text
-        )
+        [kind] = self.kinds(np.array([node]))
+        return describe_node(one.repository, file, self._facts(file.facts), index, kind)
 
     def describe_edge(self, edge: int) -> Subject:
-        one, local = self._owner(self._first_edge, edge)
-        edges, first = one.view.edges, self._first_node[self._maps.index(one)]
+        if edge >= self._first_edge[-1]:
+            edges, local, first = self._bridges.edges, edge - self._first_edge[-1], 0
+        else:
+            one, local = self._owner(self._first_edge, edge)
+            edges, first = one.view.edges, self._first_node[self._maps.index(one)]
         source, target = (self.describe(first + int(end[local])) for end in edges[:2])
-        relation, line = Relation(edges.relation[local]).label, int(edges.line[local])
-        verb = relation if edges.certain[local] else f"possibly {relation}"
-        keys = (f"{end.path}::{end.name}" for end in (source, target))
-        return Subject(
-            citation=cite_edge(one.repository, next(keys), relation, next(keys)),
-            kind="edge",
-            repository=one.repository,
-            path=source.path,
-            name=f"{source.name} {verb} {target.name}",
-            lines=(line, line),
-            blob=source.blob,
+        relation = Relation(edges.relation[local])
+        return describe_edge(
+            source, relation, target, bool(edges.certain[local]), int(edges.line[local])
         )
+
+    def generate(self, text: str) -> Hash:
+        """Make text that Satchel wrote readable like any blob, without storing it yet."""
+        blob = Blob(text.encode())
+        self._generated[blob.hash] = blob
+        return blob.hash
+
+    def generated(self, items: Iterable[Subject]) -> list[Blob]:
+        """The generated texts that these items show, which must be stored along with them."""
+        return [self._generated[item.blob] for item in items if item.blob in self._generated]
+
+    def _lines(self, blob: Hash) -> list[str]:
+        data = self._generated[blob].data if blob in self._generated else body_of(self._blobs, blob)
+        return data.decode().split("\n")
+
+    def _find(self, address: Address) -> int | None:
+        path, _, name = address.key.partition("::")
+        for one, first in self._placed():
+            if (
+                one.repository == address.repository
+                and (node := one.view.file_at(path)) is not None
+            ):
+                if one.repository is None:
+                    if one.view.nodes.shape[node + 1 : node + 2].tolist() == [Shape.ADDED]:
+                        return first + node + 1
+                elif not name:
+                    return first + node
+                else:
+                    facts = self._facts(one.view.place_of(node)[0].facts)
+                    names = map(facts.qualified_name, range(len(facts.parts)))
+                    return next(
+                        (first + node + 1 + i for i, n in enumerate(names) if n == name), None
+                    )
+        return None
 
     def _hits(self, field: Field, terms: Sequence[str]) -> Hits:
         wanted = hashed(terms)
@@ -127,7 +168,7 @@ class MapCorpus:
     def _lengths(self, field: Field) -> Ints:
         return _joined([one.view.lengths(field) for one in self._maps])
 
-    def _placed(self) -> Iterator[tuple[IndexedMap, int]]:
+    def _placed(self) -> Iterator[tuple[Indexed, int]]:
         return zip(self._maps, self._first_node, strict=False)
 
     def _split(self, nodes: Ints) -> Iterator[tuple[int, Ints, Ints]]:
@@ -136,7 +177,7 @@ class MapCorpus:
             at = np.flatnonzero((first <= nodes) & (nodes < first + len(one.view)))
             yield number, at, nodes[at] - first
 
-    def _owner(self, firsts: Sequence[int], number: int) -> tuple[IndexedMap, int]:
+    def _owner(self, firsts: Sequence[int], number: int) -> tuple[Indexed, int]:
         at = int(np.searchsorted(firsts, number, side="right")) - 1
         return self._maps[at], int(number - firsts[at])
 

@@ -11,6 +11,7 @@ from domain.blob import Blobs, from_blob
 from domain.identity import Hash, digest, short_id
 from domain.log import Scope
 from domain.pack.corpus import Bools, Ints
+from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
 from projections.arrays import ArrayCache, Arrays, packed, unpacked
 from projections.documents import Document, documents
@@ -25,6 +26,7 @@ from projections.view import View, lay_out, segment_keys
 SEGMENT_CHARACTERS = 12_000_000
 """Bounds the memory that building one segment takes."""
 WARM_MAPS = 16
+WARM_SHELVES = 256
 
 Progress = Callable[[str, int, int], None]
 """Told the name of a step, how much of it is done, and how much there is."""
@@ -34,8 +36,10 @@ def unobserved(step: str, done: int, total: int) -> None:
     """The progress of work that nobody watches."""
 
 
-class IndexedMap(NamedTuple):
-    repository: str
+class Indexed(NamedTuple):
+    """A repository's map or, with no repository, a shelf of sources or added nodes."""
+
+    repository: str | None
     view: View
     commits: Commits
 
@@ -51,22 +55,35 @@ class Index:
     ) -> None:
         self.word_vectors = word_vectors
         self.map = lru_cache(WARM_MAPS)(self._map)
+        self.shelf = lru_cache(WARM_SHELVES)(self._shelf)
         self._blobs = blobs
         self._cache = cache
         self._resolvers = resolvers
         self._progress = progress
 
-    def _map(self, scope: Scope, repository: str, version: Hash) -> IndexedMap:
+    def _map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
         blobs = self._blobs(scope)
         root = from_blob(blobs, version, MapVersion)
-        view = self._view(scope, repository, root.files, lambda: files_in(blobs, root.files))
+        view = self._view(
+            scope, repository, root.files, lambda: files_in(blobs, root.files), purpose_of
+        )
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
             self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
-        return IndexedMap(repository, view, Commits(history, view.paths, view.file_nodes))
+        return Indexed(repository, view, Commits(history, view.paths, view.file_nodes))
+
+    def _shelf(self, scope: Scope, name: str, files: tuple[File, ...]) -> Indexed:
+        """Documents from outside any repository, in the order of their ids."""
+        view = self._view(scope, f"shelf/{name}", files, lambda: files, lambda _: Purpose.KNOWLEDGE)
+        return Indexed(None, view, Commits(commits.index([]), view.paths, view.file_nodes))
 
     def _view(
-        self, scope: Scope, lineage: str, content: object, listing: Callable[[], Sequence[File]]
+        self,
+        scope: Scope,
+        lineage: str,
+        content: object,
+        listing: Callable[[], Sequence[File]],
+        purpose: Callable[[str], Purpose],
     ) -> View:
         """The view of a listing, built on the last one of the same lineage if need be."""
         key, pointer = _key("view", scope, content), _key("latest", scope, lineage)
@@ -79,7 +96,10 @@ class Index:
         self._progress("Linking", 0, 1)
         reusable = None if earlier is None else (earlier.files, earlier.links)
         arrays = lay_out(
-            files, segments, link(self._blobs(scope), self._resolvers, files, reusable)
+            files,
+            [purpose(file.path) for file in files],
+            segments,
+            link(self._blobs(scope), self._resolvers, files, reusable),
         )
         self._cache.put(key, arrays)
         self._cache.put(pointer, {"view": packed(key)})

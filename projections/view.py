@@ -1,12 +1,13 @@
 """One set of files, ready to query: its nodes, its edges, and where their rows lie in segments."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from domain.pack.corpus import Field, Ints, Nodes
-from domain.paths import purpose_of
+from domain.paths import Purpose
 from domain.system_map import File
 from projections.arrays import (
     Arrays,
@@ -55,6 +56,11 @@ class View:
         file = int(self.nodes.file[node])
         return self.files[int(np.searchsorted(self.file_nodes, file))], node - file - 1
 
+    def file_at(self, path: str) -> int | None:
+        at = bisect_left(self.files, path, key=lambda file: file.path)
+        found = at < len(self.files) and self.files[at].path == path
+        return int(self.file_nodes[at]) if found else None
+
     def look_up(self, field: Field, terms: Ints) -> list[Hits]:
         found = []
         for segment, node_of_row in zip(self.segments, self._node_of_row, strict=True):
@@ -82,7 +88,9 @@ def segment_keys(arrays: Arrays) -> list[str]:
     return unpacked(arrays["segments"], list[str])
 
 
-def lay_out(files: Sequence[File], segments: Sequence[Segment], links: Links) -> Arrays:
+def lay_out(
+    files: Sequence[File], purposes: Sequence[Purpose], segments: Sequence[Segment], links: Links
+) -> Arrays:
     """The arrays of a view of `files`, each of which must be in one of the segments."""
     keys = file_keys(files)
     home, first_row, sizes = np.zeros((3, len(files)), np.int64)
@@ -103,7 +111,7 @@ def lay_out(files: Sequence[File], segments: Sequence[Segment], links: Links) ->
     )
     nodes = Nodes(
         shape=rows.shape.astype(np.int8),
-        purpose=np.array([purpose_of(one.path) for one in files], np.int8)[file],
+        purpose=np.array(purposes, np.int8)[file],
         file=file_nodes[file],
         parent=np.arange(len(row)) - rows.parent,
         first_line=rows.first_line.astype(np.int32),

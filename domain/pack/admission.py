@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.pack import weights as w
 from domain.pack.block import Reader, body
 from domain.pack.candidate import Candidate, Form
-from domain.pack.ranking import Ranked
+from domain.pack.scoring import Ranked
 
 SMALLEST_ITEM_BYTES = 24
 
@@ -23,10 +23,14 @@ def admit(
     for place, (candidate, needs) in enumerate(ranked):
         leading &= candidate.kind != "symbol"
         if all(citation in pack.items for citation in needs):
-            pack.offer(candidate, place, leading=leading)
+            pack.offer(candidate, place, rationed=not leading)
+    # Room that is left goes to the source of what is named, then to what its share kept out.
     for item in list(pack.items.values()):
         if item.form == "signature":
             pack.widen(item)
+    for place, (candidate, needs) in enumerate(ranked):
+        if all(citation in pack.items for citation in needs):
+            pack.offer(candidate, place, rationed=False)
     # Two symbols can start on one line, and so share a citation. Only the first is admitted.
     return [pack.items.pop(candidate.citation, candidate) for candidate, _ in ranked]
 
@@ -41,10 +45,10 @@ class _Pack:
         self._source_bytes = 0
         self._sources: set[str] = set()
 
-    def offer(self, candidate: Candidate, place: int, *, leading: bool) -> None:
+    def offer(self, candidate: Candidate, place: int, *, rationed: bool) -> None:
         """Admit the candidate in the fullest form that its rank and kind allow, if any."""
         room = float(self._budget - self._by_kind.total())
-        if not leading and candidate.kind in w.SHARES:
+        if rationed and candidate.kind in w.SHARES:
             allowed = w.SHARES[candidate.kind] * self._budget
             room = min(room, allowed - self._by_kind[candidate.kind])
         if room < SMALLEST_ITEM_BYTES or candidate.citation in self.items:
@@ -57,8 +61,8 @@ class _Pack:
             if item.form == "source" and body(item, self._read) in self._sources:
                 return
             # With no shorter form to fall back on, only the room itself counts.
-            rationed = item.form == "source" and item.signature != item.lines and item.signature
-            if item.size_bytes <= (min(room, room_for_source) if rationed else room):
+            has_shorter = item.form == "source" and item.signature != item.lines and item.signature
+            if item.size_bytes <= (min(room, room_for_source) if has_shorter else room):
                 self._add(item)
                 return
 

@@ -43,10 +43,10 @@ def one_line(text: str) -> str:
 
 
 def heading(item: Candidate, *, name_repository: bool) -> str:
-    place = item.path or ""
+    place = item.path or item.source or ""
     if name_repository and item.repository:
         place = f"{item.repository}:{place}"
-    if item.lines:
+    if place and item.lines:
         first, last = item.lines
         place += f":{first}" if first == last else f":{first}-{last}"
     note = "(signature)" if item.form == "signature" else ""

@@ -25,6 +25,8 @@ class Subject(Struct, frozen=True):
     signature: Lines | None = None
     blob: Hash | None = None
     """The text that the lines count in."""
+    source: str | None = None
+    """The id of the source that a passage of knowledge is from."""
 
 
 class Candidate(Subject, frozen=True, kw_only=True):
@@ -45,15 +47,15 @@ def cite_symbol(repository: str, path: str, line: int) -> str:
     return f"K{short_id(repository, path)}:L{line}"
 
 
-def cite_passage(repository: str, path: str, chunk: int) -> str:
+def cite_passage(repository: str | None, path: str, chunk: int) -> str:
     return f"K{short_id(repository, path)}:{chunk}"
 
 
-def cite_node(repository: str, key: str) -> str:
+def cite_node(repository: str | None, key: str) -> str:
     return f"N{short_id(repository, key)}"
 
 
-def cite_edge(repository: str, source_key: str, kind: str, target_key: str) -> str:
+def cite_edge(repository: str | None, source_key: str, kind: str, target_key: str) -> str:
     return f"E{short_id(repository, source_key, kind, target_key)}"
 
 

@@ -5,7 +5,7 @@ in it comes from those nodes alone. Nodes are numbered in the order of their key
 number is also the stable way to break a tie.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple, Protocol
 
@@ -47,6 +47,7 @@ class Shape(IntEnum):
     VARIABLE = 4
     TEST = 5
     PASSAGE = 6
+    ADDED = 7
 
 
 class Relation(IntEnum):
@@ -54,10 +55,21 @@ class Relation(IntEnum):
 
     DEPENDS_ON = 0
     TESTS = 1
+    HANDLES = 2
+    READS = 3
+    WRITES = 4
+    USES_EXTERNAL = 5
 
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", "-")
+
+
+class Address(NamedTuple):
+    """Names a node from outside: `path` or `path::Class.method` in a repository, or an added id."""
+
+    repository: str | None
+    key: str
 
 
 class Nodes(NamedTuple):
@@ -104,7 +116,7 @@ class Corpus(Protocol):
         """Each node's BM25 score."""
 
     def coverage(self, terms: Sequence[str]) -> float:
-        """The most of these terms that any one file holds, from 0 to 1, rare ones counting more."""
+        """The most of these terms that any one file holds, from 0 to 1."""
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         """Every pair of a term's index and a node that holds that term."""
@@ -115,10 +127,22 @@ class Corpus(Protocol):
     def steps(self, nodes: Ints) -> Steps:
         """Every edge at these nodes, in both directions."""
 
+    def withheld(self, nodes: Ints) -> int:
+        """How many nodes that may not be read lie one edge from these."""
+
+    def locate(self, addresses: Iterable[Address]) -> Ints:
+        """The nodes at those addresses that are in the corpus."""
+
+    def within(self, component: str) -> Ints:
+        """The files of a service, or those at or under a path."""
+
     def changes(self) -> Changes: ...
 
     def precedents(self, terms: Mapping[str, float], commits: int) -> Floats:
         """Credit to the files of those commits whose subjects match best."""
+
+    def kinds(self, nodes: Ints) -> list[str]:
+        """The kind of item that each node would make."""
 
     def describe(self, node: int) -> Subject: ...
 

@@ -9,8 +9,8 @@ from domain.pack.admission import admit
 from domain.pack.block import Framing, Reader
 from domain.pack.candidate import Candidate
 from domain.pack.corpus import Corpus
+from domain.pack.query import Query
 from domain.pack.ranking import rank
-from domain.pack.signals import Query
 
 
 class Packed(NamedTuple):
@@ -20,11 +20,12 @@ class Packed(NamedTuple):
     size_bytes: int
     included: dict[str, int]
     omitted: dict[str, int]
+    withheld: int
 
 
 def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packed:
     """The same corpus, query and budget always give the same bytes."""
-    ranked, counts = rank(corpus, query)
+    ranked, counts, withheld = rank(corpus, query)
     repositories = {one.candidate.repository for one in ranked} - {None}
     heading = partial(block.heading, name_repository=len(repositories) > 1)
     candidates = admit(ranked, budget_bytes, heading, read)
@@ -39,4 +40,5 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
         size_bytes=sum(item.size_bytes for item in items),
         included=dict(sorted(included.items())),
         omitted=omitted,
+        withheld=withheld,
     )

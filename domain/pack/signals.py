@@ -1,15 +1,17 @@
 """Measuring nodes against a task. Every signal lies roughly between 0 and 1."""
 
-from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, time
 from typing import NamedTuple
 
 import numpy as np
 
+from domain import words
 from domain.pack import mentions
 from domain.pack import weights as w
-from domain.pack.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, Shape
+from domain.pack.corpus import Address, Bools, Corpus, Field, Floats, Ints, Nodes, Shape
 from domain.pack.exact import best, greatest, saturate
+from domain.pack.query import Query
 from domain.pack.task import Task
 from domain.pack.walk import walk
 from domain.pack.weights import Signal
@@ -20,17 +22,13 @@ Signals = dict[Signal, Floats]
 _DAY_SECONDS = 86_400
 
 
-class Query(NamedTuple):
-    task: Task
-    today: date
-    paths: Sequence[str] = ()
-
-
 class Measures(NamedTuple):
     """The nodes worth scoring, and each one's signals."""
 
     nodes: Ints
     signals: Signals
+    seeds: Ints
+    withheld: int = 0
 
 
 def measure(corpus: Corpus, query: Query) -> Measures:
@@ -38,24 +36,31 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     nodes = corpus.nodes
     of_files, of_parts = _file_matches(corpus, query), _part_matches(corpus, query.task)
     if not _matches_anything(corpus, query.task, of_files | of_parts):
-        return Measures(np.zeros(0, int), {})
-    pointed_at = of_files[w.PATH_GIVEN] + of_files[w.PATH_MENTIONED] + of_files[w.PATH_WORDS]
-    matched = (score(of_parts) > 0) | (pointed_at[nodes.file] > 0)
+        return Measures(np.zeros(0, int), {}, np.zeros(0, int))
+    pointed_at = sum(
+        of_files[one] for one in (w.PATH_GIVEN, w.WORKED_ON, w.PATH_MENTIONED, w.PATH_WORDS)
+    )
+    matched = (score(of_parts) > 0) | (np.asarray(pointed_at)[nodes.file] > 0)
     of_files |= _history(corpus, query) | _purposes(nodes)
     of_parts |= _shapes(nodes)
 
     scores = score(of_files)[nodes.file] + score(of_parts)
-    walked = walk(corpus, *_seeds(nodes, scores, matched))
+    seeds, seed_weights = _seeds(nodes, scores, matched)
+    walked = walk(corpus, seeds, seed_weights)
+    of_parts[w.ABOUT_SEEDS] = _about(corpus, seeds)
     of_files[w.FILE_NEAR] = _relative(nodes, walked.from_other_files)
     of_parts[w.NEAR] = _relative(nodes, walked.near)
     of_parts[w.TESTS_SEED] = np.sqrt(walked.by_tests / (walked.by_tests.max() or 1))
 
     scores = score(of_files)[nodes.file] + score(of_parts)
-    pool = best(scores, _parts(nodes, matched | (walked.near > 0)), w.POOL)
+    pool = best(
+        scores, _parts(nodes, matched | (walked.near + of_parts[w.ABOUT_SEEDS] > 0)), w.POOL
+    )
     signals = {signal: values[nodes.file[pool]] for signal, values in of_files.items()}
     signals |= {signal: values[pool] for signal, values in of_parts.items()}
     signals[w.MEANING] = np.maximum(corpus.similarity(query.task.gist, pool), 0)
-    return Measures(pool, signals)
+    signals[w.CROWDING] = saturate(_rivals(nodes.file[pool], score(signals)), half=w.CROWD)
+    return Measures(pool, signals, seeds, walked.withheld)
 
 
 def score(signals: Mapping[Signal, Floats]) -> Floats:
@@ -71,6 +76,7 @@ def _file_matches(corpus: Corpus, query: Query) -> Signals:
         w.PATH_WORDS: _relative(nodes, corpus.match(Field.PATH_WORDS, _emphasised(task))),
         w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths),
         w.PATH_GIVEN: mentions.given(corpus, query.paths),
+        w.WORKED_ON: _marked(corpus, query.activity.worked_on),
     }
 
 
@@ -108,12 +114,32 @@ def _history(corpus: Corpus, query: Query) -> Signals:
     def files_where(holds: Bools) -> Floats:
         return greatest(changes.file, (holds & (age_days >= 0)).astype(float), len(nodes.shape))
 
+    reverted = files_where(changes.is_revert & (age_days <= w.TROUBLE_DAYS))
     precedents = corpus.precedents(_emphasised(query.task), w.PRECEDENT_COMMITS)
     return {
         w.PRECEDENT: _relative(nodes, precedents),
-        w.RECENT: files_where(age_days <= w.RECENT_DAYS),
-        w.TROUBLE: files_where(changes.is_revert & (age_days <= w.TROUBLE_DAYS)),
+        w.RECENT: np.maximum(
+            files_where(age_days <= w.RECENT_DAYS), _marked(corpus, query.activity.recent)
+        ),
+        w.TROUBLE: np.maximum(reverted, _marked(corpus, query.activity.troubled)),
     }
+
+
+def _marked(corpus: Corpus, addresses: Iterable[Address]) -> Floats:
+    marks = np.zeros(len(corpus.nodes.shape))
+    marks[corpus.locate(addresses)] = 1
+    return marks
+
+
+def _about(corpus: Corpus, seeds: Ints) -> Floats:
+    """How well each piece of knowledge matches the names of the seeds."""
+    is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE
+    if not is_knowledge.any():
+        return np.zeros(len(is_knowledge))
+    names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())
+    terms = dict.fromkeys(words.terms(" ".join(names)), 1.0)
+    scores = corpus.match(Field.PART_TEXT, terms) * is_knowledge
+    return scores / (float(scores.max()) or 1)
 
 
 def _purposes(nodes: Nodes) -> Signals:
@@ -132,7 +158,7 @@ def _shapes(nodes: Nodes) -> Signals:
         w.LENGTH: length * (nodes.shape == Shape.FUNCTION),
         w.IS_CLASS: 1.0 * (nodes.shape == Shape.CLASS),
         w.IS_DECLARATION: 1.0 * ((nodes.shape == Shape.TYPE) | (nodes.shape == Shape.VARIABLE)),
-        w.IS_PASSAGE: 1.0 * (nodes.shape == Shape.PASSAGE),
+        w.IS_PASSAGE: 1.0 * ((nodes.shape == Shape.PASSAGE) & (nodes.purpose != Purpose.KNOWLEDGE)),
     }
 
 
@@ -142,6 +168,14 @@ def _seeds(nodes: Nodes, scores: Floats, matched: Bools) -> tuple[Ints, Floats]:
     weights = np.square(1 / (1 + (scores[parts].max(initial=-np.inf) - scores[parts]) / 3))
     files, first = np.unique(nodes.file[parts], return_index=True)
     return np.concatenate([parts, files]), np.concatenate([weights, weights[first]])
+
+
+def _rivals(files: Ints, scores: Floats) -> Ints:
+    """For each candidate, how many from the same file come before it."""
+    order = np.lexsort((-scores, files))
+    rivals = np.empty_like(order)
+    rivals[order] = np.arange(len(order)) - np.searchsorted(files[order], files[order])
+    return rivals
 
 
 def _parts(nodes: Nodes, holds: Bools) -> Ints:

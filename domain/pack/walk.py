@@ -17,14 +17,17 @@ class Walk(NamedTuple):
     """Summed by file, leaving out what never left the file."""
     by_tests: Floats
     """What arrived over a single tests edge."""
+    withheld: int
+    """How many nodes it came to and was not allowed into."""
 
 
 def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
     """Two hops, both ways. A hub passes on, and takes in, less over each of its many edges."""
     nodes, size = corpus.nodes, len(corpus.nodes.shape)
     near, from_other_files, by_tests = np.zeros(size), np.zeros(size), np.zeros(size)
-    origins = seeds
+    origins, left = seeds, []
     for hop in (1, 2):
+        left.append(origins)
         steps = corpus.steps(origins)
         origin = origins[steps.origin]
         damping = np.sqrt(np.sqrt(corpus.degrees[origin]) * corpus.degrees[steps.node])
@@ -40,4 +43,4 @@ def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
         near += arrived
         origins = best(arrived, np.flatnonzero(arrived), FRONTIER)
         weights = arrived[origins] * HOP_DECAY
-    return Walk(near, from_other_files, by_tests)
+    return Walk(near, from_other_files, by_tests, corpus.withheld(np.concatenate(left)))

@@ -20,6 +20,7 @@ FILE_NAMES = Signal("file_names", 1.0, "its file defines matching names")
 PATH_WORDS = Signal("path_words", 1.5, "its path matches the task")
 PATH_MENTIONED = Signal("path_mentioned", 2.0, "its file is named in the task")
 PATH_GIVEN = Signal("path_given", 6.0, "its path was given by the caller")
+WORKED_ON = Signal("worked_on", 4.0, "its file is in an earlier pull request for this work")
 
 # What the task says about the part itself.
 TITLE = Signal("title", 2.0, "matches the title")
@@ -31,6 +32,7 @@ OWNER_NAMED = Signal("owner_named", 0.8, "belongs to something named in the task
 IN_TRACE = Signal("in_trace", 2.0, "in the stack trace")
 QUOTED = Signal("quoted", 2.0, "holds a message quoted in the task")
 MEANING = Signal("meaning", 2.0, "close in meaning to the task")
+ABOUT_SEEDS = Signal("about_seeds", 2.0, "speaks of the best matches in the code")
 
 # Where it lies in the map.
 NEAR = Signal("near", 1.2, "linked to the best matches")
@@ -53,7 +55,12 @@ IN_SAMPLES = Signal("in_samples", -3.5)
 IN_DATA = Signal("in_data", -7.0)
 IN_OTHER = Signal("in_other", -1.5)
 
-EXACT = (PATH_GIVEN, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED)
+# So that one file cannot fill the pack.
+CROWDING = Signal("crowding", -4.5)
+CROWD = 4
+"""How many better candidates from its own file cost a candidate half of that."""
+
+EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED)
 """The signals that point at a thing, where the others only resemble it."""
 
 RECENT_DAYS = 30
@@ -73,10 +80,22 @@ FRONTIER = 60
 
 POOL = 1500
 """How many nodes are scored in full."""
-SCORE_RANGE = 7.5
-"""Whatever scores this far below the best is noise, and is no candidate."""
-EDGE_DISCOUNT = 0.5
-"""An edge ranks this far below the lower of its two ends."""
+SCORE_RANGE = 4.0
+LEAST_SHARE_OF_BEST = 0.45
+"""What falls short of the best by more than both of these, crowding aside, is noise."""
+CLOSELY_LINKED = 0.2
+"""What the walk brought this much weight to is never noise."""
+
+# An edge ranks just below the lower of its two ends.
+ENDS = Signal("ends", 1.0, "links two of the best matches")
+IS_EDGE = Signal("is_edge", -0.5)
+EDGE_ENDS = 20
+"""Edges are offered between this many of the best candidates."""
+
+# An open incident on a seed's component ranks by the best score, and by its own severity.
+ON_SEED = Signal("on_seed", 0.6, "an open incident on the component of a best match")
+SEVERITY = Signal("severity", 4.0)
+MOST_INCIDENTS = 10
 
 BUDGET_BYTES = 12_000
 KEPT_CANDIDATES = 200
@@ -84,5 +103,5 @@ SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
 LARGEST_SHARE = 0.4
 """The most that the best item may take. Each later item may take less."""
-SHARES = {"test": 0.1, "passage": 0.15, "edge": 0.06}
-"""The most that each of these kinds may take, unless it outranks every symbol."""
+SHARES = {"test": 0.1, "passage": 0.15, "knowledge": 0.3, "incident": 0.1, "edge": 0.06}
+"""The most that each of these kinds may take, unless it outranks every symbol or room is left."""

@@ -27,7 +27,7 @@ from infrastructure.parsing.syntax import Match, ParseFailure, matches
 
 SMALL_FUNCTION_LINES = 60
 """What is defined inside a function this short is read as part of it."""
-SIGNATURE_LINES = 8
+LOOSE_CODE_LINES = 3
 NAME_CHARACTERS = 160
 DEEPEST_NESTING = 16
 
@@ -123,10 +123,7 @@ class _Extraction:
             kind=definition.kind,
             name=definition.name,
             lines=(first, definition.last_line),
-            signature=(
-                first,
-                min(self._head_end(body) if body else first, first + SIGNATURE_LINES - 1),
-            ),
+            signature=(first, self._head_end(body) if body else first),
             parent=definition.parent,
             summary=next(filter(None, docs), "")[:NAME_CHARACTERS],
             comment_lines=len(comment),
@@ -194,21 +191,20 @@ class _Extraction:
         return False
 
     def _loose_code(self, symbols: Sequence[Part], imports: Sequence[Node]) -> Iterator[Part]:
-        """Passages of what is neither a symbol nor an import, where that is more than comment."""
+        """Passages of what is neither a symbol nor an import, where that amounts to something."""
         spans = [(part.lines[0] - part.comment_lines, part.lines[1]) for part in symbols]
         spans += [(node.start_point[0] + 1, node.end_point[0] + 1) for node in imports]
         start = 1
         for first, last in sorted([*spans, (len(self._lines) + 1, 0)]):
             for passage in passages(self._lines, (start, first - 1), prose=False):
-                lines = (
-                    line.strip() for line in self._lines[passage.lines[0] - 1 : passage.lines[1]]
-                )
-                if any(
-                    re.search(r"\w", line) and not line.startswith(self._language.comment)
-                    for line in lines
-                ):
+                if not symbols or self._code_lines(passage) >= LOOSE_CODE_LINES:
                     yield passage
             start = max(start, last + 1)
+
+    def _code_lines(self, part: Part) -> int:
+        lines = (line.strip() for line in self._lines[part.lines[0] - 1 : part.lines[1]])
+        code = (line for line in lines if not line.startswith(self._language.comment))
+        return sum(any(map(str.isalnum, line)) for line in code)
 
 
 def _nested(definitions: Sequence[_Definition]) -> list[_Definition]:

@@ -23,10 +23,11 @@ class ParseFailure(Exception):
 def matches(language: Language, source: bytes, seconds: float) -> tuple[list[Match], bool]:
     """Every match of the language's query, and whether the text has syntax errors."""
     grammar, query = _compiled(language.grammar, language.queries)
-    deadline = time.process_time() + seconds
+    deadline, processor_deadline = time.monotonic() + seconds, time.process_time() + seconds
 
     def is_late(*_: object) -> bool:
-        return time.process_time() > deadline
+        # A busy machine must not fail a file, but processor time is too slow to read this often.
+        return time.monotonic() > deadline and time.process_time() > processor_deadline
 
     try:
         # The time limit works only with a read callback, not with bytes.

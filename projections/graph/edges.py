@@ -43,19 +43,26 @@ def connect(links: Links, nodes: Nodes, names: Ints, file_nodes: Ints) -> Edges:
     order = np.lexsort((line, ~is_certain, pair))
     order = order[np.diff(pair[order], prepend=-1) != 0]
     order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
-    source, target = source[order].astype(np.int32), target[order].astype(np.int32)
+    source, target = source[order], target[order]
 
     in_test = (nodes.purpose == Purpose.TEST) | (nodes.shape == Shape.TEST)
     relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
+    return indexed(source, target, relation, is_certain[order], line[order], len(names))
+
+
+def indexed(
+    source: Ints, target: Ints, relation: Ints, certain: Bools, line: Ints, nodes: int
+) -> Edges:
+    """These edges, arranged so that those at any node are found at once."""
     ends = np.concatenate([source, target])
     return Edges(
-        source=source,
-        target=target,
+        source=source.astype(np.int32),
+        target=target.astype(np.int32),
         relation=relation.astype(np.int8),
-        certain=is_certain[order],
-        line=line[order].astype(np.int32),
-        offsets=offsets_of(np.bincount(ends, minlength=len(names))),
-        incident=(np.argsort(ends, kind="stable") % max(len(order), 1)).astype(np.int32),
+        certain=certain,
+        line=line.astype(np.int32),
+        offsets=offsets_of(np.bincount(ends, minlength=nodes)),
+        incident=(np.argsort(ends, kind="stable") % max(len(source), 1)).astype(np.int32),
     )
 
 

@@ -79,7 +79,7 @@ class _Builder:
         self._files.append(document.file)
         self._sizes.append(1 + len(facts.parts))
         self._add_row((Shape.FILE, 0, 1, len(lines)), "", ())
-        self._add_path(row, path)
+        self._add_path(row, path, facts.title)
         self._add_parts(row, path, facts)
         for owner, text in _own_text(lines, facts):
             tokens = words.tokens(text)
@@ -107,16 +107,16 @@ class _Builder:
         self._names.append(name)
         self._topics.append(topic)
 
-    def _add_path(self, row: int, path: str) -> None:
+    def _add_path(self, row: int, path: str, title: str) -> None:
         stem = stem_of(path)
         spellings = {*tails(path), *tails(stem), *tails(_INDEX_FILE.sub("", stem))}
         anchored = (f"/{place}" for place in (path, *ancestors_of(path)))
         self._fields[Field.EXACT_PATH].add(row, [*spellings, *anchored])
         for field in (Field.PATH_WORDS, Field.FILE_TEXT):
-            self._fields[field].add(row, words.tokens(stem))
+            self._fields[field].add(row, words.tokens(title or stem))
 
     def _add_parts(self, file_row: int, path: str, facts: Facts) -> None:
-        module = _INDEX_FILE.sub("", stem_of(path))
+        module = facts.title or _INDEX_FILE.sub("", stem_of(path))
         place = words.words(" ".join(module.split("/")[-2:]))
         for index, part in enumerate(facts.parts):
             row = file_row + 1 + index

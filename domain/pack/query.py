@@ -1,0 +1,34 @@
+"""Everything that a pack depends on, besides the corpus and the budget."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from domain.pack.candidate import Subject
+from domain.pack.corpus import Address
+from domain.pack.task import Task
+
+
+class Activity(NamedTuple):
+    """The files of pull requests."""
+
+    worked_on: Collection[Address] = ()
+    """For this card, or another in its work order."""
+    recent: Collection[Address] = ()
+    troubled: Collection[Address] = ()
+    """For a card that went on to have a production issue or a revert."""
+
+
+class OpenIncident(NamedTuple):
+    subject: Subject
+    component: str
+    severity: int
+    """From 1, the worst, to 5."""
+
+
+class Query(NamedTuple):
+    task: Task
+    today: date
+    paths: Sequence[str] = ()
+    activity: Activity = Activity()
+    incidents: Sequence[OpenIncident] = ()

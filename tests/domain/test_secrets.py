@@ -1,0 +1,65 @@
+import pytest
+
+from domain.secrets import is_secret_file, mask
+
+NOISE = "q7Zp2Lx9Wd4Rt6Yb1Nc8Vm3Kj5Hg0Fs2Aa7Bb9Cc"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        'API_KEY = "{}"',
+        "password: {}",
+        "export DB_PASSWORD={}",
+        '{{"clientSecret": "{}"}}',
+        "token: str = '{}'",
+        'settings["SECRET_KEY"] = "{}"',
+        "postgres://app:{}@db/shop",
+        "Authorization: Bearer {}",
+        "use ghp_{} to push",
+        "İİİ sk-proj-{}",
+    ],
+)
+def test_a_credential_is_masked(template):
+    masked = mask(template.format(NOISE))
+
+    assert NOISE[:12] not in masked
+    assert masked.count("[masked]") == 1
+
+
+def test_a_private_key_is_masked_and_lines_keep_their_numbers():
+    fence = "-----{} RSA PRIVATE KEY-----".format
+    text = f"before\n{fence('BEGIN')}\n{NOISE}\n{NOISE}\n{fence('END')}\nafter"
+
+    masked = mask(text)
+
+    assert NOISE not in masked
+    assert masked.split("\n")[5] == "after"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'password = request.form["password"]',
+        'TOKEN_HEADER = "X-Auth-Token"',
+        "token = tokens2.pop()",
+        "password: ${DB_PASSWORD}",
+        "secret = +secretCount;",
+        "token: OAuth2Token",
+        'sort_key = "created_at_2"',
+        "https://example.org:8080/a@b",
+        "the task-scheduler-for-queue-number-2",
+    ],
+)
+def test_ordinary_code_is_left_alone(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize("path", [".env", "app/.env.local", "prod.env", "tls/site.KEY", "id_rsa"])
+def test_a_file_of_secrets_is_known_by_its_name(path):
+    assert is_secret_file(path)
+
+
+@pytest.mark.parametrize("path", [".env.example", "secret_store.py", "id_rsa.pub", "env/keys.ts"])
+def test_a_file_about_secrets_is_not_one(path):
+    assert not is_secret_file(path)

@@ -1,0 +1,156 @@
+from datetime import date
+
+import pytest
+
+from tests.support import names
+
+TWINS = {
+    f"{folder}/export.py": f"def export_report(rows):\n    return {folder!r}, rows\n"
+    for folder in ("alpha", "omega")
+}
+
+
+def first(pack):
+    return pack.items[0].path, pack.items[0].name, pack.items[0].reason
+
+
+def test_the_words_of_the_task_find_the_code(store, shop):
+    assert names(store.pack(shop, "The invoice ignores its discount"))[0] == "invoice_total"
+
+
+def test_a_qualified_name_is_an_exact_mention(store, shop):
+    pack = store.pack(shop, "Something is off\nIt happens in Vault.forget only.")
+
+    assert first(pack) == ("auth/vault.py", "Vault.forget", "named in the task")
+
+
+def test_a_path_is_an_exact_mention(store, repo):
+    pack = store.pack(repo.write(TWINS), "Report is wrong\nSee /srv/app/omega/export.py.")
+
+    assert first(pack) == ("omega/export.py", "export_report", "its file is named in the task")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        'File "/usr/lib/shop/auth/tokens.py", line 99, in issue',
+        'File "C:\\shop\\auth\\tokens.py", line 20, in issue',
+        "at anonymous (/srv/auth/tokens.py:20:9)",
+    ],
+)
+def test_a_stack_frame_is_an_exact_mention(store, shop, frame):
+    pack = store.pack(shop, f"It crashed\n{frame}")
+
+    assert [item.name for item in pack.items if "in_trace" in item.signals] == ["Rotator.issue"]
+    assert names(pack)[0] == "Rotator.issue"
+
+
+def test_a_quoted_message_is_an_exact_mention(store, shop):
+    pack = store.pack(shop, "Login fails\nIt says: The refresh token has already expired.")
+
+    assert first(pack)[1:] == ("Rotator.rotate", "holds a message quoted in the task")
+
+
+@pytest.mark.parametrize("path", ["billing", "billing/", "billing/invoices.py"])
+def test_paths_that_the_caller_names_are_seeds(store, shop, path):
+    assert names(store.pack(shop, "Tidy this up", paths=[path])) == ["invoice_total"]
+
+
+def test_the_walk_brings_in_what_a_seed_calls_and_its_tests(store, shop):
+    items = {item.name: item for item in store.pack(shop, "Swap it twice").items}
+
+    assert items["Vault.forget"].signals["near"] > 0
+    assert "text" not in items["Vault.forget"].signals
+    assert items["test_a_used_one_is_replaced"].reason == "tests one of the best matches"
+
+
+def test_weight_falls_with_distance_and_ends_after_two_hops(store, repo):
+    chain = ["zebra", "one", "two", "three"]
+    calls = zip(chain, [*chain[1:], "print"], strict=True)
+    repo.write({"m.py": "".join(f"def {name}():\n    {callee}()\n\n" for name, callee in calls)})
+
+    near = {item.name: item.signals.get("near", 0) for item in store.pack(repo, "zebra").items}
+
+    assert near["one"] > near["two"] > 0
+    assert "three" not in near
+
+
+def test_a_possible_edge_counts_half_a_certain_one(store, repo):
+    source = """
+        def zebra(thing):
+            Sure.known()
+            thing.guessed()
+
+        class Sure:
+            def known(): pass
+
+        class Maybe:
+            def guessed(): pass
+    """
+    items = store.pack(repo.write({"m.py": source}), "zebra").items
+    near = {item.name: item.signals.get("near", 0) for item in items}
+
+    assert near["Maybe.guessed"] == pytest.approx(near["Sure.known"] / 2, abs=0.002)
+
+
+def test_meaning_decides_between_equal_matches(store, repo):
+    source = "def handle_banana(x):\n    pass\n\ndef handle_automobile(x):\n    pass\n"
+
+    assert names(store.pack(repo.write({"m.py": source}), "handle car"))[0] == "handle_automobile"
+
+
+def test_commits_like_the_task_lift_their_files(store, repo):
+    repo.write(TWINS).commit("Begin")
+    repo.edit("omega/export.py", "rows\n", "list(rows)\n").commit("Fix the export of blank lines")
+
+    pack = store.pack(repo, "Export report skips blank lines")
+
+    assert pack.items[0].path == "omega/export.py"
+    assert pack.items[0].signals["precedent"] > 0
+
+
+@pytest.mark.parametrize(
+    ("today", "expected"),
+    [
+        (date(2026, 2, 28), set()),
+        (date(2026, 3, 30), {"recent", "trouble"}),
+        (date(2026, 4, 1), {"trouble"}),
+        (date(2026, 8, 29), set()),
+    ],
+)
+def test_recency_lasts_30_days_and_trouble_180(store, repo, today, expected):
+    repo.write(TWINS).commit("Begin")
+    repo.edit("omega/export.py", "rows\n", "list(rows)\n").commit('Revert "Speed"', "2026-03-01")
+
+    signals = {i.path: set(i.signals) for i in store.pack(repo, "export_report", today=today).items}
+
+    assert signals["omega/export.py"] & {"recent", "trouble"} == expected
+    assert not signals["alpha/export.py"] & {"recent", "trouble"}
+
+
+def test_the_shares_of_an_item_add_up_to_its_score(store, shop):
+    items = store.pack(shop, "Rotate the refresh token").items
+
+    assert [item.score for item in items] == sorted((item.score for item in items), reverse=True)
+    assert [sum(i.signals.values()) for i in items] == pytest.approx([i.score for i in items])
+
+
+def test_a_task_about_the_docs_leads_with_the_docs(store, shop):
+    assert first(store.pack(shop, "Deploying: explain the registry"))[:2] == (
+        "README.md",
+        "Deploying",
+    )
+
+
+@pytest.mark.parametrize("task", ["xyzzy plugh", "the and of", "???", "knit a woollen scarf today"])
+def test_a_task_that_matches_nothing_is_not_padded(store, shop, task):
+    pack = store.pack(shop, task)
+
+    assert pack.items == ()
+    assert "Nothing matched the task." in pack.block
+
+
+def test_a_narrow_task_leaves_out_unrelated_code(store, shop):
+    assert {item.path for item in store.pack(shop, "invoice discount").items} == {
+        "billing/invoices.py"
+    }

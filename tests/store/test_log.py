@@ -1,0 +1,99 @@
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+
+import pytest
+
+from domain.blob import Blob, body_of
+from domain.errors import Erased, TooLarge, Unavailable
+from domain.log import Scope
+from domain.run import CardClaimed
+from tests.support import SCOPE, Store
+
+NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
+OTHER = Scope("other", "default")
+
+
+def append(store, stream="claim/a", scope=SCOPE, time=NOON, run="r"):
+    return store.services.log.append(scope, stream, [CardClaimed(run)], "tester", time)[0]
+
+
+def sql(store, statement):
+    with closing(sqlite3.connect(store.home / "satchel.db")) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def test_positions_count_the_log_and_versions_count_a_stream(store):
+    written = [append(store, stream) for stream in ("claim/a", "claim/b", "claim/a")]
+
+    assert [(one.position, one.version) for one in written] == [(1, 1), (2, 1), (3, 2)]
+    assert store.events() == written
+    assert store.services.log.last(SCOPE, "claim/a", until=2) == written[0]
+
+
+def test_time_never_runs_backwards(store):
+    append(store)
+
+    assert append(store, time=NOON - timedelta(hours=1)).time == NOON
+
+
+def test_each_organization_has_a_chain_over_the_stored_bytes(store):
+    for scope in (SCOPE, OTHER, SCOPE):
+        append(store, scope=scope)
+
+    rows = sql(store, "SELECT organization, state, hash FROM events")
+    heads = {}
+    for organization, state, hash in rows:
+        assert hash == sha256(heads.get(organization, "0" * 64).encode() + state).hexdigest()
+        heads[organization] = hash
+    assert len(rows) == 3
+
+
+def test_a_failed_transaction_leaves_no_event_and_no_blob(store):
+    blob, blobs = Blob(b"text"), store.services.blobs(SCOPE)
+
+    def fail_midway():
+        with store.services.log.writing():
+            blobs.write([blob])
+            append(store)
+            append(store, run="x" * 300_000)
+
+    with pytest.raises(TooLarge, match="SATCHEL_MAX_EVENT_BYTES"):
+        fail_midway()
+
+    assert store.events() == []
+    assert blobs.missing([blob.hash]) == [blob.hash]
+
+
+def test_a_blob_belongs_to_its_workspace(store):
+    store.services.blobs(SCOPE).write([blob := Blob(b"text")])
+
+    assert store.services.blobs(SCOPE).read([blob.hash]) == {blob.hash: b"text"}
+    assert store.services.blobs(OTHER).read([blob.hash]) == {}
+
+
+def test_an_erased_blob_says_so_and_does_not_come_back(store):
+    blobs = store.services.blobs(SCOPE)
+    blobs.write([blob := Blob(b"text")])
+    sql(store, "UPDATE blobs SET body = NULL")
+    blobs.write([blob])
+
+    with pytest.raises(Erased):
+        body_of(blobs, blob.hash)
+
+
+def test_a_store_from_a_newer_release_is_refused(store):
+    sql(store, "UPDATE store SET format = 99")
+
+    with pytest.raises(Unavailable, match="format 99"):
+        Store(store.home)
+
+
+def test_read_models_of_another_log_start_afresh(satchel, shop):
+    satchel.json("pack", "invoice", "--repo", shop.path)
+    for path in satchel.home.glob("satchel.db*"):
+        path.unlink()
+
+    assert satchel.json("runs")["runs"] == []
+    assert satchel.json("pack", "rotate token", "--repo", shop.path)["revision"] == 1

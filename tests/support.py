@@ -1,0 +1,184 @@
+"""Real repositories, stores and processes for the tests."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import zlib
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from textwrap import dedent
+
+from api.desk import Desk, open_checkout
+from api.local import LocalClient
+from api.settings import Settings
+from api.wiring import wire
+from domain.log import Scope
+from projections.corpus import IndexedCorpus
+from projections.index import unobserved
+
+ROOT = Path(__file__).parent.parent
+SCOPE = Scope("default", "default")
+TODAY = date(2026, 3, 10)
+
+SHOP = {
+    "auth/__init__.py": "",
+    "auth/tokens.py": '''
+        """Access and refresh tokens."""
+
+        from auth.vault import Vault
+
+
+        class Rotator:
+            """Replaces a refresh token each time that it is used."""
+
+            def __init__(self, vault):
+                self.vault = vault
+
+            def rotate(self, token):
+                """Swap a refresh token for a new one."""
+                if token.expired:
+                    raise ValueError("the refresh token has already expired")
+                Vault.forget(token)
+                return self.issue(token.owner)
+
+            def issue(self, owner):
+                return f"{owner}:fresh"
+    ''',
+    "auth/vault.py": """
+        class Vault:
+            @staticmethod
+            def forget(entry):
+                entry.gone = True
+    """,
+    "billing/invoices.py": '''
+        def invoice_total(lines, discount):
+            """Add up an invoice, less its discount."""
+            return sum(line.price for line in lines) - discount
+    ''',
+    "tests/test_tokens.py": """
+        from auth.tokens import Rotator
+
+
+        def test_a_used_one_is_replaced():
+            assert Rotator.rotate(None, None)
+    """,
+    "README.md": """
+        # Shop
+
+        Sells things.
+
+        ## Deploying
+
+        Push the container image to the registry, then restart the cluster.
+    """,
+}
+
+
+class Repo:
+    """A folder of files, which is a git repository if it was made by `create`."""
+
+    def __init__(self, path):
+        self.path = path
+        path.mkdir(parents=True, exist_ok=True)
+
+    @classmethod
+    def create(cls, path):
+        repo = cls(path)
+        repo.git("init", "--quiet", "--initial-branch=main")
+        return repo
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_text = isinstance(content, str)
+            path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
+        return self
+
+    def write_shop(self):
+        return self.write(SHOP)
+
+    def edit(self, name, old, new):
+        text = (self.path / name).read_text("utf-8")
+        assert old in text
+        (self.path / name).write_text(text.replace(old, new), "utf-8")
+        return self
+
+    def commit(self, subject, day="2025-01-01"):
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", subject, day=day)
+        return self
+
+    def git(self, *arguments, day="2025-01-01"):
+        signature = {"NAME": "Test", "EMAIL": "test@example.invalid", "DATE": f"{day}T12:00:00Z"}
+        environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        for role in ("AUTHOR", "COMMITTER"):
+            environment |= {f"GIT_{role}_{field}": value for field, value in signature.items()}
+        output = subprocess.check_output(["git", *arguments], cwd=self.path, env=environment)
+        return output.decode().strip()
+
+
+class Store:
+    def __init__(self, home, **settings):
+        self.home = home
+        self.settings = Settings(home, **settings)
+        self.services = wire(self.settings)
+        self.call = LocalClient(self.services)
+        self.desk = Desk(self.call, self.settings, "default", unobserved)
+
+    def index(self, repo, rev=None, name=None, ref=None):
+        return self.desk.index(open_checkout(self.settings, repo.path, rev), name, ref)
+
+    def pack(self, repo, task, rev=None, today=TODAY, **options):
+        checkout = open_checkout(self.settings, repo.path, rev)
+        return self.desk.pack(checkout, task, today=today, **options)
+
+    def corpus(self, repo, rev=None):
+        report, index = self.index(repo, rev), self.services.index
+        indexed = index.map(SCOPE, report.repository, report.version)
+        return IndexedCorpus([indexed], self.services.blobs(SCOPE), index.word_vectors)
+
+    def events(self):
+        return self.services.log.after(0, 100_000)
+
+    def everything_stored(self):
+        """Every byte in the store's folder, with the blobs decompressed."""
+        with closing(sqlite3.connect(self.home / "satchel.db")) as database:
+            bodies = [
+                zlib.decompress(body) for (body,) in database.execute("SELECT body FROM blobs")
+            ]
+        # Another process reads the files: closing one here would drop SQLite's locks on it.
+        files = [path for path in self.home.rglob("*") if path.is_file()]
+        return b"".join(bodies) + subprocess.check_output(["cat", *files])
+
+
+class Command:
+    def __init__(self, home):
+        self.home = home
+
+    def start(self, *arguments, env=None, **options):
+        inherited = {name: value for name, value in os.environ.items() if "SATCHEL" not in name}
+        return subprocess.Popen(
+            [sys.executable, ROOT / "satchel.py", *map(str, arguments)],
+            env=inherited | {"SATCHEL_HOME": str(self.home)} | (env or {}),
+            encoding="utf-8",
+            **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
+        )
+
+    def __call__(self, *arguments, stdin="", **options):
+        with self.start(*arguments, **options) as process:
+            stdout, stderr = process.communicate(stdin, timeout=120)
+        assert "Traceback" not in stderr, stderr
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def json(self, *arguments, **options):
+        result = self(*arguments, "--format", "json", **options)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+
+def names(pack):
+    return [item.name for item in pack.items]

@@ -139,7 +139,7 @@ def _about(corpus: Corpus, seeds: Ints) -> Floats:
     names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())
     terms = dict.fromkeys(words.terms(" ".join(names)), 1.0)
     scores = corpus.match(Field.PART_TEXT, terms) * is_knowledge
-    return scores / (float(scores.max()) or 1)
+    return np.asarray(scores / (scores.max() or 1))
 
 
 def _purposes(nodes: Nodes) -> Signals:

@@ -37,6 +37,8 @@ class Part(Struct, frozen=True, array_like=True):
     """The first line of its documentation."""
     comment_lines: int = 0
     """How many lines of comment stand directly above it."""
+    receiver: str = ""
+    """The type that a method belongs to, where it is written outside that type."""
 
 
 class Import(Struct, frozen=True, array_like=True):
@@ -51,6 +53,9 @@ class Import(Struct, frozen=True, array_like=True):
     alias: str
     line: int
 
+
+IMPLIED = 0
+"""The line of an import that the language makes unasked, such as of a file's own package."""
 
 UNKNOWN = "?"
 """Heads a reference whose receiver cannot be told from the text: `?.save`."""
@@ -80,6 +85,6 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     def qualified_name(self, index: int) -> str:
         names = []
         while index != TOP_LEVEL:
-            names.append(self.parts[index].name)
+            names += self.parts[index].name, self.parts[index].receiver
             index = self.parts[index].parent
-        return ".".join(reversed(names))
+        return ".".join(filter(None, reversed(names)))

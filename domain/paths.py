@@ -19,7 +19,7 @@ class Purpose(IntEnum):
 
 
 _CODE = re.compile(
-    r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx|h|hh|hpp|cs|rb"
+    r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx|h|hh|hpp|hxx|cs|rb"
     r"|php|exs?|erl|hs|ml|lua|dart|zig|sh|sql)$"
 )
 _PROSE = re.compile(
@@ -28,13 +28,15 @@ _PROSE = re.compile(
 )
 _DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|ipynb|log)$")
 _TEST = re.compile(
-    r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|/src/test/"
-    r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$"
+    r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|(^|/)src/test/"
+    r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$|\.tests?/"
 )
 _SAMPLE = re.compile(
     r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
     r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules)/"
 )
+_JVM_PACKAGE = re.compile(r"(src/\w+/(?:java|kotlin|scala)/).*/")
+"""`com/example` is a name, and says nothing of what a file is for."""
 _RULES = (
     (_DATA, Purpose.DATA),
     (_TEST, Purpose.TEST),
@@ -45,7 +47,7 @@ _RULES = (
 
 
 def purpose_of(path: str) -> Purpose:
-    lowered = path.lower()
+    lowered = _JVM_PACKAGE.sub(r"\1", path.lower())
     purpose = next((purpose for rule, purpose in _RULES if rule.search(lowered)), Purpose.OTHER)
     if purpose in (Purpose.TEST, Purpose.SAMPLE) and not _CODE.search(lowered):
         return Purpose.DATA

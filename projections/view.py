@@ -127,7 +127,7 @@ def lay_out(
         **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),
         **prefixed("nodes", nodes._asdict()),
         **prefixed("links", links._asdict()),
-        **prefixed("edges", connect(links, nodes, rows.name, file_nodes)._asdict()),
+        **prefixed("edges", connect(links, nodes, file_nodes)._asdict()),
     }
 
 

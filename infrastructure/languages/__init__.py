@@ -1,14 +1,14 @@
 """One module for each language. Whatever is in this folder and lists `LANGUAGES` is found."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from domain.facts import Import
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.resolver import Resolver, Tree, Unresolved
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,11 +28,25 @@ class Language:
     """Files in this folder. `parsing.extraction` says what their captures mean."""
     imports: Callable[["Node", Text], Iterable[Import]]
     """Reads a node captured as `@import`."""
-    resolver: Callable[[Tree], Resolver]
-    receivers: Mapping[str, str]
+    resolver: type[Resolver]
+    receivers: Mapping[str, str] = field(default_factory=dict)
     """How the language spells `SELF` and `SUPER`."""
-    comment: tuple[str, ...]
+    comment: tuple[str, ...] = ("//", "/*", "* ", "*/")
     """What a line of comment starts with."""
+    test_mark: str = ""
+    """A pattern for the annotation that makes a function a test."""
+
+
+def line_of(node: "Node") -> int:
+    return node.start_point[0] + 1
+
+
+def ancestors(node: "Node", most: int = 12) -> Iterator["Node"]:
+    """Nearest first. Each step is a search from the root, so only so many are taken."""
+    for _ in range(most):
+        if (parent := node.parent) is None:
+            return
+        yield (node := parent)
 
 
 @cache
@@ -45,5 +59,5 @@ def language_of(path: str) -> Language | None:
     return next((one for one in languages() if path.lower().endswith(one.extensions)), None)
 
 
-def resolver_for(name: str, tree: Tree) -> Resolver | None:
-    return next((one.resolver(tree) for one in languages() if one.name == name), None)
+def resolver_for(name: str, tree: Tree) -> Resolver:
+    return next((one.resolver for one in languages() if one.name == name), Unresolved)(tree)

@@ -40,6 +40,15 @@
     [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @definition.test
   (#any-of? @_runner "it" "test"))
 
+; A route's handler, written in place, goes by its method and path.
+((call_expression
+  function: (member_expression property: (_) @_method @name)
+  arguments: (arguments
+    . (string) @name
+    [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)] .))
+  @definition.function
+  (#any-of? @_method "get" "post" "put" "patch" "delete" "all"))
+
 [(import_statement) (export_statement)] @import
 (call_expression function: (import)) @import
 ((call_expression function: (identifier) @_require) @import (#eq? @_require "require"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.facts import SELF, SUPER, Import
-from infrastructure.languages import Language, Text
+from infrastructure.languages import Language, Text, line_of
 from infrastructure.languages.node_modules import NodeResolver
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
     module = text(source).strip("\"'")
     for name, alias in bindings or [("", "")]:
         if module or (name and name != alias):
-            yield Import(module, name, alias, node.start_point[0] + 1)
+            yield Import(module, name, alias, line_of(node))
 
 
 def _declared(node: "Node", text: Text) -> Iterator[_Binding]:
@@ -101,7 +101,6 @@ def _dialect(extensions: tuple[str, ...], grammar: str, *queries: str) -> Langua
         imports=imports,
         resolver=NodeResolver,
         receivers={"this": SELF, "super": SUPER, "self": "globalThis"},
-        comment=("//", "/*", "*"),
     )
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from domain.facts import SELF, SUPER, Import
 from domain.paths import Purpose, ancestors_of, folder_of, name_of, purpose_of
-from infrastructure.languages import Language, Text
-from projections.graph.resolver import Tree
+from infrastructure.languages import Language, Text, line_of
+from projections.graph.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -15,7 +15,7 @@ _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
 def imports(node: "Node", text: Text) -> Iterator[Import]:
-    line = node.start_point[0] + 1
+    line = line_of(node)
     source = "".join(text(node.child_by_field_name("module_name")).split())
     if any(child.type == "wildcard_import" for child in node.children):
         yield Import(source, "*", "", line)
@@ -28,7 +28,7 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
             yield Import(source, name, alias, line)
 
 
-class PythonResolver:
+class PythonResolver(Resolver):
     """Looks where `sys.path` would: around the importer, then wherever a package is rooted."""
 
     def __init__(self, tree: Tree) -> None:
@@ -40,12 +40,12 @@ class PythonResolver:
             if is_top and purpose_of(f"{package}/__init__.py") == Purpose.SOURCE:
                 self._roots.setdefault(name_of(package), []).append(folder_of(package))
 
-    def files(self, folder: str, module: str) -> Sequence[str]:
+    def files(self, place: str, module: str) -> Sequence[str]:
         name = module.lstrip(".")
         if dots := len(module) - len(name):
-            roots = [folder, *ancestors_of(folder)][dots - 1 : dots]
+            roots = [place, *ancestors_of(place)][dots - 1 : dots]
         else:
-            roots = [*self._around(folder), *self._roots.get(name.partition(".")[0], ())]
+            roots = [*self._around(place), *self._roots.get(name.partition(".")[0], ())]
         stems = ("/".join(filter(None, (root, *name.split(".")))) for root in roots)
         suffixes = _SUFFIXES if name else _SUFFIXES[::2]
         paths = (f"{stem}{suffix}".removeprefix("/") for stem in stems for suffix in suffixes)

@@ -26,7 +26,7 @@
 (type [(identifier) (attribute)] @mention)
 
 (parameters (identifier) @local)
-(typed_parameter (identifier) @local)
+(typed_parameter (identifier) @local type: (_) @type)
 (default_parameter name: (identifier) @local)
 (typed_default_parameter name: (identifier) @local)
 (assignment left: (identifier) @local)

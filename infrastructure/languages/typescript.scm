@@ -13,5 +13,7 @@
 (extends_clause value: [(identifier) (member_expression)] @base)
 [(type_identifier) (nested_type_identifier)] @mention
 
-(required_parameter pattern: (identifier) @local)
+(required_parameter (accessibility_modifier) pattern: (identifier) @field type: (_) @type)
+(public_field_definition name: (_) @field type: (_) @type)
+(required_parameter pattern: (identifier) @local type: (_)? @type)
 (optional_parameter pattern: (identifier) @local)

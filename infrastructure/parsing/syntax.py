@@ -1,4 +1,4 @@
-"""Running a language's grammar and query over a text, within a time limit."""
+"""Running a language's grammar and queries over a text, within a time limit."""
 
 import time
 from functools import cache
@@ -8,44 +8,63 @@ from pkgutil import resolve_name
 import tree_sitter
 from tree_sitter import Node
 
-from infrastructure import languages
 from infrastructure.languages import Language
 
 Match = dict[str, list[Node]]
 
 _READ_BYTES = 1 << 16
+_TEXT_BYTES = 640
 
 
 class ParseFailure(Exception):
     pass
 
 
-def matches(language: Language, source: bytes, seconds: float) -> tuple[list[Match], bool]:
-    """Every match of the language's query, and whether the text has syntax errors."""
-    grammar, query = _compiled(language.grammar, language.queries)
-    deadline, processor_deadline = time.monotonic() + seconds, time.process_time() + seconds
+class Syntax:
+    """One file's tree. The time limit covers the parse and every query after it."""
 
-    def is_late(*_: object) -> bool:
-        # A busy machine must not fail a file, but processor time is too slow to read this often.
-        return time.monotonic() > deadline and time.process_time() > processor_deadline
+    def __init__(self, language: Language, source: bytes, seconds: float) -> None:
+        self.source = source
+        self._grammar = language.grammar
+        parser = tree_sitter.Parser(_grammar(language.grammar))
+        deadline, processor_deadline = time.monotonic() + seconds, time.process_time() + seconds
 
-    try:
-        # The time limit works only with a read callback, not with bytes.
-        tree = tree_sitter.Parser(grammar).parse(
-            lambda start, _: source[start : start + _READ_BYTES], progress_callback=is_late
-        )
-    except ValueError as error:
-        raise ParseFailure from error
-    found = tree_sitter.QueryCursor(query).matches(tree.root_node, progress_callback=is_late)
-    if is_late():
-        raise ParseFailure
-    return [captures for _, captures in found], tree.root_node.has_error
+        def is_late(*_: object) -> bool:
+            # A busy machine must not fail a file, but processor time is slow to read this often.
+            return time.monotonic() > deadline and time.process_time() > processor_deadline
+
+        self._is_late = is_late
+        try:
+            # The time limit works only with a read callback, not with bytes.
+            self._root = parser.parse(
+                lambda start, _: source[start : start + _READ_BYTES], progress_callback=is_late
+            ).root_node
+        except ValueError as error:
+            raise ParseFailure from error
+        self.has_errors = self._root.has_error
+
+    def matches(self, package: str, queries: tuple[str, ...]) -> list[Match]:
+        """Every match of the queries in these files of a package."""
+        cursor = tree_sitter.QueryCursor(_query(self._grammar, package, queries))
+        found = cursor.matches(self._root, progress_callback=self._is_late)
+        if self._is_late():
+            raise ParseFailure
+        return [captures for _, captures in found]
+
+    def text(self, node: Node | None) -> str:
+        """The text of a name. However large the node, only so much is read."""
+        if node is None:
+            return ""
+        start = node.start_byte
+        return self.source[start : min(node.end_byte, start + _TEXT_BYTES)].decode(errors="ignore")
 
 
 @cache
-def _compiled(
-    name: str, queries: tuple[str, ...]
-) -> tuple[tree_sitter.Language, tree_sitter.Query]:
-    grammar = tree_sitter.Language(resolve_name(name)())
-    source = "\n".join((files(languages) / query).read_text("utf-8") for query in queries)
-    return grammar, tree_sitter.Query(grammar, source)
+def _grammar(name: str) -> tree_sitter.Language:
+    return tree_sitter.Language(resolve_name(name)())
+
+
+@cache
+def _query(grammar: str, package: str, queries: tuple[str, ...]) -> tree_sitter.Query:
+    source = "\n".join((files(package) / query).read_text("utf-8") for query in queries)
+    return tree_sitter.Query(_grammar(grammar), source)

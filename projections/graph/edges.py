@@ -31,15 +31,15 @@ class Edges(NamedTuple):
         return Steps(origin, other, edge, self.relation[edge], self.certain[edge], outgoing)
 
 
-def connect(links: Links, nodes: Nodes, names: Ints, file_nodes: Ints) -> Edges:
+def connect(links: Links, nodes: Nodes, file_nodes: Ints) -> Edges:
     """One edge for each pair of nodes that is linked, citing the first line that shows it."""
     file, part, line, target_file, target_part = links.resolved.T
     certain = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
-    possible = _by_name(links.guessed, nodes, names, file_nodes)
+    possible = _by_name(links, nodes, file_nodes)
     source, target, line = map(np.concatenate, zip(certain, possible, strict=True))
     is_certain = np.arange(len(source)) < len(certain[0])
 
-    pair = source * len(names) + target
+    pair = source * len(nodes.shape) + target
     order = np.lexsort((line, ~is_certain, pair))
     order = order[np.diff(pair[order], prepend=-1) != 0]
     order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
@@ -47,7 +47,7 @@ def connect(links: Links, nodes: Nodes, names: Ints, file_nodes: Ints) -> Edges:
 
     in_test = (nodes.purpose == Purpose.TEST) | (nodes.shape == Shape.TEST)
     relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
-    return indexed(source, target, relation, is_certain[order], line[order], len(names))
+    return indexed(source, target, relation, is_certain[order], line[order], len(nodes.shape))
 
 
 def indexed(
@@ -66,11 +66,11 @@ def indexed(
     )
 
 
-def _by_name(guessed: Ints, nodes: Nodes, names: Ints, file_nodes: Ints) -> tuple[Ints, Ints, Ints]:
-    is_method = (nodes.shape == Shape.FUNCTION) & (nodes.shape[nodes.parent] != Shape.FILE)
-    methods = np.flatnonzero(is_method & (nodes.purpose == Purpose.SOURCE))
-    _, name, namesakes = np.unique(names[methods], return_inverse=True, return_counts=True)
-    methods = methods[namesakes[name] <= MOST_NAMESAKES]
-    guess, method = locate(guessed[:, 3], names[methods])
-    file, part, line, _ = guessed[guess].T
-    return file_nodes[file] + 1 + part, methods[method], line
+def _by_name(links: Links, nodes: Nodes, file_nodes: Ints) -> tuple[Ints, Ints, Ints]:
+    offered = links.offered[nodes.purpose[file_nodes[links.offered[:, 0]]] == Purpose.SOURCE]
+    _, name, namesakes = np.unique(offered[:, 3], return_inverse=True, return_counts=True)
+    offered = offered[namesakes[name] <= MOST_NAMESAKES]
+    guess, offer = locate(links.guessed[:, 3], offered[:, 3])
+    file, part, line, _ = links.guessed[guess].T
+    target_file, target_part, *_ = offered[offer].T
+    return file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line

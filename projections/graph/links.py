@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.blob import Blobs
-from domain.facts import TOP_LEVEL
+from domain.facts import IMPLIED, TOP_LEVEL, Part, PartKind
 from domain.pack.corpus import Ints
 from domain.system_map import File
 from projections.arrays import hashed
 from projections.documents import documents, read_facts
 from projections.graph.names import Module, Names, Symbol
-from projections.graph.resolver import Resolvers
+from projections.graph.resolver import Resolver, Resolvers
 
 EVERY_FILE = -1
 
@@ -24,7 +24,9 @@ class Links(NamedTuple):
     resolved: Ints
     """File, part, line, target file, target part."""
     guessed: Ints
-    """File, part, line, and the hash of a method's name that is all there is to go by."""
+    """File, part, line, and the hash of a name that is all there is to go by."""
+    offered: Ints
+    """The same, for the definitions that such a name may mean."""
     consulted: Ints
     """File, and a file on which its links rest. Configuration is consulted by `EVERY_FILE`."""
 
@@ -59,8 +61,7 @@ def link(
         return _link(blobs, resolvers, files, range(len(files)))
     fresh = _link(blobs, resolvers, files, stale)
     kept = (table[~np.isin(table[:, 0], stale)] for table in earlier[1])
-    resolved, guessed, consulted = map(np.concatenate, zip(kept, fresh, strict=True))
-    return Links(resolved, guessed, consulted)
+    return Links._make(map(np.concatenate, zip(kept, fresh, strict=True)))
 
 
 def _stale(files: Sequence[File], before: Sequence[File], links: Links) -> list[int] | None:
@@ -79,33 +80,61 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
         facts=lambda file: read_facts(blobs, files[file].facts),
         resolver=cache(lambda language: resolvers(language, tree)),
     )
-    resolved, guessed, guesses, consulted = [], [], [], []
+    resolved, guessed, offered, consulted = [], [], [], []
     for file in which:
         names.consulted = set()
+        facts = names.outline(file).facts
         for part, line, target in _targets(names, file):
             if isinstance(target, Symbol):
                 resolved.append((file, part, line, *target))
             else:
-                guessed.append((file, part, line))
-                guesses.append(target)
+                guessed.append((file, part, line, f"{facts.language} {target}"))
+        offered += [
+            (file, index, part.lines[0], f"{facts.language} {part.name}")
+            for index, part in enumerate(facts.parts)
+            if _is_guessable(part, names.resolver(file))
+        ]
         consulted += [(file, other) for other in names.consulted]
     consulted += [(EVERY_FILE, other) for other in tree.consulted]
     return Links(
         resolved=np.array(resolved, np.int32).reshape(-1, 5),
-        guessed=np.column_stack([np.array(guessed, np.int64).reshape(-1, 3), hashed(guesses)]),
+        guessed=_named_table(guessed),
+        offered=_named_table(offered),
         consulted=np.array(consulted, np.int32).reshape(-1, 2),
     )
 
 
+def _named_table(rows: Sequence[tuple[int, int, int, str]]) -> Ints:
+    places = np.array([row[:3] for row in rows], np.int64).reshape(-1, 3)
+    return np.column_stack([places, hashed(row[3] for row in rows)])
+
+
+def _is_guessable(part: Part, resolver: Resolver) -> bool:
+    if part.kind == PartKind.FUNCTION and (part.receiver or part.parent != TOP_LEVEL):
+        return True
+    return resolver.matches_by_name and part.kind not in (PartKind.PASSAGE, PartKind.TEST)
+
+
 def _targets(names: Names, file: int) -> Iterator[tuple[int, int, Symbol | str]]:
-    """A part and a line, with the symbol meant there or else the name of the method called."""
-    facts = names.facts(file)
-    for one in facts.imports:
-        for other in names.imported_files(file, one):
-            yield TOP_LEVEL, one.line, Symbol(other, TOP_LEVEL)
+    """A part and a line, with the symbol meant there or else the last step of its name."""
+    facts, resolver = names.outline(file).facts, names.resolver(file)
+    used: dict[int, int] = {}
     for reference in facts.references:
         target, is_whole = names.follow(Symbol(file, reference.part), reference.name)
         if isinstance(target, Symbol):
+            used[target.file] = min(reference.line, used.get(target.file, reference.line))
             yield reference.part, reference.line, target
-        if not is_whole and reference.use == "call" and not isinstance(target, Module):
+        is_member = not is_whole and reference.use == "call" and not isinstance(target, Module)
+        is_loose = resolver.matches_by_name or (
+            resolver.has_implied_self and reference.use == "call"
+        )
+        if is_member or (is_loose and target is None):
             yield reference.part, reference.line, reference.name.rpartition(".")[2]
+    for one in facts.imports:
+        files = names.imported_files(file, one)
+        if resolver.has_packages:
+            # Of a package's files, those that are used. An import that uses none has the first.
+            is_needed = one.line != IMPLIED and (one.name != "*" or len(files) == 1)
+            files = tuple(filter(used.__contains__, files)) or files[:is_needed]
+        for other in files:
+            yield TOP_LEVEL, one.line or used[other], Symbol(other, TOP_LEVEL)

@@ -1,7 +1,10 @@
-"""What a language must tell the linker: which files an import means."""
+"""What a language must tell the linker: which files an import means, and how names are scoped."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
+
+from domain.paths import folder_of
 
 
 class Tree(Protocol):
@@ -14,13 +17,38 @@ class Tree(Protocol):
         """The text of a configuration file, if it is there."""
 
 
-class Resolver(Protocol):
-    def files(self, folder: str, module: str) -> Sequence[str]:
-        """The files that an import of `module` means within `folder`. None, if it is external."""
+class Resolver(ABC):
+    has_packages = False
+    """A module is a set of files, which offer what they define and nothing that they import."""
+    has_implied_self = False
+    """Within a class, a bare name can mean one of its members."""
+    has_bare_modules = False
+    """A name can start with a module that was never imported."""
+    matches_by_name = False
+    """A name that cannot be followed may mean any definition of that name."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    @abstractmethod
+    def files(self, place: str, module: str) -> Sequence[str]:
+        """The files that an import of `module` means at a place. None, if it is external."""
+
+    def place(self, path: str) -> str:
+        """What a file's imports are relative to."""
+        return folder_of(path)
 
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` would be if it were one inside `module`."""
+        return None
 
 
-Resolvers = Callable[[str, Tree], Resolver | None]
+class Unresolved(Resolver):
+    """For a file in no known language."""
+
+    def files(self, place: str, module: str) -> Sequence[str]:
+        return ()
+
+
+Resolvers = Callable[[str, Tree], Resolver]
 """Gives the resolver of the named language."""

@@ -120,7 +120,7 @@ class _Builder:
         place = words.words(" ".join(module.split("/")[-2:]))
         for index, part in enumerate(facts.parts):
             row = file_row + 1 + index
-            owner = facts.parts[part.parent].name if part.parent != TOP_LEVEL else ""
+            owner = facts.parts[part.parent].name if part.parent != TOP_LEVEL else part.receiver
             topic = (*place, *words.words(f"{owner} {part.name} {part.summary}")[:SUMMARY_WORDS])
             self._add_row(
                 (Shape[part.kind.name], index - part.parent, *part.lines), part.name, topic

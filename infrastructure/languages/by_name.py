@@ -1,0 +1,44 @@
+"""For languages whose names are matched across the repository, and not followed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from domain.facts import Import
+from domain.paths import name_of
+from infrastructure.languages import Text, line_of
+from infrastructure.languages.tsconfig import joined
+from projections.graph.resolver import Resolver, Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def included(node: "Node", text: Text) -> Iterator[Import]:
+    """Reads the string that names a file to be loaded."""
+    yield Import(text(node).strip("\"'<>").removeprefix("/"), "*", "", line_of(node))
+
+
+class ByName(Resolver):
+    """An included file lies beside the one that includes it, or else ends in the same path."""
+
+    has_implied_self = True
+    matches_by_name = True
+    suffix = ""
+
+    def __init__(self, tree: Tree) -> None:
+        self._named: dict[str, list[str]] = {}
+        for path in tree.paths:
+            self._named.setdefault(name_of(path), []).append(path)
+
+    def files(self, place: str, module: str) -> Sequence[str]:
+        module = module.removesuffix(self.suffix) + self.suffix
+        namesakes = self._named.get(name_of(module), [])
+        if (beside := joined(place, module)) in namesakes:
+            return [beside]
+        return nearest_first(place, (p for p in namesakes if f"/{p}".endswith(f"/{module}")))[:1]
+
+
+def nearest_first(folder: str, paths: Iterable[str]) -> list[str]:
+    steps = folder.split("/")
+    return sorted(paths, key=lambda path: (-len(commonprefix([steps, path.split("/")])), path))

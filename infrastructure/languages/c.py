@@ -1,0 +1,18 @@
+"""C and C++. A header could be either, and the C++ grammar reads both."""
+
+from domain.facts import SELF
+from infrastructure.languages import Language
+from infrastructure.languages.by_name import ByName, included
+
+LANGUAGES = (
+    Language("c", (".c",), "tree_sitter_c:language", ("c.scm",), included, ByName),
+    Language(
+        name="c",
+        extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"),
+        grammar="tree_sitter_cpp:language",
+        queries=("c.scm", "cpp.scm"),
+        imports=included,
+        resolver=ByName,
+        receivers={"this": SELF},
+    ),
+)

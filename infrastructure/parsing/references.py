@@ -1,0 +1,121 @@
+"""The names that each definition uses, as far as the file itself tells whose they are."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal
+
+from tree_sitter import Node
+
+from domain.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference
+from infrastructure.languages import Language, Text, line_of
+from infrastructure.parsing.definitions import Definition, Definitions
+from infrastructure.parsing.syntax import Match
+
+NAME_CHARACTERS = 160
+
+_USES: tuple[Literal["base", "call", "mention"], ...] = ("base", "call", "mention")
+_DOTTED = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
+_NOISE = re.compile(r"\s+|(?<=\bsuper)\([^()]*\)|[?!](?=\.)|(?:::)?<[\w\s,.:&]*>")
+_SEPARATOR = re.compile(r"::|->|\\")
+_TYPE = re.compile(r"(?:[\s*&:]|'\w+|(?:mut|dyn|impl)\b)*+([\w.:]+)(?:[<\[].+)?", re.DOTALL)
+_FUNCTIONS = (PartKind.FUNCTION, PartKind.TEST)
+
+
+def dotted(written: str) -> str:
+    """A name with dots between its steps, however the language joins them."""
+    return _SEPARATOR.sub(".", _NOISE.sub("", written)).lstrip(".")
+
+
+def type_name(written: str) -> str:
+    """The name of a type, without what makes it a pointer or a generic. '' if it has none."""
+    match = _TYPE.fullmatch(written)
+    return dotted(match[1]) if match and match[1] != "var" else ""
+
+
+class References:
+    def __init__(
+        self, source: bytes, language: Language, definitions: Definitions, imported: Collection[str]
+    ) -> None:
+        self._source = source
+        self._language = language
+        self._definitions = definitions
+        self._imported = imported
+        self._classes = {one.name: one for one in definitions if one.kind == PartKind.CLASS}
+
+    def read(self, matches: Mapping[str, Sequence[Match]], text: Text) -> Iterator[Reference]:
+        self._declare(matches, text)
+        seen = set()
+        for use in _USES:
+            end = None
+            for match in matches[use]:
+                node = match[use][0]
+                # The last step of a qualified name is matched again, as a name by itself.
+                if end == (end := node.end_byte) and use == "mention":
+                    continue
+                owner = self._definitions.owner(node)
+                name = self._name(match["object"][0] if "object" in match else node, end, owner)
+                if name and (use == "call" or name[0] != UNKNOWN) and (owner, name) not in seen:
+                    seen.add((owner, name))
+                    yield Reference(owner, name, use, line_of(node))
+
+    def _declare(self, matches: Mapping[str, Sequence[Match]], text: Text) -> None:
+        definitions = self._definitions
+        for capture, kinds in (("local", _FUNCTIONS), ("field", (PartKind.CLASS,))):
+            for match in matches[capture]:
+                node: Node = match[capture][0]
+                owner = definitions.owner(node)
+                if capture == "field":
+                    holder = next((d for d in definitions.outward(owner) if d.kind in kinds), None)
+                else:
+                    holder = definitions[owner] if owner != TOP_LEVEL else None
+                if holder and holder.kind in kinds and not holder.locals.get(name := text(node)):
+                    holder.locals[name] = (
+                        type_name(text(match["type"][0])) if "type" in match else ""
+                    )
+        for one in definitions:
+            if one.parent != TOP_LEVEL and not definitions[one.parent].locals.get(one.name):
+                definitions[one.parent].locals.pop(one.name, None)
+
+    def _name(self, first: Node, end: int, owner: int) -> str | None:
+        start = first.start_byte
+        name = self._source[max(start, end - NAME_CHARACTERS) : end].decode(errors="ignore")
+        if not (is_plain := name.isidentifier()):
+            name = dotted(name)
+        head, dot, rest = name.partition(".")
+        if (is_plain or _DOTTED.fullmatch(name)) and end - start <= NAME_CHARACTERS:
+            if head in self._language.receivers:
+                head = self._language.receivers[head]
+                if not dot:
+                    return None if head in (SELF, SUPER) else head
+                return self._through_field(head, self._class_around(owner), rest)
+            if (declared := self._declared(head, owner)) is None:
+                return name
+            if declared and dot:
+                return self._through_field(declared, self._classes.get(declared), rest)
+            if head in self._imported:
+                return name
+        member = name.rpartition(".")[2]
+        return f"{UNKNOWN}.{member}" if dot and _DOTTED.fullmatch(member) else None
+
+    def _through_field(self, head: str, holder: Definition | None, rest: str) -> str:
+        """`self.store.save` is `Store.save`, if the class says what its `store` is."""
+        field, dot, member = rest.partition(".")
+        declared = holder.locals.get(field) if holder and dot else None
+        return f"{declared}.{member}" if declared else f"{head}.{rest}"
+
+    def _class_around(self, owner: int) -> Definition | None:
+        for one in self._definitions.outward(owner):
+            if one.receiver or one.kind == PartKind.CLASS:
+                return self._classes.get(one.receiver) if one.receiver else one
+        return None
+
+    def _declared(self, name: str, owner: int) -> str | None:
+        """The type of the variable that a name means, '' if that is unknown, None for no variable."""
+        while owner != TOP_LEVEL:
+            one = self._definitions[owner]
+            if name in one.locals and (
+                one.kind != PartKind.CLASS or self._language.resolver.has_implied_self
+            ):
+                return one.locals[name]
+            owner = one.parent
+        return None

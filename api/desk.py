@@ -16,7 +16,6 @@ from application.mapping import Mapper, Memo
 from domain.errors import Invalid, Refusal
 from domain.identity import short_id
 from domain.run import MapPin
-from domain.system_map import Reason
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.locate import locate
@@ -47,8 +46,8 @@ class Desk:
         report = self.call(
             maps.get_map, maps.GetMap(pin.repository, pin.version, workspace=self.workspace)
         )
-        ignored = {maps.Skipped(path, Reason.IGNORED) for path in checkout.all_ignored()}
-        return replace(report, skipped=tuple(sorted((*report.skipped, *ignored))))
+        unlisted = (maps.Skipped(*one) for one in checkout.unlisted().items())
+        return replace(report, skipped=tuple(sorted({*report.skipped, *unlisted})))
 
     def pack(
         self,

@@ -83,7 +83,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     references: tuple[Reference, ...] = ()
 
     def qualified_name(self, index: int) -> str:
-        names = []
+        names: list[str] = []
         while index != TOP_LEVEL:
             names += self.parts[index].name, self.parts[index].receiver
             index = self.parts[index].parent

@@ -1,11 +1,10 @@
 """For languages whose names are matched across the repository, and not followed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from domain.facts import Import
-from domain.paths import name_of
+from domain.paths import ancestors_of, name_of
 from infrastructure.languages import Text, line_of
 from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
@@ -40,5 +39,5 @@ class ByName(Resolver):
 
 
 def nearest_first(folder: str, paths: Iterable[str]) -> list[str]:
-    steps = folder.split("/")
-    return sorted(paths, key=lambda path: (-len(commonprefix([steps, path.split("/")])), path))
+    around = {folder, *ancestors_of(folder)}
+    return sorted(paths, key=lambda path: (-len(around.intersection(ancestors_of(path))), path))

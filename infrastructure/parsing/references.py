@@ -110,7 +110,7 @@ class References:
         return None
 
     def _declared(self, name: str, owner: int) -> str | None:
-        """The type of the variable that a name means, '' if that is unknown, None for no variable."""
+        """The type of the variable of this name: '' if it is not written, None for no variable."""
         while owner != TOP_LEVEL:
             one = self._definitions[owner]
             if name in one.locals and (

@@ -86,8 +86,9 @@ class BaseCheckout(ABC):
         self.ignored += ignored
         return [entry for path, entry in listed.items() if path not in ignored]
 
-    def all_ignored(self) -> list[str]:
-        return self.ignored
+    def unlisted(self) -> dict[str, Reason]:
+        """What is there but not among the entries. Finding it is slow, so only a report asks."""
+        return dict.fromkeys(self.ignored, Reason.IGNORED)
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
         for path, content in zip(paths, self._contents(paths), strict=True):

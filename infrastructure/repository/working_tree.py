@@ -3,7 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -34,9 +35,25 @@ class WorkingTree(BaseCheckout):
             return "main"
         return printable(self._git.branch("HEAD") or f"detached-{short_id(self.root)}")
 
-    def all_ignored(self) -> list[str]:
-        by_git = self._ls_files("--others", "--ignored", "--directory")
-        return [*self.ignored, *map(printable, by_git)]
+    def unlisted(self) -> dict[str, Reason]:
+        ignored = self._ls_files("--others", "--ignored", "--directory")
+        by_git = dict.fromkeys(self._special_files(set(ignored)), Reason.UNREADABLE)
+        by_git |= dict.fromkeys(ignored, Reason.IGNORED)
+        return super().unlisted() | {printable(path): why for path, why in by_git.items()}
+
+    def _special_files(self, ignored: Collection[str]) -> Iterator[str]:
+        """Pipes, sockets and devices, which git passes over in silence."""
+        folders = [""] if self._git else []
+        while folders:
+            folder = folders.pop()
+            with suppress(OSError):
+                for child in list(os.scandir(self.root / folder)):
+                    path = f"{folder}{child.name}"
+                    if not child.is_dir(follow_symlinks=False):
+                        if not (child.is_symlink() or child.is_file()):
+                            yield path
+                    elif child.name not in NEVER_SOURCE and f"{path}/" not in ignored:
+                        folders.append(f"{path}/")
 
     def _list(self) -> Iterator[Entry]:
         paths = self._ls_files("--cached", "--others")

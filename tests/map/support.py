@@ -16,11 +16,13 @@ class Mapped:
         self.version = report.version
         self.skipped = {one.path: one.reason.value for one in report.skipped}
         self.files = {node.path for node in nodes if node.kind == "file"}
-        self.symbols = {k: n for k, n in zip(keys, nodes) if n.kind in ("symbol", "test")}
+        self.symbols = {
+            k: n for k, n in zip(keys, nodes, strict=True) if n.kind in ("symbol", "test")
+        }
         edges = indexed.view.edges
         self.edges = {
-            f"{keys[source]} {'' if certain else 'possibly '}{Relation(relation).label} {keys[target]}": line
-            for source, target, relation, certain, line in zip(*edges[:5], strict=True)
+            f"{keys[a]} {'possibly ' * (not certain)}{Relation(kind).label} {keys[b]}": line
+            for a, b, kind, certain, line in zip(*edges[:5], strict=True)
         }
 
     def imports(self, path):

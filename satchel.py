@@ -5,11 +5,13 @@ this package, so that they never shadow anybody else's. Putting this folder firs
 makes ours win for this process alone, whatever the user's `PYTHONPATH` holds.
 """
 
+import gc
 import sys
 from pathlib import Path
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a map is millions of objects, and holds few cycles
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from api.cli.main import run
 

@@ -14,6 +14,7 @@ from domain.errors import Unavailable
 from domain.log import Scope
 from infrastructure.cache import FileCache, edition_of
 from infrastructure.languages import resolver_for
+from infrastructure.processes import in_processes
 from infrastructure.store import schema
 from infrastructure.store.blobs import SqlBlobs
 from infrastructure.store.log import EventLog
@@ -40,7 +41,9 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
         blobs=blobs,
         catalog=catalog,
         history=history,
-        index=Index(blobs, open_cache(settings), resolver_for, word_vectors, progress),
+        index=Index(
+            blobs, open_cache(settings), resolver_for, word_vectors, progress, in_processes
+        ),
         limits=settings.limits,
         now=partial(datetime.now, UTC),
         entropy=os.urandom,

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's source has escapes that newer Pythons warn about
@@ -30,8 +30,14 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"([{_CJK}]+)")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 
-tokens = _TOKEN.findall
-"""The runs of letters, digits and underscores in a text."""
+_BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
+
+
+def tokens(text: str) -> list[str]:
+    """The runs of letters, digits and underscores in a text."""
+    if text.isascii():  # the same, several times sooner
+        return text.encode().translate(_BLANKED).decode().split()
+    return _TOKEN.findall(text)
 
 
 @lru_cache(maxsize=1 << 18)
@@ -45,12 +51,13 @@ def words_of(token: str) -> tuple[str, ...]:
             words += (run[start : start + 2] for start in range(max(len(run) - 1, 1)))
         elif len(run) <= LONGEST_TOKEN:
             decomposed = unicodedata.normalize("NFKD", run)
-            words += _humps("".join(c for c in decomposed if not unicodedata.combining(c)))
+            words += _humps("".join(filterfalse(unicodedata.combining, decomposed)))
     return tuple(words)
 
 
-def _humps(token: str) -> Iterator[str]:
-    return (word.casefold() for word in _HUMP.split(token) if word)
+def _humps(token: str) -> list[str]:
+    pieces = token.split("_") if token[1:].islower() else _HUMP.split(token)
+    return [word.casefold() for word in pieces if word]
 
 
 @lru_cache(maxsize=1 << 18)
@@ -58,7 +65,7 @@ def terms_of(token: str) -> tuple[str, ...]:
     """The stem of each word that says something and, for a compound, of the whole as well."""
     words = words_of(token)
     whole = ["".join(words)] if len(words) > 1 and token.isascii() else []
-    return tuple(_stem(word) for word in (*words, *whole) if _says_something(word))
+    return tuple(map(_stem, filter(_says_something, (*words, *whole))))
 
 
 def _says_something(word: str) -> bool:
@@ -83,4 +90,4 @@ def words(text: str) -> list[str]:
 def phrases(text: str) -> list[str]:
     """Every run of four words: enough to know a message again once its blanks are filled in."""
     found = tokens(text.lower())
-    return [" ".join(found[i : i + PHRASE_WORDS]) for i in range(len(found) - PHRASE_WORDS + 1)]
+    return list(map(" ".join, zip(*(found[i:] for i in range(PHRASE_WORDS)), strict=False)))

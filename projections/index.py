@@ -1,8 +1,8 @@
 """The search and graph models. A version's arrays are built when they are first asked for."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,22 +14,21 @@ from domain.pack.corpus import Bools, Ints
 from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
 from projections.arrays import ArrayCache, Arrays, packed, unpacked
-from projections.documents import Document, documents
 from projections.graph.links import link
 from projections.graph.resolver import Resolvers
-from projections.search import commits, segment
+from projections.search import batches, commits
 from projections.search.commits import Commits
 from projections.search.meaning import WordVectors
 from projections.search.segment import Segment, file_keys
 from projections.view import View, lay_out, segment_keys
 
-SEGMENT_CHARACTERS = 12_000_000
-"""Bounds the memory that building one segment takes."""
 WARM_MAPS = 16
 WARM_SHELVES = 256
 
 Progress = Callable[[str, int, int], None]
 """Told the name of a step, how much of it is done, and how much there is."""
+Workers = Callable[[Callable[[batches.Batch], Arrays], Iterable[batches.Batch]], Iterator[Arrays]]
+"""Does what `map` does, perhaps in other processes."""
 
 
 def unobserved(step: str, done: int, total: int) -> None:
@@ -52,6 +51,7 @@ class Index:
         resolvers: Resolvers,
         word_vectors: WordVectors,
         progress: Progress = unobserved,
+        workers: Workers = map,
     ) -> None:
         self.word_vectors = word_vectors
         self.map = lru_cache(WARM_MAPS)(self._map)
@@ -60,6 +60,7 @@ class Index:
         self._cache = cache
         self._resolvers = resolvers
         self._progress = progress
+        self._workers = workers
 
     def _map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
         blobs = self._blobs(scope)
@@ -92,15 +93,12 @@ class Index:
         latest = self._cache.get(pointer)
         earlier = self._load(unpacked(latest["view"], str)) if latest else None
         files = [file for file in listing() if file.text]
-        segments = self._segments(scope, files, earlier.segments if earlier else ())
-        self._progress("Linking", 0, 1)
         reusable = None if earlier is None else (earlier.files, earlier.links)
-        arrays = lay_out(
-            files,
-            [purpose(file.path) for file in files],
-            segments,
-            link(self._blobs(scope), self._resolvers, files, reusable),
-        )
+        with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
+            links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
+            segments = self._segments(scope, files, earlier.segments if earlier else ())
+            self._progress("Linking", 0, 1)
+        arrays = lay_out(files, [purpose(file.path) for file in files], segments, links.result())
         self._cache.put(key, arrays)
         self._cache.put(pointer, {"view": packed(key)})
         self._progress("Linking", 1, 1)
@@ -128,14 +126,12 @@ class Index:
         return kept + [self._store(scope, arrays) for arrays in self._index(scope, new)]
 
     def _index(self, scope: Scope, files: Sequence[File]) -> Iterator[Arrays]:
-        def watched() -> Iterator[Document]:
-            for done, document in enumerate(documents(self._blobs(scope), files), 1):
-                self._progress("Indexing", done, len(files))
-                yield document
-
-        remaining = watched()
-        for first in remaining:
-            yield segment.index(_one_segment_of(chain([first], remaining)), self.word_vectors)
+        work, done = partial(batches.index, self.word_vectors), 0
+        self._progress("Indexing", done, len(files))
+        for arrays in self._workers(work, batches.batches(self._blobs(scope), files)):
+            done += len(arrays["files"])
+            self._progress("Indexing", done, len(files))
+            yield arrays
 
     def _store(self, scope: Scope, arrays: Arrays) -> Segment:
         key = _key("segment", scope, digest(arrays["files"].tobytes()))
@@ -149,12 +145,3 @@ def _key(kind: str, scope: Scope, content: object) -> str:
 
 def _not_in(segments: Sequence[Segment], keys: Ints) -> Bools:
     return ~np.isin(keys, np.concatenate([keys[:0], *(one.files for one in segments)]))
-
-
-def _one_segment_of(remaining: Iterator[Document]) -> Iterator[Document]:
-    characters = 0
-    for document in remaining:
-        yield document
-        characters += len(document.text)
-        if characters >= SEGMENT_CHARACTERS:
-            return

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from api.cli import packs, runs
+from api.cli import eval, packs, runs
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(packs.pack)
 app.command()(packs.index)
+app.command("eval")(eval.evaluate)
 app.command("open")(packs.open_citation)
 app.add_typer(runs.app, name="runs")
 

@@ -1,5 +1,6 @@
 """A parser's process. It imports little, so that it starts quickly."""
 
+import gc
 import os
 import signal
 import threading
@@ -48,5 +49,6 @@ def _live_for_the_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(100_000)  # work here makes millions of objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

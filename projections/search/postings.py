@@ -33,6 +33,13 @@ class Postings(NamedTuple):
         owner, at = spread(self.offsets[found], self.offsets[found + 1])
         return Hits(term[owner], self.rows[at], self.times[at])
 
+    def regrouped(self, new_rows: Ints) -> "Postings":
+        """The same text, with each row's counted in the given row. One below zero is dropped."""
+        term = np.repeat(np.arange(len(self.terms)), np.diff(self.offsets))
+        row = new_rows[self.rows]
+        hits = Hits(term[row >= 0], row[row >= 0], self.times[row >= 0])
+        return _collated(self.terms, hits, len(self.lengths))
+
 
 class PostingsBuilder:
     """Collects tokens, and analyses each distinct one only once."""
@@ -51,24 +58,29 @@ class PostingsBuilder:
 
     def build(self, size: int) -> Postings:
         """The postings of rows 0 to `size`."""
-        analysed = [self._analyse(token) for token in self._numbers]
-        terms, term_at = np.unique(hashed(chain.from_iterable(analysed)), return_inverse=True)
-        offsets = offsets_of([len(found) for found in analysed])
+        analysed = list(map(self._analyse, self._numbers))
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        said = np.fromiter(map(numbers.__getitem__, chain.from_iterable(analysed)), np.int64)
+        terms, term_of = np.unique(hashed(numbers), return_inverse=True)
+        offsets = offsets_of(list(map(len, analysed)))
 
         rows = np.repeat(np.array(self._rows, np.int64), np.diff([0, *self._ends]))
-        pairs, times = np.unique(
-            np.asarray(self._tokens, np.int64) * size + rows, return_counts=True
-        )
+        tokens = np.asarray(self._tokens, np.int64)
+        pairs, times = np.unique(tokens * size + rows, return_counts=True)
         token, row = np.divmod(pairs, size)
         owner, at = spread(offsets[token], offsets[token + 1])
-        pairs, pair_at = np.unique(term_at[at] * size + row[owner], return_inverse=True)
-        times = np.bincount(pair_at, times[owner])
+        return _collated(terms, Hits(term_of[said[at]], row[owner], times[owner]), size)
 
-        term, row = np.divmod(pairs, size)
-        return Postings(
-            terms=terms,
-            offsets=offsets_of(np.bincount(term, minlength=len(terms))).astype(np.int32),
-            rows=row.astype(np.int32),
-            times=np.minimum(times, 2**16 - 1).astype(np.uint16),
-            lengths=np.bincount(row, times, size).astype(np.int32),
-        )
+
+def _collated(terms: Ints, hits: Hits, size: int) -> Postings:
+    """Hits in any order. Those of one term in one row are added up."""
+    pairs, pair_at = np.unique(hits.term * size + hits.row, return_inverse=True)
+    times = np.bincount(pair_at, hits.times)
+    term, row = np.divmod(pairs, size)
+    return Postings(
+        terms=terms,
+        offsets=offsets_of(np.bincount(term, minlength=len(terms))).astype(np.int32),
+        rows=row.astype(np.int32),
+        times=np.minimum(times, 2**16 - 1).astype(np.uint16),
+        lengths=np.bincount(row, times, size).astype(np.int32),
+    )

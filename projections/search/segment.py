@@ -66,7 +66,9 @@ class _Builder:
         self._fields = {
             field: PostingsBuilder() if field in _EXACT else PostingsBuilder(words.terms_of)
             for field in Field
+            if field not in (Field.FILE_TEXT, Field.PART_TEXT)
         }
+        self._text = PostingsBuilder(words.terms_of)
         self._files: list[File] = []
         self._sizes: list[int] = []
         self._rows: list[tuple[int, int, int, int]] = []
@@ -82,12 +84,9 @@ class _Builder:
         self._add_path(row, path, facts.title)
         self._add_parts(row, path, facts)
         for owner, text in _own_text(lines, facts):
-            tokens = words.tokens(text)
-            self._fields[Field.FILE_TEXT].add(row, tokens)
-            if owner != TOP_LEVEL:
-                self._fields[Field.PART_TEXT].add(row + 1 + owner, tokens)
-                if facts.language:
-                    self._fields[Field.PHRASES].add(row + 1 + owner, _phrases(text))
+            self._text.add(row + 1 + owner, words.tokens(text))
+            if owner != TOP_LEVEL and facts.language and (literals := _LITERAL.findall(text)):
+                self._fields[Field.PHRASES].add(row + 1 + owner, _phrases(literals))
 
     def build(self, word_vectors: WordVectors) -> Arrays:
         shape, parent, first_line, last_line = np.array(self._rows, np.int32).T
@@ -98,9 +97,19 @@ class _Builder:
             "vectors": embed(word_vectors, self._topics),
             **prefixed("rows", rows._asdict()),
         }
-        for field, builder in self._fields.items():
-            arrays |= prefixed(field, builder.build(len(self._rows))._asdict())
+        for field, postings in self._postings().items():
+            arrays |= prefixed(field, postings._asdict())
         return arrays
+
+    def _postings(self) -> dict[Field, Postings]:
+        """The text is analysed once, and then counted both by file and by part."""
+        rows = np.arange(len(self._rows))
+        file_rows = np.repeat(offsets_of(self._sizes)[:-1], self._sizes)
+        text = self._text.build(len(rows))
+        return {field: builder.build(len(rows)) for field, builder in self._fields.items()} | {
+            Field.FILE_TEXT: text.regrouped(file_rows),
+            Field.PART_TEXT: text.regrouped(np.where(rows == file_rows, -1, rows)),
+        }
 
     def _add_row(self, row: tuple[int, int, int, int], name: str, topic: tuple[str, ...]) -> None:
         self._rows.append(row)
@@ -112,8 +121,8 @@ class _Builder:
         spellings = {*tails(path), *tails(stem), *tails(_INDEX_FILE.sub("", stem))}
         anchored = (f"/{place}" for place in (path, *ancestors_of(path)))
         self._fields[Field.EXACT_PATH].add(row, [*spellings, *anchored])
-        for field in (Field.PATH_WORDS, Field.FILE_TEXT):
-            self._fields[field].add(row, words.tokens(title or stem))
+        for builder in (self._fields[Field.PATH_WORDS], self._text):
+            builder.add(row, words.tokens(title or stem))
 
     def _add_parts(self, file_row: int, path: str, facts: Facts) -> None:
         module = facts.title or _INDEX_FILE.sub("", stem_of(path))
@@ -145,6 +154,6 @@ def _own_text(lines: list[str], facts: Facts) -> Iterator[tuple[int, str]]:
         start = stop
 
 
-def _phrases(text: str) -> set[str]:
+def _phrases(literals: list[tuple[str, ...]]) -> set[str]:
     """Literals are joined, since a long message is often written as several."""
-    return set(words.phrases(" ".join(map("".join, _LITERAL.findall(text)))))
+    return set(words.phrases(" ".join(map("".join, literals))))

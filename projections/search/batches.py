@@ -1,0 +1,43 @@
+"""Files in batches that another process can index with no store at hand."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from domain.blob import Blobs
+from domain.identity import Hash
+from domain.system_map import File
+from projections.arrays import Arrays
+from projections.documents import documents
+from projections.search import segment
+from projections.search.meaning import WordVectors
+
+BATCH_BYTES = 12_000_000
+"""Of text. It bounds the memory that building one segment takes."""
+_READ_FILES = 100
+
+
+@dataclass
+class Batch:
+    files: list[File] = field(default_factory=list)
+    bodies: dict[Hash, bytes] = field(default_factory=dict)
+
+    def read(self, hashes: Collection[Hash]) -> Mapping[Hash, bytes]:
+        return self.bodies
+
+
+def batches(blobs: Blobs, files: Sequence[File]) -> Iterator[Batch]:
+    batch, size = Batch(), 0
+    for start in range(0, len(files), _READ_FILES):
+        some = files[start : start + _READ_FILES]
+        batch.files += some
+        batch.bodies |= blobs.read([hash for one in some for hash in (one.text, one.facts) if hash])
+        size += sum(len(batch.bodies.get(one.text or "", b"")) for one in some)
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = Batch(), 0
+    if batch.files:
+        yield batch
+
+
+def index(word_vectors: WordVectors, batch: Batch) -> Arrays:
+    return segment.index(documents(batch, batch.files), word_vectors)

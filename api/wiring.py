@@ -25,7 +25,13 @@ from projections.index import Index, Progress, unobserved
 from projections.pull import Feed
 from projections.run_history import RunHistory
 
-_INDEX_SOURCES = ("projections", "domain/words.py", "domain/paths.py", "domain/pack/task.py")
+_INDEX_SOURCES = (
+    "projections",
+    "domain/words.py",
+    "domain/paths.py",
+    "domain/routes.py",
+    "domain/pack/task.py",
+)
 _INDEX_ADAPTERS = ("infrastructure/languages", "infrastructure/word_vectors.py")
 
 

@@ -16,6 +16,7 @@ from domain.pack.corpus import Relation, Shape
 from domain.paths import Purpose, folder_of
 from domain.run import MapPin
 from domain.system_map import File, MapVersion, Reason, Ref, files_in
+from projections.graph.landmarks import KINDS
 
 MAIN_BRANCHES = ("main", "master", "trunk")
 
@@ -132,6 +133,8 @@ def get_map(context: Context, request: GetMap) -> MapReport:
     shapes = Counter(view.nodes.shape.tolist())
     has_code = np.isin(view.nodes.purpose[view.file_nodes], (Purpose.SOURCE, Purpose.TEST))
     modules = [folder_of(view.files[number].path) for number in np.flatnonzero(has_code)]
+    for shape in KINDS:
+        del shapes[shape]
     files, tests, passages = (shapes.pop(s, 0) for s in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
     relations = Counter(view.edges.relation.tolist())
     return MapReport(

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from domain.clues import Clue
 from domain.identity import Hash
 
 Lines = tuple[int, int]
@@ -81,6 +82,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     """A part comes after its parent."""
     imports: tuple[Import, ...] = ()
     references: tuple[Reference, ...] = ()
+    clues: tuple[Clue, ...] = ()
 
     def qualified_name(self, index: int) -> str:
         names: list[str] = []

@@ -11,15 +11,24 @@ from domain.blob import Blob, Blobs, body_of
 from domain.identity import Hash
 from domain.pack.candidate import Subject
 from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
+from domain.pack.weights import PAGE_ENTRIES
 from domain.paths import Purpose
 from projections.arrays import hashed, offsets_of
 from projections.documents import read_facts
 from projections.graph.bridges import Bridge, Bridges
+from projections.graph.chart import NOWHERE
 from projections.index import Indexed
+from projections.pages import Pages
 from projections.search.bm25 import bm25
 from projections.search.meaning import WordVectors, cosines, embed
 from projections.search.postings import Hits
-from projections.subjects import describe_edge, describe_node, kind_of
+from projections.subjects import (
+    describe_edge,
+    describe_landmark,
+    describe_node,
+    describe_section,
+    kind_of,
+)
 
 Table = TypeVar("Table", Nodes, Hits, Steps, Changes)
 
@@ -40,6 +49,11 @@ class IndexedCorpus:
         self._generated: dict[Hash, Blob] = {}
         self._maps = maps
         self._facts = cache(partial(read_facts, blobs))
+        self._pages = cache(
+            partial(
+                Pages, facts=self._facts, lines=self.lines, entries=PAGE_ENTRIES, summaries=False
+            )
+        )
         self._word_vectors = word_vectors
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
@@ -85,8 +99,42 @@ class IndexedCorpus:
         return np.array([node for node in map(self._find, addresses) if node is not None], int)
 
     def within(self, component: str) -> Ints:
+        of_services = [
+            first + one.view.file_nodes[one.view.chart.holds(node)]
+            for one, first in self._placed()
+            for node, service in one.view.chart.of_shape(Shape.SERVICE).items()
+            if component in (service.name, *service.aliases)
+        ]
         _, files = self.holders(Field.EXACT_PATH, [f"/{component.strip('/')}"])
-        return np.extract(self.nodes.purpose[files] != Purpose.KNOWLEDGE, files)
+        by_path = np.extract(self.nodes.purpose[files] != Purpose.KNOWLEDGE, files)
+        return np.unique(np.concatenate([by_path, *of_services]))
+
+    def endpoints(self, method: str, path: str) -> Ints:
+        found = (
+            first + node
+            for one, first in self._placed()
+            for node in one.view.chart.routes.find(method, path)
+        )
+        return np.fromiter(found, int)
+
+    def pages_for(self, node: int) -> list[int]:
+        one, local = self._owner(self._first_node, node)
+        chart = one.view.chart
+        if local in chart:
+            return [node] if chart[local].folder is not None else []
+        file = np.searchsorted(one.view.file_nodes, local, side="right") - 1
+        holders = int(chart.modules[file]), int(chart.services[file])
+        return [node - local + holder for holder in holders if holder != NOWHERE]
+
+    def sections(self, node: int) -> list[tuple[Subject, Hash | None]]:
+        one, local = self._owner(self._first_node, node)
+        landmark = one.view.chart[local]
+        if local not in one.view.chart.pages:
+            one.view.chart.pages[local] = self._pages(one.view).sections(local)
+        return [
+            (describe_section(one.repository, landmark, it, self.generate(it.text)), it.quotes)
+            for it in one.view.chart.pages[local]
+        ]
 
     def changes(self) -> Changes:
         moved = [
@@ -106,6 +154,8 @@ class IndexedCorpus:
 
     def describe(self, node: int) -> Subject:
         one, local = self._owner(self._first_node, node)
+        if self.nodes.shape[node] >= Shape.SERVICE:
+            return describe_landmark(one.repository, one.view.chart[local], one.view.files)
         file, index = one.view.place_of(local)
         [kind] = self.kinds(np.array([node]))
         return describe_node(one.repository, file, self._facts(file.facts), index, kind)
@@ -113,13 +163,15 @@ class IndexedCorpus:
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
             edges, local, first = self._bridges.edges, edge - self._first_edge[-1], 0
+            shown_in = None
         else:
             one, local = self._owner(self._first_edge, edge)
             edges, first = one.view.edges, self._first_node[self._maps.index(one)]
+            shown_in, _ = one.view.place_of(int(edges.shown_in[local]))
         source, target = (self.describe(first + int(end[local])) for end in edges[:2])
         relation = Relation(edges.relation[local])
         return describe_edge(
-            source, relation, target, bool(edges.certain[local]), int(edges.line[local])
+            source, relation, target, bool(edges.certain[local]), int(edges.line[local]), shown_in
         )
 
     def generate(self, text: str) -> Hash:
@@ -139,6 +191,8 @@ class IndexedCorpus:
     def _find(self, address: Address) -> int | None:
         path, _, name = address.key.partition("::")
         for one, first in self._placed():
+            if one.repository == address.repository and address.key in one.view.chart.by_key:
+                return first + one.view.chart.by_key[address.key]
             if (
                 one.repository == address.repository
                 and (node := one.view.file_at(path)) is not None

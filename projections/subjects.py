@@ -1,12 +1,29 @@
 """How a node or an edge is named and cited."""
 
+from collections.abc import Sequence
+
 from domain.facts import TOP_LEVEL, Facts, PartKind
-from domain.pack.candidate import Subject, cite_edge, cite_node, cite_passage, cite_symbol
+from domain.identity import Hash
+from domain.pack.candidate import (
+    Subject,
+    cite_edge,
+    cite_node,
+    cite_passage,
+    cite_section,
+    cite_symbol,
+)
 from domain.pack.corpus import Relation, Shape
 from domain.paths import Purpose
 from domain.system_map import File
+from projections.graph.chart import Section
+from projections.graph.landmarks import KINDS, Landmark
 
-_KINDS = {Shape.FILE: "file", Shape.TEST: "test", Shape.PASSAGE: "passage", Shape.ADDED: "node"}
+_KINDS = {
+    Shape.FILE: "file",
+    Shape.TEST: "test",
+    Shape.PASSAGE: "passage",
+    Shape.ADDED: "node",
+} | KINDS
 
 
 def kind_of(shape: Shape, purpose: Purpose) -> str:
@@ -33,8 +50,26 @@ def describe_node(
     return Subject(citation, *where, part.signature, file.text)
 
 
+def describe_landmark(repository: str | None, landmark: Landmark, files: Sequence[File]) -> Subject:
+    """It opens to the lines that declare it, if there are any."""
+    file = File("") if landmark.file is None else files[landmark.file]
+    named = cite_node(repository, landmark.key), KINDS[landmark.shape], repository
+    return Subject(*named, file.path or None, landmark.name, landmark.lines, None, file.text)
+
+
+def describe_section(repository: str | None, of: Landmark, section: Section, blob: Hash) -> Subject:
+    citation = cite_section(repository, of.key, section.number)
+    name, lines = f"{section.title} of {KINDS[of.shape]} {of.name}", section.text.count("\n") + 1
+    return Subject(citation, "doc", repository, None, name, (1, lines), None, blob)
+
+
 def describe_edge(
-    source: Subject, relation: Relation, target: Subject, certain: bool, line: int
+    source: Subject,
+    relation: Relation,
+    target: Subject,
+    certain: bool,
+    line: int,
+    shown_in: File | None,
 ) -> Subject:
     """An edge opens to the line that shows it. One that was added by hand has none."""
     verb = relation.label if certain else f"possibly {relation.label}"
@@ -43,12 +78,14 @@ def describe_edge(
         citation=cite_edge(source.repository, _key(source), relation.label, _key(target)),
         kind="edge",
         repository=source.repository,
-        path=source.path,
+        path=shown_in.path if shown_in else source.path,
         name=" ".join(filter(None, (source.name, verb, target.name, place))),
         lines=(line, line) if line else None,
-        blob=source.blob if line else None,
+        blob=shown_in.text if shown_in else None,
     )
 
 
 def _key(end: Subject) -> str:
-    return f"{end.path}::{end.name}" if end.path else end.citation
+    return (
+        f"{end.path}::{end.name}" if end.path and end.kind not in KINDS.values() else end.citation
+    )

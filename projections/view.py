@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from domain.pack.corpus import Field, Ints, Nodes
 from domain.paths import Purpose
@@ -20,8 +21,11 @@ from projections.arrays import (
     under,
     unpacked,
 )
+from projections.graph.chart import Chart
 from projections.graph.edges import Edges, connect
+from projections.graph.landmarks import Landmark
 from projections.graph.links import Links
+from projections.graph.survey import survey
 from projections.search.meaning import DIMENSIONS, Vectors
 from projections.search.postings import Hits
 from projections.search.segment import Rows, Segment, file_keys
@@ -31,7 +35,10 @@ HIDDEN = -1
 
 
 class View:
-    """Nodes are numbered by path, each file before its parts, however the segments are laid out."""
+    """Nodes are numbered by path, each file before its parts, however the segments are laid out.
+
+    The landmarks come last, and have no rows.
+    """
 
     def __init__(self, arrays: Arrays, segments: Sequence[Segment]) -> None:
         self.segments = segments
@@ -50,6 +57,11 @@ class View:
     @cached_property
     def files(self) -> list[File]:
         return unpacked(self._arrays["files"], list[File])
+
+    @cached_property
+    def chart(self) -> Chart:
+        landmarks = unpacked(self._arrays["landmarks"], list[Landmark])
+        return Chart(landmarks, len(self) - len(landmarks), self.files)
 
     def place_of(self, node: int) -> tuple[File, int]:
         """A node's file, and its index among that file's parts."""
@@ -109,25 +121,35 @@ def lay_out(
         _gather([segment.rows[column] for segment in segments], node_of_row, len(row), np.int64)
         for column in range(len(Rows._fields))
     )
+    paths = [one.path for one in files]
+    landmarks, ties = survey(paths, purposes, links.findings, offsets_of(sizes))
+    themselves = len(row) + np.arange(len(landmarks))
+
+    def column(of_rows: Ints, of_landmarks: ArrayLike, dtype: type) -> Ints:
+        return np.concatenate([of_rows, np.broadcast_to(of_landmarks, len(landmarks))]).astype(
+            dtype
+        )
+
     nodes = Nodes(
-        shape=rows.shape.astype(np.int8),
-        purpose=np.array(purposes, np.int8)[file],
-        file=file_nodes[file],
-        parent=np.arange(len(row)) - rows.parent,
-        first_line=rows.first_line.astype(np.int32),
-        last_line=rows.last_line.astype(np.int32),
+        shape=column(rows.shape, [one.shape for one in landmarks], np.int8),
+        purpose=column(np.array(purposes, np.int8)[file], Purpose.OTHER, np.int8),
+        file=column(file_nodes[file], themselves, np.int64),
+        parent=column(np.arange(len(row)) - rows.parent, themselves, np.int64),
+        first_line=column(rows.first_line, 0, np.int32),
+        last_line=column(rows.last_line, 0, np.int32),
     )
     return {
         "files": packed(files),
-        "paths": hashed(one.path for one in files),
+        "paths": hashed(paths),
+        "landmarks": packed(landmarks),
         "file_nodes": file_nodes,
         "segments": packed([segment.key for segment in segments]),
-        "segment": home[file].astype(np.int16),
-        "row": row.astype(np.int32),
+        "segment": column(home[file], HIDDEN, np.int16),
+        "row": column(row, 0, np.int32),
         **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),
         **prefixed("nodes", nodes._asdict()),
         **prefixed("links", links._asdict()),
-        **prefixed("edges", connect(links, nodes, file_nodes)._asdict()),
+        **prefixed("edges", connect(links, ties, nodes, file_nodes)._asdict()),
     }
 
 

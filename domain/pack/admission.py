@@ -80,8 +80,10 @@ class _Pack:
 
     def _forms(self, candidate: Candidate) -> Iterator[Candidate]:
         forms: tuple[Form, ...] = ("source", "signature") if candidate.signature else ("source",)
-        if candidate.kind == "edge":
+        if candidate.kind in ("edge", "endpoint", "service", "outside-system"):
             forms = ("statement",)
+        elif candidate.kind == "data-entity":
+            forms = ("source", "statement") if candidate.blob else ("statement",)
         for form in forms:
             if not self._overlaps(item := self._sized(candidate, form)):
                 yield item

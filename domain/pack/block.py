@@ -50,6 +50,8 @@ def heading(item: Candidate, *, name_repository: bool) -> str:
         first, last = item.lines
         place += f":{first}" if first == last else f":{first}-{last}"
     note = "(signature)" if item.form == "signature" else ""
+    if item.form == "statement" and item.kind != "edge":
+        note = f"({item.kind})"
     label = " ".join(filter(None, (place, item.name, note)))
     return f"@@ [{item.citation}] {quote(one_line(label))}\n"
 
@@ -64,11 +66,15 @@ def body(item: Candidate, read: Reader) -> str:
 
 def closing(shown: int, omitted: Mapping[str, int]) -> str:
     if omitted:
-        counts = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in omitted.items())
+        counts = ", ".join(_counted(count, kind) for kind, count in omitted.items())
         remark = f"Left out: {counts}. You have not seen them."
     else:
         remark = "Nothing was left out." if shown else "Nothing matched the task."
     return "\n" * bool(shown) + f"{remark}\n</satchel-pack>\n"
+
+
+def _counted(count: int, kind: str) -> str:
+    return f"{count} {kind if count == 1 else re.sub('y$', 'ie', kind) + 's'}"
 
 
 def assemble(framing: Framing, items: Sequence[Candidate], read: Reader) -> str:

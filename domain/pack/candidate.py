@@ -59,6 +59,10 @@ def cite_edge(repository: str | None, source_key: str, kind: str, target_key: st
     return f"E{short_id(repository, source_key, kind, target_key)}"
 
 
+def cite_section(repository: str | None, key: str, section: int) -> str:
+    return f"D{short_id(repository, key)}:{section}"
+
+
 _CITATION = re.compile(r"\b(?:K[a-z0-9]{8}:L?\d+|D[a-z0-9]{8}:\d+|[NE][a-z0-9]{8})\b")
 
 

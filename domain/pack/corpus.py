@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from domain.identity import Hash
 from domain.pack.candidate import Subject
 
 Ints = NDArray[np.integer[Any]]
@@ -48,6 +49,12 @@ class Shape(IntEnum):
     TEST = 5
     PASSAGE = 6
     ADDED = 7
+    # From here on, landmarks: they are no part of a file, and each is its own file and parent.
+    SERVICE = 8
+    MODULE = 9
+    ENDPOINT = 10
+    DATA_ENTITY = 11
+    OUTSIDE_SYSTEM = 12
 
 
 class Relation(IntEnum):
@@ -135,6 +142,15 @@ class Corpus(Protocol):
 
     def within(self, component: str) -> Ints:
         """The files of a service, or those at or under a path."""
+
+    def endpoints(self, method: str, path: str) -> Ints:
+        """Those that would answer a request."""
+
+    def pages_for(self, node: int) -> list[int]:
+        """The module and the service that a node is in, or that it is."""
+
+    def sections(self, node: int) -> Sequence[tuple[Subject, Hash | None]]:
+        """The generated page of a module or a service, each section with what it quotes."""
 
     def changes(self) -> Changes: ...
 

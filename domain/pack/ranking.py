@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.pack import companions
+from domain.pack import companions, landmarks
 from domain.pack import weights as w
 from domain.pack.corpus import Corpus
 from domain.pack.exact import best
@@ -36,8 +36,12 @@ def rank(corpus: Corpus, query: Query) -> Ranking:
         node: scored(corpus.describe(node), dict(zip(signals, row, strict=True)))
         for node, row in zip(pool[order].tolist(), rows, strict=True)
     }
+    ends, beside = dict(islice(nodes.items(), w.EDGE_ENDS)), landmarks.beside(corpus, nodes)
+    ends |= {node: one.candidate for node, one in beside.items()}
     others = [
-        *companions.edges(corpus, dict(islice(nodes.items(), w.EDGE_ENDS))),
+        *beside.values(),
+        *companions.edges(corpus, ends),
+        *landmarks.docs(corpus, nodes | ends),
         *companions.incidents(corpus, query.incidents, seeds, float(scores.max())),
     ]
     counts = Counter(corpus.kinds(pool[worthy])) + Counter(one.candidate.kind for one in others)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain import words
-from domain.pack import mentions
+from domain.pack import landmarks, mentions
 from domain.pack import weights as w
 from domain.pack.corpus import Address, Bools, Corpus, Field, Floats, Ints, Nodes, Shape
 from domain.pack.exact import best, greatest, saturate
@@ -92,6 +92,7 @@ def _part_matches(corpus: Corpus, task: Task) -> Signals:
         w.OWNER_NAMED: named[nodes.parent],
         w.IN_TRACE: mentions.traced(corpus, task.frames),
         w.QUOTED: mentions.quoted(corpus, task.phrases),
+        w.ROUTED: landmarks.handlers(corpus, task.routes),
     }
 
 
@@ -179,7 +180,7 @@ def _rivals(files: Ints, scores: Floats) -> Ints:
 
 
 def _parts(nodes: Nodes, holds: Bools) -> Ints:
-    return np.flatnonzero(holds & (nodes.shape != Shape.FILE))
+    return np.flatnonzero(holds & (nodes.shape != Shape.FILE) & (nodes.shape < Shape.SERVICE))
 
 
 def _relative(nodes: Nodes, values: Floats) -> Floats:

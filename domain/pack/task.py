@@ -9,6 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from domain import words
+from domain.routes import routes_in
 
 PLAIN_WORD = 0.2
 """What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
@@ -44,6 +45,7 @@ class Task(Struct, frozen=True):
     """For each path mentioned, its tails from the longest to the shortest."""
     frames: tuple[Frame, ...]
     phrases: tuple[str, ...]
+    routes: tuple[tuple[str, str], ...]
 
 
 def read_task(title: str, description: str) -> Task:
@@ -60,6 +62,7 @@ def read_task(title: str, description: str) -> Task:
         paths=tuple(dict.fromkeys(_paths(text))),
         frames=tuple(_frames(text)),
         phrases=tuple(dict.fromkeys(words.phrases(text))),
+        routes=tuple(dict.fromkeys(routes_in(text))),
     )
 
 

@@ -31,6 +31,7 @@ NAMED_IN_TITLE = Signal("named_in_title", 1.5, "named in the title")
 OWNER_NAMED = Signal("owner_named", 0.8, "belongs to something named in the task")
 IN_TRACE = Signal("in_trace", 2.0, "in the stack trace")
 QUOTED = Signal("quoted", 2.0, "holds a message quoted in the task")
+ROUTED = Signal("routed", 5.0, "handles an endpoint named in the task")
 MEANING = Signal("meaning", 2.0, "close in meaning to the task")
 ABOUT_SEEDS = Signal("about_seeds", 2.0, "speaks of the best matches in the code")
 
@@ -60,7 +61,7 @@ CROWDING = Signal("crowding", -4.5)
 CROWD = 4
 """How many better candidates from its own file cost a candidate half of that."""
 
-EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED)
+EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED, ROUTED)
 """The signals that point at a thing, where the others only resemble it."""
 
 RECENT_DAYS = 30
@@ -92,6 +93,21 @@ IS_EDGE = Signal("is_edge", -0.5)
 EDGE_ENDS = 20
 """Edges are offered between this many of the best candidates."""
 
+MOST_ROUTES = 50
+BARE_PATH = 0.5
+"""What the mention of a route is worth without its method."""
+
+# A landmark ranks just below the best candidate beside it, and a page well below the best in it.
+BESIDE = Signal("beside", 1.0, "one edge from one of the best matches")
+IS_LANDMARK = Signal("is_landmark", -0.5)
+LANDMARK_NEIGHBOURS = 8
+MOST_LANDMARKS = 10
+DESCRIBES = Signal("describes", 1.0, "describes where one of the best matches is")
+IS_DOC = Signal("is_doc", -3.0)
+MOST_PAGES = 8
+MOST_SECTIONS = 30
+PAGE_ENTRIES = 5
+
 # An open incident on a seed's component ranks by the best score, and by its own severity.
 ON_SEED = Signal("on_seed", 0.6, "an open incident on the component of a best match")
 SEVERITY = Signal("severity", 4.0)
@@ -103,5 +119,14 @@ SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
 LARGEST_SHARE = 0.4
 """The most that the best item may take. Each later item may take less."""
-SHARES = {"test": 0.1, "passage": 0.15, "knowledge": 0.3, "incident": 0.1, "edge": 0.06}
+SHARES = {
+    "test": 0.1,
+    "passage": 0.15,
+    "knowledge": 0.3,
+    "incident": 0.1,
+    "edge": 0.06,
+    "doc": 0.03,
+    "endpoint": 0.03,
+    "data-entity": 0.08,
+}
 """The most that each of these kinds may take, unless it outranks every symbol or room is left."""

@@ -91,12 +91,15 @@ class Tsconfigs:
 
 
 def read_json(tree: Tree, path: str) -> Json:
+    return parse_json(tree.text(path) or "")
+
+
+def parse_json(text: str) -> Json:
     """A file's object, comments and trailing commas allowed. A broken file sets nothing."""
     import json
 
     import json5
 
-    text = tree.text(path) or ""
     for parse in (json.loads, json5.loads):
         try:
             return as_object(parse(text))

@@ -17,11 +17,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from domain.facts import Facts, Import, Part, PartKind
 from domain.passages import passages
 from domain.paths import Purpose, purpose_of
+from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import Language, line_of
 from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.parsing.references import NAME_CHARACTERS, References, type_name
@@ -36,7 +38,7 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
     is_empty = not facts.imports and all(part.kind == PartKind.PASSAGE for part in facts.parts)
     if syntax.has_errors and is_empty:
         raise ParseFailure
-    return facts
+    return replace(facts, clues=clues_in(Source(path, text, facts, syntax)))
 
 
 class _Extraction:

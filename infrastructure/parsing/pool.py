@@ -15,6 +15,7 @@ from domain.passages import passages
 from domain.paths import is_prose
 from domain.system_map import Reason
 from infrastructure.cache import edition_of
+from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
 from infrastructure.parsing import worker
 from infrastructure.parsing.worker import Batch
@@ -25,7 +26,7 @@ MOST_WORKERS = 8
 _SOURCES = (
     *("infrastructure/parsing", "infrastructure/languages", "infrastructure/decoding.py"),
     *("infrastructure/repository/triage.py", "domain/passages.py", "domain/paths.py"),
-    *("domain/facts.py", "domain/secrets.py"),
+    *("domain/facts.py", "domain/secrets.py", "domain/clues.py", "infrastructure/frameworks"),
 )
 
 
@@ -119,4 +120,5 @@ def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:
 def _as_text(path: str, text: str, reason: Reason | None = None) -> Parsed:
     lines = text.split("\n")
     parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path)))
-    return Parsed(path, Facts(parts=parts), reason)
+    clues = () if reason else clues_in(Source(path, text, Facts()))
+    return Parsed(path, Facts(parts=parts, clues=clues), reason)

@@ -19,6 +19,8 @@ class Edges(NamedTuple):
     relation: Ints
     certain: Bools
     line: Ints
+    shown_in: Ints
+    """The node of the file that the line is in, or else of the source."""
     offsets: Ints
     """Where each node's entries start in `incident`."""
     incident: Ints
@@ -31,23 +33,28 @@ class Edges(NamedTuple):
         return Steps(origin, other, edge, self.relation[edge], self.certain[edge], outgoing)
 
 
-def connect(links: Links, nodes: Nodes, file_nodes: Ints) -> Edges:
-    """One edge for each pair of nodes that is linked, citing the first line that shows it."""
+def connect(links: Links, ties: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
+    """One edge of a kind for each pair of nodes, citing the first line that shows it.
+
+    A row of `ties` holds the first six columns of `Edges`.
+    """
     file, part, line, target_file, target_part = links.resolved.T
     certain = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
     possible = _by_name(links, nodes, file_nodes)
     source, target, line = map(np.concatenate, zip(certain, possible, strict=True))
-    is_certain = np.arange(len(source)) < len(certain[0])
-
-    pair = source * len(nodes.shape) + target
-    order = np.lexsort((line, ~is_certain, pair))
-    order = order[np.diff(pair[order], prepend=-1) != 0]
-    order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
-    source, target = source[order], target[order]
-
     in_test = (nodes.purpose == Purpose.TEST) | (nodes.shape == Shape.TEST)
     relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
-    return indexed(source, target, relation, is_certain[order], line[order], len(nodes.shape))
+    linked = source, target, relation, np.arange(len(line)) < len(file), line, nodes.file[source]
+
+    columns = [np.concatenate(pair) for pair in zip(linked, ties.T, strict=True)]
+    source, target, relation, is_certain, line, shown_in = columns
+    identity = (source * len(nodes.shape) + target) * len(Relation) + relation
+    order = np.lexsort((shown_in << 32 | line, -is_certain, identity))
+    order = order[np.diff(identity[order], prepend=-1) != 0]
+    order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
+    source, target, relation, is_certain, line, shown_in = (column[order] for column in columns)
+    edges = indexed(source, target, relation, is_certain != 0, line, len(nodes.shape))
+    return edges._replace(shown_in=shown_in.astype(np.int32))
 
 
 def indexed(
@@ -61,6 +68,7 @@ def indexed(
         relation=relation.astype(np.int8),
         certain=certain,
         line=line.astype(np.int32),
+        shown_in=source.astype(np.int32),
         offsets=offsets_of(np.bincount(ends, minlength=nodes)),
         incident=(np.argsort(ends, kind="stable") % max(len(source), 1)).astype(np.int32),
     )

@@ -10,12 +10,11 @@ from domain.blob import Blobs
 from domain.facts import IMPLIED, TOP_LEVEL, Part, PartKind
 from domain.pack.corpus import Ints
 from domain.system_map import File
-from projections.arrays import hashed
+from projections.arrays import hashed, packed, unpacked
 from projections.documents import documents, read_facts
+from projections.graph.findings import EVERY_FILE, Finding, findings
 from projections.graph.names import Module, Names, Symbol
 from projections.graph.resolver import Resolver, Resolvers
-
-EVERY_FILE = -1
 
 
 class Links(NamedTuple):
@@ -29,6 +28,12 @@ class Links(NamedTuple):
     """The same, for the definitions that such a name may mean."""
     consulted: Ints
     """File, and a file on which its links rest. Configuration is consulted by `EVERY_FILE`."""
+    packed_findings: Ints
+
+    @property
+    def findings(self) -> list[Finding]:
+        """In the order of their files."""
+        return unpacked(self.packed_findings, list[Finding])
 
 
 class _Tree:
@@ -60,8 +65,11 @@ def link(
     if earlier is None or stale is None:
         return _link(blobs, resolvers, files, range(len(files)))
     fresh = _link(blobs, resolvers, files, stale)
-    kept = (table[~np.isin(table[:, 0], stale)] for table in earlier[1])
-    return Links._make(map(np.concatenate, zip(kept, fresh, strict=True)))
+    kept = (table[~np.isin(table[:, 0], stale)] for table in earlier[1][:-1])
+    tables = map(np.concatenate, zip(kept, fresh[:-1], strict=True))
+    relinked = set(stale)
+    found = [one for one in earlier[1].findings if one.file not in relinked] + fresh.findings
+    return Links._make((*tables, packed(sorted(found, key=lambda one: one.file))))
 
 
 def _stale(files: Sequence[File], before: Sequence[File], links: Links) -> list[int] | None:
@@ -81,6 +89,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
         resolver=cache(lambda language: resolvers(language, tree)),
     )
     resolved, guessed, offered, consulted = [], [], [], []
+    found: list[Finding] = []
     for file in which:
         names.consulted = set()
         facts = names.outline(file).facts
@@ -94,6 +103,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
             for index, part in enumerate(facts.parts)
             if _is_guessable(part, names.resolver(file))
         ]
+        found += findings(names, file)
         consulted += [(file, other) for other in names.consulted]
     consulted += [(EVERY_FILE, other) for other in tree.consulted]
     return Links(
@@ -101,6 +111,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
         guessed=_named_table(guessed),
         offered=_named_table(offered),
         consulted=np.array(consulted, np.int32).reshape(-1, 2),
+        packed_findings=packed(found),
     )
 
 

@@ -67,12 +67,12 @@ class Names:
         if target is None and inherit and self.resolver(scope.file).has_implied_self:
             target = self._inherited(scope, steps[0])
         for name in steps[taken:]:
-            member = self._member(target, name, inherit, steps[0] == SUPER) if target else None
+            member = self.member(target, name, inherit, steps[0] == SUPER) if target else None
             if member is None:
                 return Found(None if steps[0] in (SELF, SUPER) else target, is_whole=False)
             target = member
         if isinstance(target, Module):  # called as a whole, as CommonJS allows
-            target = self._member(target, "default") or target
+            target = self.member(target, "default") or target
         return Found(target, is_whole=True)
 
     def _head(self, scope: Symbol, steps: list[str]) -> tuple[Symbol | Module | None, int]:
@@ -108,12 +108,12 @@ class Names:
         file, part = scope
         outline = self.outline(file)
         while part != TOP_LEVEL:
-            if part in outline.bases and (found := self._member(Symbol(file, part), name)):
+            if part in outline.bases and (found := self.member(Symbol(file, part), name)):
                 return found
             part = outline.facts.parts[part].parent
         return None
 
-    def _member(
+    def member(
         self, owner: Symbol | Module, name: str, inherit: bool = True, skip_own: bool = False
     ) -> Symbol | Module | None:
         if isinstance(owner, Module):

@@ -13,6 +13,9 @@ class Mapped:
         corpus = IndexedCorpus([indexed], store.services.blobs(SCOPE), index.word_vectors)
         nodes = [corpus.describe(node) for node in range(len(indexed.view))]
         keys = ["::".join(filter(None, (node.path, node.name))) for node in nodes]
+        for number, landmark in indexed.view.chart.items():
+            keys[number] = landmark.key
+        self.landmarks = set(indexed.view.chart.by_key)
         self.version = report.version
         self.skipped = {one.path: one.reason.value for one in report.skipped}
         self.files = {node.path for node in nodes if node.kind == "file"}

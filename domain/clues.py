@@ -1,0 +1,109 @@
+"""What one file says about endpoints, data, services and outside systems.
+
+A clue belongs to the part around its line. Names in it are as the file writes them, and a path
+may hold `${NAME}` where the file uses a constant.
+"""
+
+from msgspec import Struct
+
+ANY_METHOD = "ANY"
+SHARED = "@"
+"""Starts the name of a router that a whole service shares, though no variable holds it."""
+
+
+class _Clue(Struct, frozen=True, array_like=True):
+    line: int
+
+
+class Route(_Clue, frozen=True, tag="route"):
+    method: str
+    path: str
+    router: str = ""
+    """With no name, the router is the part around the line. So is the handler."""
+    handler: str = ""
+
+
+class Mount(_Clue, frozen=True, tag="mount"):
+    """`router` serves the routes of `child` under a prefix."""
+
+    router: str
+    prefix: str
+    child: str
+    module: str = ""
+    """Where the child is, if it is named by a string and not imported."""
+    replaces_prefix: bool = False
+
+
+class Prefix(_Clue, frozen=True, tag="prefix"):
+    """What a router puts before each of its own paths."""
+
+    router: str
+    prefix: str
+
+
+class Constant(_Clue, frozen=True, tag="constant"):
+    name: str
+    value: str
+
+
+class Request(_Clue, frozen=True, tag="request"):
+    """An HTTP call to a path, as a test or a front end makes it."""
+
+    method: str
+    path: str
+
+
+class Table(_Clue, frozen=True, tag="table"):
+    name: str
+    last_line: int
+    model: str = ""
+    """What the code calls it."""
+
+
+class Gateway(_Clue, frozen=True, tag="gateway"):
+    """A class through which a model is read and written."""
+
+    model: str
+
+
+class Access(_Clue, frozen=True, tag="access"):
+    """Names a table, or else the class of a model."""
+
+    writes: bool
+    certain: bool
+    table: str = ""
+    model: str = ""
+
+
+class Outside(_Clue, frozen=True, tag="outside"):
+    name: str
+    is_host: bool = False
+
+
+class Service(_Clue, frozen=True, tag="service"):
+    name: str
+    folder: str
+    summary: str = ""
+    is_deployed: bool = False
+    """A compose file runs it, where a manifest only declares it."""
+
+
+class Container(_Clue, frozen=True, tag="container"):
+    """An outside system that a compose file runs under a name."""
+
+    name: str
+    system: str
+
+
+class Need(_Clue, frozen=True, tag="need"):
+    """A service's dependency, which counts if it names another service or a container."""
+
+    service: str
+    other: str
+
+
+Clue = (
+    (Route | Mount | Prefix | Constant | Request)
+    | (Table | Gateway | Access)
+    | (Outside | Service | Container | Need)
+)

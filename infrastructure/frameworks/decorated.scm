@@ -1,0 +1,16 @@
+; Python routers, as FastAPI and Flask write them.
+
+(decorator
+  (call
+    function: (attribute object: (_) @router attribute: (_) @verb)
+    arguments: (_) @arguments))
+
+((call function: (attribute object: (_) @router attribute: (_) @verb) arguments: (_) @arguments)
+  (#any-of? @verb "include_router" "mount" "add_api_route" "register_blueprint" "add_url_rule"))
+
+((assignment
+  left: (identifier) @router
+  right: (call
+    function: [(identifier) @verb (attribute attribute: (_) @verb)]
+    arguments: (_) @arguments))
+  (#any-of? @verb "APIRouter" "Blueprint"))

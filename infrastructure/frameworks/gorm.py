@@ -1,0 +1,41 @@
+"""GORM."""
+
+import re
+from collections.abc import Iterator
+
+from domain.clues import Table
+from domain.facts import PartKind
+from infrastructure.frameworks import Framework, Source
+from infrastructure.frameworks.orm import Verb, accesses, snake_case
+
+_NAMED = re.compile(r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"')
+_READS = ("First", "Find", "Take", "Last", "Count", "Pluck")
+_WRITES = ("Create", "Save", "Update", "Updates", "UpdateColumn", "Delete", "FirstOrCreate")
+_HANDLE = r"(\?|.*\b(db|DB|tx))"
+_VERBS = (
+    Verb(rf"{_HANDLE}\.({'|'.join(_READS)})"),
+    Verb(rf"{_HANDLE}\.({'|'.join(_WRITES)})", writes=True),
+)
+
+
+def models(source: Source) -> Iterator[Table]:
+    named = {match[1]: match[2] for _, match in source.search(_NAMED)}
+    for part, text in source.parts(PartKind.CLASS):
+        if "gorm.Model" in text or 'gorm:"' in text:
+            table = named.get(part.name) or _plural(snake_case(part.name))
+            yield Table(part.lines[0], table, part.lines[1], part.name)
+
+
+def _plural(word: str) -> str:
+    """By the regular rules of English alone."""
+    if re.search("[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    if re.search("(ss|us|x|z|[cs]h)$", word):
+        return f"{word}es"
+    return f"{word.removesuffix('s')}s"
+
+
+FRAMEWORKS = (
+    Framework(models, ["go"], signs=["gorm"]),
+    Framework(accesses(_VERBS), ["go"], signs=["gorm", "db.", "DB.", "DB()"]),
+)

@@ -1,0 +1,34 @@
+"""JPA's entities, and Spring Data's repositories."""
+
+import re
+from collections.abc import Iterator
+
+from domain.clues import Clue, Gateway, Table
+from domain.facts import PartKind
+from infrastructure.frameworks import Framework, Source
+from infrastructure.frameworks.orm import Verb, accesses, snake_case
+
+_NAMED = re.compile(r'@Table\s*\((?:[^()]*?\bname\s*=\s*)?\\?"+(\w+)')
+_REPOSITORY = re.compile(r"\bextends\s+\w*Repository<(\w+)")
+_VERBS = (
+    Verb(r"(?P<model>\w+Repo\w*)\.(save|delete|remove|update|insert)\w*", writes=True),
+    Verb(r"(?P<model>\w+Repo\w*)\.(find|get|read|query|search|stream|count|exists)\w*"),
+    Verb(r"(EntityManager|Session)\.(persist|merge|remove)", writes=True),
+    Verb(r"(EntityManager|Session)\.(find|getReference)"),
+)
+
+
+def models(source: Source) -> Iterator[Clue]:
+    for part, _ in source.parts(PartKind.CLASS):
+        head = "\n".join(source.lines[part.signature[0] - 1 : part.signature[1]])
+        if re.search(r"@Entity\b", head):
+            table = named[1] if (named := _NAMED.search(head)) else snake_case(part.name)
+            yield Table(part.lines[0], table, part.lines[1], part.name)
+        elif repository := _REPOSITORY.search(head):
+            yield Gateway(part.lines[0], repository[1])
+
+
+FRAMEWORKS = (
+    Framework(models, ["java"], signs=["@Entity", "Repository<"]),
+    Framework(accesses(_VERBS), ["java"], signs=["Repo", "EntityManager", "hibernate"]),
+)

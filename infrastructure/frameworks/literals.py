@@ -1,0 +1,59 @@
+"""Paths and hosts that are written out, in any language."""
+
+import re
+from collections.abc import Iterator
+
+from domain.clues import ANY_METHOD, Constant, Outside, Request
+from domain.routes import METHODS
+from infrastructure.frameworks import Framework, Source
+from infrastructure.languages import languages
+
+_PATH = re.compile(r"""["'`](?:\$?\{[\w.]+\})?(?:/[^\s"'`]{0,200})["'`]""")
+_CALLER = re.compile(
+    rf"""(?: \b(?P<call>{"|".join(METHODS)}|fetch)(?:<[\w\[\]]+>)?\(\s*(?:url=)?f?
+           | (?:["']|Method)(?P<named>{"|".join(METHODS)})["']?,\s*f? )$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LATER_METHOD = re.compile(r"""[^()]{0,100}?method: *["'](\w+)""")
+_VALUE = re.compile(r"""= ?["'](/[\w/.-]*|)["']""")
+_CONSTANT = re.compile(r"(\w+) ?(?:: ?\w+ )?:?$")
+_URL = re.compile(
+    r"""["'`](?:https?|wss?|grpcs?)://(?:[^\s/@"'`]{1,200}@)?([a-z][\w.-]*\w)[/:"'`]"""
+)
+_NO_SYSTEM = re.compile(
+    r"^(localhost|host|www\..+|docs?\..+|schemas?\..+)$"
+    r"|^(github|gitlab|x|twitter|linkedin|facebook|instagram|youtube|stackoverflow)\.com$"
+    r"|(^|\.)(example(\.\w+)?|test|invalid|localhost|org|github\.io)$"
+)
+"""Placeholders, and hosts that code links to or takes a namespace from without calling them."""
+
+
+def requests(source: Source) -> Iterator[Request]:
+    for line, path in source.search(_PATH):
+        if caller := _CALLER.search(source.text[max(path.start() - 40, 0) : path.start()]):
+            method = (caller["call"] or caller["named"]).upper()
+            if method == "FETCH":
+                later = _LATER_METHOD.match(source.text, path.end())
+                method = later[1].upper() if later else ANY_METHOD
+            yield Request(line, method, re.sub(r"(?<!\$)^\{", "${", path[0][1:-1]))
+
+
+def constants(source: Source) -> Iterator[Constant]:
+    for line, value in source.search(_VALUE):
+        named = _CONSTANT.search(source.text[max(value.start() - 60, 0) : value.start()])
+        if named and (value[1] or "prefix" in named[1].lower()):
+            yield Constant(line, named[1], value[1])
+
+
+def hosts(source: Source) -> Iterator[Outside]:
+    for line, url in source.search(_URL):
+        if not _NO_SYSTEM.search(host := url[1].lower()):
+            yield Outside(line, host, is_host=True)
+
+
+_ALL = [language.name for language in languages()]
+FRAMEWORKS = (
+    Framework(requests, _ALL, signs=['"/', "'/", "`/", "}/"], reads_tests=True),
+    Framework(constants, _ALL, signs=['"/', "'/", "prefix", "PREFIX"]),
+    Framework(hosts, _ALL, signs=["://"]),
+)

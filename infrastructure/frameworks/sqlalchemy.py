@@ -1,0 +1,41 @@
+"""SQLAlchemy, with Flask-SQLAlchemy and SQLModel."""
+
+import re
+from collections.abc import Iterator
+
+from domain.clues import Table
+from domain.facts import PartKind
+from infrastructure.frameworks import Framework, Source
+from infrastructure.frameworks.orm import Verb, accesses, snake_case
+
+_NAMED = re.compile(r"""__tablename__[^=\n]{0,40}= ["'](\w+)""")
+_CORE = re.compile(r"""\w+ = (?:\w+\.)?Table\(\s*["'](\w+)""")
+_VERBS = (
+    Verb(r"(?P<model>(\w+\.)?[A-Z]\w*)\.query(\..+)?"),
+    Verb(r"((sa|sqlalchemy|db)\.)?select|.+\.query|.*_or_404"),
+    Verb(r"((sa|sqlalchemy|db)\.)?(insert|update|delete)", writes=True),
+    Verb(r"(.*([sS]ession\w*|db)|\?)\.(add|add_all|merge|delete)", writes=True),
+    Verb(r"(.*([sS]ession\w*|db)|\?)\.get", same_line=True),
+)
+
+
+def models(source: Source) -> Iterator[Table]:
+    for part, text in source.parts(PartKind.CLASS):
+        head = "".join(source.lines[part.signature[0] - 1 : part.signature[1]])
+        if named := _NAMED.search(text):
+            yield Table(part.lines[0], named[1], part.lines[1], part.name)
+        elif "db.Model" in head and "__abstract__" not in text:
+            yield Table(part.lines[0], snake_case(part.name), part.lines[1], part.name)
+        elif "table=True" in head:
+            yield Table(part.lines[0], part.name, part.lines[1], part.name)
+    for part, text in source.parts(PartKind.VARIABLE):
+        if named := _CORE.match(text):
+            yield Table(part.lines[0], named[1], part.lines[1], part.name)
+
+
+FRAMEWORKS = (
+    Framework(models, ["python"], signs=["__tablename__", "db.Model", "table=True", "Table("]),
+    Framework(
+        accesses(_VERBS), ["python"], signs=["sqlalchemy", "sqlmodel", "session.", "db.", ".query"]
+    ),
+)

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from api.settings import Settings
 from api.wiring import open_cache
-from application import cards, local, maps, runs, selections
+from application import local, maps, selections
 from application.context import Client
 from application.mapping import Mapper, Memo
 from domain.errors import Invalid, Refusal
 from domain.identity import short_id
-from domain.run import MapPin
+from domain.run_events import MapPin
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.locate import locate
@@ -58,19 +58,15 @@ class Desk:
         today: date | None = None,
     ) -> selections.Pack:
         """The same task in the same worktree is the same card, and goes on in the same run."""
-        title, description = local.split_task(task)
+        local.split_task(task)
         inside = tuple(_within(checkout.root, path) for path in paths)
         pin, workspace = self._map(checkout), self.workspace
-        card = f"task-{short_id(checkout.root, title, description, length=12)}"
-        self.call(
-            cards.put_card,
-            cards.PutCard(card, title, description, pin.repository, workspace=workspace),
-        )
-        run = self.call(runs.start_run, runs.StartRun(card, workspace=workspace))
+        opening = local.OpenTask(pin.repository, short_id(checkout.root), task, workspace=workspace)
+        run = self.call(local.open_task, opening)
         if today is None and isinstance(checkout, Revision):
             today = checkout.commit_date()
         request = selections.Select(
-            run.id,
+            run=run.id,
             refresh=True,
             refs={pin.repository: pin.version},
             paths=inside,
@@ -83,10 +79,7 @@ class Desk:
     def _map(
         self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
     ) -> MapPin:
-        if name is None:
-            folder = checkout.home.name.removesuffix(".git").encode(errors="replace").decode()
-            adoption = local.AdoptRepository(folder, checkout.origin, workspace=self.workspace)
-            name = self.call(local.adopt_repository, adoption).repository
+        name = name or self._name(checkout)
         cache = open_cache(self.settings)
         key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
         before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
@@ -95,6 +88,14 @@ class Desk:
         if (after := mapper.map(checkout, name, ref or checkout.ref, before)) != before:
             cache.put(key, {"memo": packed(after)})
         return MapPin(name, after.version)
+
+    def _name(self, checkout: BaseCheckout) -> str:
+        """On a server, every clone of a repository goes by its folder's name."""
+        name = local.repository_name(checkout.home.name.removesuffix(".git"))
+        if self.settings.server:
+            return name
+        adoption = local.AdoptRepository(name, checkout.origin, workspace=self.workspace)
+        return self.call(local.adopt_repository, adoption).repository
 
 
 def _within(root: Path, path: str) -> str:

@@ -5,17 +5,37 @@ from collections.abc import Callable
 
 import msgspec
 
-from application.context import Caller, Context, Req, Res, Services
+from application.context import Context, Req, Res, Services
+from application.workspace import Reading
+from application.workspaces import PutWorkspace, put_workspace
+from domain.configuration import WORKSPACE
 from domain.errors import Invalid
-from domain.identity import DEFAULT
+from domain.identity import DEFAULT, Id
+from domain.token import Caller
+
+
+class _Names(msgspec.Struct):
+    org: Id
 
 
 class LocalClient:
-    def __init__(self, services: Services) -> None:
-        self._context = Context(services, Caller(DEFAULT, _user()))
+    _has_default = False
+
+    def __init__(self, services: Services, organization: str = DEFAULT) -> None:
+        self._context = Context(services, Caller(_validated(_Names(organization)).org, _user()))
 
     def __call__(self, use_case: Callable[[Context, Req], Res], request: Req) -> Res:
-        return use_case(self._context, _validated(request))
+        request = _validated(request)
+        if getattr(request, "workspace", None) == DEFAULT and not self._has_default:
+            self._create_default()
+        return use_case(self._context, request)
+
+    def _create_default(self) -> None:
+        """The owner never has to set up the workspace that every command falls back on."""
+        with self._context.services.writer.writing():
+            if not Reading(self._context, DEFAULT).saved(WORKSPACE, DEFAULT):
+                put_workspace(self._context, PutWorkspace())
+        self._has_default = True
 
 
 def _validated(request: Req) -> Req:

@@ -14,11 +14,20 @@ from domain.limits import Limits, setting_of
 class Settings(Struct, frozen=True):
     home: Path
     limits: Limits = Limits()
+    database_url: str | None = None
+    server: str | None = None
+    token: str | None = None
 
 
 def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     home = environment.get("SATCHEL_HOME") or _data_folder()
-    return Settings(Path(os.path.realpath(Path(home).expanduser())), _limits(environment))
+    return Settings(
+        home=Path(os.path.realpath(Path(home).expanduser())),
+        limits=_limits(environment),
+        database_url=environment.get("SATCHEL_DATABASE_URL", "").strip() or None,
+        server=environment.get("SATCHEL_SERVER", "").strip() or None,
+        token=environment.get("SATCHEL_TOKEN", "").strip() or None,
+    )
 
 
 def _data_folder() -> str:

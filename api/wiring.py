@@ -6,10 +6,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from api.settings import Settings
 from application.context import Services
-from domain.blob import Blobs
 from domain.errors import Unavailable
 from domain.log import Scope
 from infrastructure.cache import FileCache, edition_of
@@ -17,13 +17,14 @@ from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import schema
 from infrastructure.store.blobs import SqlBlobs
-from infrastructure.store.log import EventLog
+from infrastructure.store.log import EventLog, Recorder
+from infrastructure.store.outcomes import SqlOutcomes
 from infrastructure.store.sqlite import Damaged, SqliteDatabase, SqliteRecorder
 from infrastructure.word_vectors import word_vectors
 from projections.catalog import Catalog
 from projections.index import Index, Progress, unobserved
-from projections.pull import Feed
 from projections.run_history import RunHistory
+from projections.sql import Database
 
 _INDEX_SOURCES = (
     "projections",
@@ -35,20 +36,25 @@ _INDEX_SOURCES = (
 _INDEX_ADAPTERS = ("infrastructure/languages", "infrastructure/word_vectors.py")
 
 
+class _Store(NamedTuple):
+    database: Database
+    log: EventLog
+    blobs: Callable[[Scope], SqlBlobs]
+
+
 def wire(settings: Settings, progress: Progress = unobserved) -> Services:
     _make_home(settings.home)
-    database = SqliteDatabase(settings.home / "satchel.db")
-    recorder = SqliteRecorder(database)
-    schema.prepare(database, recorder)
-    log, blobs = EventLog(database, recorder, settings.limits), partial(SqlBlobs, database)
-    catalog, history = _read_models(settings.home / "cache" / "models.db", log, blobs)
+    store = _open_store(settings, prepare=True)
+    catalog, history = _read_models(settings)
     return Services(
-        log=log,
-        blobs=blobs,
+        log=store.log,
+        writer=store.log,
+        blobs=store.blobs,
+        outcomes=SqlOutcomes(store.database),
         catalog=catalog,
         history=history,
         index=Index(
-            blobs, open_cache(settings), resolver_for, word_vectors, progress, in_processes
+            store.blobs, open_cache(settings), resolver_for, word_vectors, progress, in_processes
         ),
         limits=settings.limits,
         now=partial(datetime.now, UTC),
@@ -65,8 +71,6 @@ def _make_home(home: Path) -> None:
     try:
         home.mkdir(0o700, parents=True, exist_ok=True)
         (home / "cache").mkdir(0o700, exist_ok=True)
-        with suppress(FileExistsError):
-            (home / "satchel.db").touch(0o600, exist_ok=False)
     except OSError as error:
         raise Unavailable(
             f"Cannot keep the store in {home}: {error.strerror}. "
@@ -74,14 +78,39 @@ def _make_home(home: Path) -> None:
         ) from error
 
 
-def _read_models(
-    path: Path, feed: Feed, blobs: Callable[[Scope], Blobs]
-) -> tuple[Catalog, RunHistory]:
-    """They have a file of their own, so that catching up never takes the log's writer lock."""
+def _open_store(settings: Settings, *, prepare: bool) -> _Store:
+    database: Database
+    recorder: Recorder
+    if settings.database_url:
+        from infrastructure.store import postgres
+
+        lock = postgres.LOG_LOCK if prepare else postgres.MODELS_LOCK
+        database = postgres.PostgresDatabase(settings.database_url, lock)
+        recorder = postgres.PostgresRecorder(database)
+    else:
+        with suppress(OSError):  # if it cannot be made, opening it says why
+            (settings.home / "satchel.db").touch(0o600, exist_ok=False)
+        database = SqliteDatabase(settings.home / "satchel.db")
+        recorder = SqliteRecorder(database)
+    if prepare:
+        schema.prepare(database, recorder)
+    return _Store(
+        database, EventLog(database, recorder, settings.limits), partial(SqlBlobs, database)
+    )
+
+
+def _read_models(settings: Settings) -> tuple[Catalog, RunHistory]:
+    """They read through connections of their own, and so never see what is not yet committed.
+
+    They write under a lock of their own too, so catching up never holds up the log.
+    """
+    store = _open_store(settings, prepare=False)
 
     def open_them() -> tuple[Catalog, RunHistory]:
-        database = SqliteDatabase(path, disposable=True)
-        return Catalog(feed, database), RunHistory(feed, database, blobs)
+        database = store.database
+        if not settings.database_url:
+            database = SqliteDatabase(settings.home / "cache" / "models.db", disposable=True)
+        return Catalog(store.log, database), RunHistory(store.log, database, store.blobs)
 
     try:
         return open_them()

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from application.context import Context, Request
-from application.runs import start_of
-from application.selections import reader, selection_row
-from application.workspace import reading
+from application.context import Context, Query
+from application.readable import Readable
+from application.records import reader, undeleted
+from application.setting import Setting, run_of
+from application.workspace import Reading, reading
 from domain.blob import from_blob
 from domain.errors import NotFound
 from domain.facts import Lines
@@ -15,18 +16,19 @@ from domain.pack.candidate import Form, citations_in
 from domain.selection import Choice
 
 
-class OpenCitation(Request, frozen=True):
+class OpenCitation(Query, frozen=True):
     citation: Id
     selection: Id | None = None
-    """By default, the latest selection that delivered it."""
+    """By default, the latest selection or search that delivered it."""
 
 
 class Cited(Struct, frozen=True):
     citation: str
-    selection: str
+    selection: str | None
     kind: str
     repository: str | None
     path: str | None
+    source: str | None
     name: str
     lines: Lines | None
     form: Form | None
@@ -35,33 +37,41 @@ class Cited(Struct, frozen=True):
 
 
 def open_citation(context: Context, request: OpenCitation) -> Cited:
-    """Give the text cited, as it was when it was delivered."""
-    workspace, citation = reading(context, request), request.citation
-    id = request.selection or context.services.history.last_to_deliver(*workspace.at, citation)
-    if id is None:
-        raise NotFound("pack that delivered", citation)
-    choice = from_blob(workspace.blobs, selection_row(workspace, id).event.choice, Choice)
-    item = next((item for item in choice.items if item.citation == citation), None)
-    if item is None:
-        raise NotFound(f"item in selection {id!r} cited as", citation)
+    """Give the text cited, as it was when it was delivered, if the caller may read it now."""
+    workspace, citation, attempt = (
+        reading(context, request),
+        request.citation,
+        context.caller.attempt,
+    )
+    within = f"selection {request.selection!r}" if request.selection else "pack"
+    unknown = NotFound(f"{within} that delivered", citation)
+    # An attempt opens only what it was given itself, so its run watches that source already.
+    own = {"run": attempt.run, "agent": attempt.agent, "role": attempt.role} if attempt else {}
+    history = context.services.history
+    delivery = history.last_delivery(
+        *workspace.at, citation, {"selection": request.selection, **own}
+    )
+    if delivery is None:
+        raise unknown
+    if delivery.selection:
+        undeleted(workspace, delivery.selection)
+    items = from_blob(workspace.blobs, delivery.choice, Choice).items
+    item = next(item for item in items if item.citation == citation)
+    if attempt:
+        now = Reading(context, request.workspace)
+        if not Readable(
+            Setting.of(now, run_of(context, now, attempt.run)), attempt.agent, ()
+        ).allows(item):
+            raise unknown
     read = reader(workspace.blobs)
-    text = excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n"
     return Cited(
-        *(
-            citation,
-            id,
-            item.kind,
-            item.repository,
-            item.path,
-            item.name,
-            item.lines,
-            item.form,
-            text,
-        )
+        *(citation, delivery.selection, item.kind, item.repository, item.path, item.source),
+        *(item.name, item.lines, item.form),
+        text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
     )
 
 
-class CheckCitations(Request, frozen=True):
+class CheckCitations(Query, frozen=True):
     run: Id
     answer: str
 
@@ -74,7 +84,7 @@ class CheckedCitations(Struct, frozen=True):
 def check_citations(context: Context, request: CheckCitations) -> CheckedCitations:
     """Say which of an answer's citations this run was given, and which are invented."""
     workspace = reading(context, request)
-    start_of(workspace, request.run)
+    run_of(context, workspace, request.run)
     given = context.services.history.delivered(*workspace.at, request.run)
     cited = dict.fromkeys(one for one, sure in citations_in(request.answer) if sure or one in given)
     return CheckedCitations(

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Annotated, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from application.ports import BlobStore, Log
+from application.ports import BlobStore, Outcomes, Reader, Writer
 from domain.identity import DEFAULT, Id
 from domain.limits import Limits
 from domain.log import Scope
+from domain.token import Caller
+from domain.values import Count, Moment, Value
 from projections.catalog import Catalog
 from projections.index import Index
 from projections.run_history import RunHistory
@@ -18,8 +20,10 @@ from projections.run_history import RunHistory
 
 @dataclass(frozen=True)
 class Services:
-    log: Log
+    log: Reader
+    writer: Writer
     blobs: Callable[[Scope], BlobStore]
+    outcomes: Outcomes
     catalog: Catalog
     history: RunHistory
     index: Index
@@ -28,19 +32,23 @@ class Services:
     entropy: Callable[[int], bytes]
 
 
-class Caller(Struct, frozen=True):
-    organization: str
-    subject: str
-
-
 @dataclass(frozen=True)
 class Context:
     services: Services
     caller: Caller
 
 
-class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+AsOf = Count | Moment | None
+"""A position, or a time. None is now."""
+PageSize = Annotated[int, Meta(ge=1, le=2**31)]
+
+
+class Request(Value, frozen=True, kw_only=True):
     workspace: Id = DEFAULT
+
+
+class Query(Request, frozen=True, kw_only=True):
+    as_of: AsOf = None
 
 
 class Written(Struct, frozen=True):

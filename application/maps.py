@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 
-from application.context import Context, Request, Written
+from application.context import Context, Query, Request, Written
 from application.workspace import Reading, reading, writing
 from domain import system_map
 from domain.blob import Blob, from_blob
+from domain.configuration import REPOSITORY, Repository
 from domain.errors import Invalid, NotFound
 from domain.identity import Hash, Id
 from domain.pack.corpus import Relation, Shape
 from domain.paths import Purpose, folder_of
-from domain.run import MapPin
-from domain.system_map import File, MapVersion, Reason, Ref, files_in
+from domain.run_events import MapPin
+from domain.system_map import File, MapVersion, Reason, Ref, commits_in, files_in
+from projections.documents import documents
 from projections.graph.landmarks import KINDS
 
 MAIN_BRANCHES = ("main", "master", "trunk")
@@ -56,6 +60,8 @@ def record_map(context: Context, request: RecordMap) -> Written:
     _check_whole(reading(context, request), request.repository, request.version)
     stream = system_map.stream(request.repository, request.ref)
     with writing(context, request) as workspace:
+        if not workspace.last(REPOSITORY.stream(request.repository)):
+            workspace.save(REPOSITORY, request.repository, Repository())
         last = workspace.last(stream)
         current = last.event.version if last else None
         events = system_map.record(current, request.repository, request.ref, request.version)
@@ -64,6 +70,8 @@ def record_map(context: Context, request: RecordMap) -> Written:
 
 
 def _check_whole(workspace: Reading, repository: str, version: Hash) -> None:
+    """A version comes from outside, and once recorded is read for ever: it must be sound."""
+
     def require(hashes: Sequence[Hash]) -> None:
         if missing := workspace.blobs.missing(hashes):
             raise Invalid(
@@ -73,13 +81,30 @@ def _check_whole(workspace: Reading, repository: str, version: Hash) -> None:
     if workspace.services.catalog.has_version(*workspace.at, repository, version):
         return
     require([version])
-    root = from_blob(workspace.blobs, version, MapVersion)
-    require([*root.files, *root.history])
-    files = files_in(workspace.blobs, root.files)
-    require([hash for file in files for hash in (file.text, file.facts) if hash])
+    earlier = _latest(workspace, repository)
+    sound = from_blob(workspace.blobs, earlier, MapVersion) if earlier else MapVersion("", ())
+    try:
+        root = from_blob(workspace.blobs, version, MapVersion)
+        require([*root.files, *root.history])
+        commits_in(workspace.blobs, sorted(set(root.history) - set(sound.history)))
+        files = files_in(workspace.blobs, root.files)
+        if any(one.path >= next.path for one, next in pairwise(files)):
+            raise Invalid("The version's files are not in the order of their paths.")
+        new = sorted(set(files) - set(files_in(workspace.blobs, sound.files)), key=lambda f: f.path)
+        require([hash for file in new for hash in (file.text, file.facts) if hash])
+        for file, _, facts in documents(workspace.blobs, new):
+            if not facts.is_sound():
+                raise Invalid(f"The facts of {file.path!r} refer to parts that it does not have.")
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Invalid(f"A blob of the version is not what it should be: {error}.") from error
 
 
-class GetListing(Request, frozen=True):
+def _latest(workspace: Reading, repository: str) -> Hash | None:
+    versions = workspace.services.catalog.refs(*workspace.at, repository).values()
+    return next(reversed(list(versions)), None)
+
+
+class GetListing(Query, frozen=True):
     repository: Id
     nearest: tuple[str, ...] = ()
     """Versions or refs, the most wanted first. Failing those, the last version recorded serves."""
@@ -95,15 +120,14 @@ def get_listing(context: Context, request: GetListing) -> Listing:
     """List an earlier version, so that only what differs from it need be parsed and sent."""
     workspace = reading(context, request)
     found = (_find(workspace, request.repository, ref) for ref in request.nearest)
-    recorded = workspace.services.catalog.refs(*workspace.at, request.repository).values()
-    version = next(filter(None, found), None) or next(reversed(list(recorded)), None)
+    version = next(filter(None, found), None) or _latest(workspace, request.repository)
     if version is None:
         return Listing()
     root = from_blob(workspace.blobs, version, MapVersion)
     return Listing(version, root, tuple(files_in(workspace.blobs, root.files)))
 
 
-class GetMap(Request, frozen=True):
+class GetMap(Query, frozen=True):
     repository: Id
     ref: Ref | None = None
 
@@ -158,7 +182,10 @@ def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | Non
     """The version at a ref, by default the main branch. None if the repository has no map yet."""
     if ref is None:
         refs = workspace.services.catalog.refs(*workspace.at, repository)
-        main = next((name for name in MAIN_BRANCHES if name in refs), min(refs, default=None))
+        connection = workspace.find(REPOSITORY, repository)
+        declared = (connection.main_branch,) if connection and connection.main_branch else ()
+        usual = declared or (*MAIN_BRANCHES, *sorted(refs))
+        main = next((name for name in usual if name in refs), None)
         return None if main is None else MapPin(repository, refs[main])
     if version := _find(workspace, repository, ref):
         return MapPin(repository, version)

@@ -1,116 +1,240 @@
-"""Starting runs, and reading their history."""
+"""Starting runs, and reading where they stand."""
 
-from datetime import datetime
-from typing import Annotated
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from application.context import Context, Request
-from application.workspace import Reading, reading, writing
+from application.context import Context, PageSize, Query, Request
+from application.setting import Setting, changes_under, run_of
+from application.workspace import Reading, Writing, reading, writing
 from domain import run
-from domain.card import CARD
-from domain.errors import NotFound
+from domain.card import CARD, TEMPLATE, lacks
+from domain.configuration import WORKSPACE
+from domain.errors import Conflict, Invalid
 from domain.identity import DEFAULT, Id, short_id
-from domain.run import RUN, CardClaimed, RunStarted
-from projections.run_history import SelectionRow
+from domain.knowledge import SOURCE
+from domain.run import RUN, Run, Usage
+from domain.run_events import CardClaimed, Checkpointed, Ending, MapPin, RunEnded, RunStarted
+from domain.system_map import Ref
+from domain.values import Count, Name, Seconds
+from domain.watch import Change
+from projections.catalog import Filter
 
-USAGE_SELECTIONS = 50
+_DAY_SECONDS = 86_400
+
+
+class RunState(Struct, frozen=True):
+    id: str
+    status: Literal["running"] | Ending
+    reason: str | None
+    card: str
+    station: str
+    workflow: str
+    started_at: datetime
+    lease_expires_at: datetime | None
+    out_of_date: bool
+    """Whether a checkpoint would find, or has found, it superseded."""
+    changes: tuple[Change, ...]
+    missing: tuple[str, ...]
+    maps: tuple[MapPin, ...]
+    newer_maps: tuple[MapPin, ...]
+    date: date | None
+    usage: Usage
+    position: int
+
+
+def state_of(workspace: Reading, run: Run) -> RunState:
+    end = run.ending(workspace.time)
+    changes = end.changes if end else tuple(changes_under(workspace, run))
+    return RunState(
+        id=run.id,
+        status=end.status if end else "running",
+        reason=end.reason if end else None,
+        card=run.start.card,
+        station=run.start.station,
+        workflow=run.start.workflow,
+        started_at=run.started_at,
+        lease_expires_at=run.lease.expires_at if run.lease else None,
+        out_of_date=bool(changes),
+        changes=changes,
+        missing=end.missing if end else (),
+        maps=run.pinned.maps if run.pinned else (),
+        newer_maps=run.newer_maps,
+        date=run.pinned.date if run.pinned else None,
+        usage=run.usage,
+        position=workspace.position,
+    )
 
 
 class StartRun(Request, frozen=True):
     card: Id
+    id: Id | None = None
+    station: Id | None = None
+    """By default the card's own, or else the default station."""
+    refs: dict[Id, Ref] = {}
+    tools: tuple[Name, ...] = ()
+    lease_seconds: Seconds | None = None
 
 
-class Started(Struct, frozen=True):
-    id: str
-    position: int
-
-
-def start_run(context: Context, request: StartRun) -> Started:
-    """Start work on a card, unless it is under way already."""
-    claims = run.claims(request.card, DEFAULT)
+def start_run(context: Context, request: StartRun) -> RunState:
+    """Start a station on a card. A run that lacks required knowledge is blocked at once."""
     with writing(context, request) as workspace:
-        workspace.get(CARD, request.card)
-        if claim := workspace.last(claims):
-            return Started(claim.event.run, workspace.position)
-        id = f"run-{short_id(claims, workspace.position, length=10)}"
-        workspace.append(run.stream(id), [RunStarted(request.card, DEFAULT)])
-        workspace.append(claims, [CardClaimed(id)])
-    return Started(id, workspace.position)
+        setting = _setting(workspace, request)
+        if request.id and (same := workspace.load(RUN, run.stream(request.id))):
+            if (same.start.card, same.start.station) != (request.card, setting.station_id):
+                raise Conflict(f"There is already a run {request.id!r}, of other work.")
+            return state_of(workspace, same)
+        if live := _live_run(workspace, setting):
+            raise Conflict(
+                f"Card {request.card!r} already has a live run at station {setting.station_id!r}: "
+                f"{live.id!r}. Finish or cancel it first."
+            )
+        return state_of(workspace, run_of(context, workspace, _start(workspace, setting, request)))
 
 
-class ListRuns(Request, frozen=True):
-    limit: Annotated[int, Meta(ge=1)] = 20
+def claim_card(context: Context, request: StartRun) -> RunState:
+    """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
+    with writing(context, request) as workspace:
+        setting = _setting(workspace, request)
+        if live := _live_run(workspace, setting):
+            if not (changes := changes_under(workspace, live)):
+                return state_of(workspace, live)
+            verdict = run.check(Checkpointed("before_claim", "current"), changes, None)
+            workspace.append(run.stream(live.id), verdict)
+        return start_run(context, request)
+
+
+def _setting(workspace: Reading, request: StartRun) -> Setting:
+    card = workspace.get(CARD, request.card)
+    setting = Setting(workspace, request.card, request.station or card.station or DEFAULT)
+    if setting.station_id != DEFAULT and setting.station.workflow != card.workflow:
+        raise Conflict(
+            f"Station {setting.station_id!r} belongs to workflow {setting.station.workflow!r}, "
+            f"and card {request.card!r} is in {card.workflow!r}."
+        )
+    if strangers := sorted(set(request.refs) - set(setting.workflow.repositories)):
+        raise Invalid(f"`refs` names {strangers[0]!r}, which is no repository of the workflow.")
+    return setting
+
+
+def _live_run(workspace: Writing, setting: Setting) -> Run | None:
+    """The card's live run at the station. One whose lease has run out is recorded as expired."""
+    claim = workspace.last(run.claims(setting.card_id, setting.station_id))
+    latest = workspace.load(RUN, run.stream(claim.event.run)) if claim else None
+    if latest is None or latest.end:
+        return None
+    if end := latest.ending(workspace.time):
+        workspace.append(run.stream(latest.id), [end])
+        return None
+    return latest
+
+
+def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
+    if obstacles := list(_obstacles(setting)):
+        raise Conflict(f"Card {request.card!r} cannot start: {'; '.join(obstacles)}.")
+    claims = run.claims(request.card, setting.station_id)
+    id = request.id or f"run-{short_id(claims, workspace.position, length=10)}"
+    started = RunStarted(
+        card=request.card,
+        station=setting.station_id,
+        workflow=setting.card.workflow,
+        station_fingerprint=setting.station_fingerprint(),
+        requirements_hash=setting.requirements_hash(),
+        watches=tuple(dict.fromkeys(setting.watches())),
+        refs=tuple(sorted(request.refs.items())),
+        tools=tuple(sorted(set(request.tools))),
+        lease_seconds=request.lease_seconds,
+    )
+    missing = tuple(_missing_knowledge(setting))
+    blocked = [RunEnded("blocked", "missing_knowledge", missing=missing)] if missing else []
+    workspace.append(run.stream(id), [started, *blocked])
+    workspace.append(claims, [CardClaimed(id)])
+    return id
+
+
+def _obstacles(setting: Setting) -> Iterator[str]:
+    workspace, card = setting.workspace, setting.card
+    pauses = {
+        "the workspace": workspace.get(WORKSPACE, workspace.scope.workspace).paused,
+        f"factory {setting.workflow.factory!r}": setting.factory.paused,
+        f"station {setting.station_id!r}": setting.station.paused,
+    }
+    yield from (f"{what} is paused" for what, paused in pauses.items() if paused)
+    yield from (f"it is on hold ({hold})" for hold in card.holds)
+    if card.template:
+        yield from (
+            f"it lacks {what}" for what in lacks(card, workspace.get(TEMPLATE, card.template))
+        )
+
+
+def _missing_knowledge(setting: Setting) -> Iterator[str]:
+    """Only what the station's worker may read counts."""
+    workspace = setting.workspace
+    for needed in setting.station.requires:
+        days, now = needed.max_age_days, int(workspace.time.timestamp())
+        only = Filter(None, needed.kind, None if days is None else now - days * _DAY_SECONDS)
+        collections = setting.collections(setting.roster[0])
+        if not any(workspace.entries(SOURCE, only._replace(parent=c), 1) for c in collections):
+            yield needed.kind if days is None else f"{needed.kind} at most {days} days old"
+
+
+class GetRun(Query, frozen=True):
+    run: Id
+
+
+def get_run(context: Context, request: GetRun) -> RunState:
+    """Read a run, and whether it is out of date, without making a checkpoint."""
+    workspace = reading(context, request)
+    return state_of(workspace, run_of(context, workspace, request.run))
+
+
+class ListRuns(Query, frozen=True):
+    card: Id | None = None
+    after: Count | None = None
+    limit: PageSize = 20
 
 
 class RunSummary(Struct, frozen=True):
     id: str
+    status: Literal["running"] | Ending
+    reason: str | None
     card: str
-    title: str
+    title: str | None
+    """None once the card is gone."""
+    station: str
     workflow: str
     started_at: datetime
     selections: int
 
 
 class Runs(Struct, frozen=True):
-    runs: tuple[RunSummary, ...]
-    more: bool
+    items: tuple[RunSummary, ...]
+    next: int | None
 
 
 def list_runs(context: Context, request: ListRuns) -> Runs:
     """List runs, newest first."""
+    context.services.limits.check("page_rows", "The page", request.limit)
     workspace, history = reading(context, request), context.services.history
-    rows = history.runs(*workspace.at, request.limit + 1)
+    newest = min(workspace.position, (request.after or workspace.position + 1) - 1)
+    rows = history.runs(workspace.scope, newest, request.card, request.limit + 1)
     summaries = []
-    for row in rows[: request.limit]:
-        card, count = workspace.get(CARD, row.card), history.count_selections(*workspace.at, row.id)
+    for id, _ in rows[: request.limit]:
+        found = run_of(context, workspace, id)
+        end, card = found.ending(workspace.time), workspace.find(CARD, found.start.card)
         summaries.append(
-            RunSummary(row.id, row.card, card.title, card.workflow, row.started_at, count)
+            RunSummary(
+                id=id,
+                status=end.status if end else "running",
+                reason=end.reason if end else None,
+                card=found.start.card,
+                title=card.title if card else None,
+                station=found.start.station,
+                workflow=found.start.workflow,
+                started_at=found.started_at,
+                selections=history.count_selections(*workspace.at, id),
+            )
         )
-    return Runs(tuple(summaries), more=len(rows) > request.limit)
-
-
-class GetContextUsage(Request, frozen=True):
-    run: Id
-
-
-class SelectionSummary(Struct, frozen=True):
-    id: str
-    agent: str
-    role: str
-    revision: int
-    previous: str | None
-    hash: str
-    size_bytes: int
-    included: dict[str, int]
-    omitted: dict[str, int]
-    position: int
-    time: datetime
-
-
-class ContextUsage(Struct, frozen=True):
-    selections: tuple[SelectionSummary, ...]
-    older: int
-
-
-def get_context_usage(context: Context, request: GetContextUsage) -> ContextUsage:
-    """List a run's latest selections, and count the older ones."""
-    workspace, history = reading(context, request), context.services.history
-    start_of(workspace, request.run)
-    rows = history.selections(*workspace.at, request.run, USAGE_SELECTIONS)
-    older = history.count_selections(*workspace.at, request.run) - len(rows)
-    return ContextUsage(tuple(map(_summary, rows)), older)
-
-
-def _summary(row: SelectionRow) -> SelectionSummary:
-    event = row.event
-    return SelectionSummary(
-        *(event.id, event.agent, event.role, row.revision, row.previous, event.pack_hash),
-        *(event.size_bytes, event.included, event.omitted, row.position, row.time),
-    )
-
-
-def start_of(workspace: Reading, id: str) -> RunStarted:
-    if (start := workspace.load(RUN, run.stream(id)).start) is None:
-        raise NotFound("run", id)
-    return start
+    return Runs(tuple(summaries), rows[-2][1] if len(rows) > request.limit else None)

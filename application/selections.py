@@ -1,47 +1,46 @@
-"""Computing a participant's pack, recording it, and showing it again."""
+"""Computing a participant's pack, and recording it."""
 
 import datetime
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from typing import Annotated
+from dataclasses import dataclass
+from typing import TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
-from application.context import Context, Request
-from application.maps import pin_of
-from application.runs import start_of
-from application.workspace import Reading, reading, writing
+from application.activity import activity, open_incidents
+from application.context import Context
+from application.masking import masked
+from application.readable import Readable, current_maps
+from application.setting import OfParticipant, Setting, participant_in, run_of
+from application.workspace import Writing, reading, writing
 from domain import run, selection
-from domain.blob import Blobs, body_of, from_blob, to_blob
-from domain.card import CARD, Card
-from domain.configuration import WORKFLOW
-from domain.errors import NotFound
-from domain.identity import DEFAULT, Hash, Id, digest, short_id
-from domain.pack import block, rule, weights
-from domain.pack.block import Framing, Reader
+from domain.blob import Blob, to_blob
+from domain.card import WORK_ORDER
+from domain.identity import Hash, Id, digest, short_id
+from domain.pack import rule, weights
 from domain.pack.candidate import Candidate
 from domain.pack.query import Query
-from domain.pack.task import read_task
-from domain.run import RUN, MapPin, RunPinned
+from domain.pack.task import Task, read_task
+from domain.run_events import MapPin, RunPinned
 from domain.selection import HISTORY, Choice, Overtaken, SelectionRecorded
 from domain.system_map import Ref
-from projections.corpus import IndexedCorpus
-from projections.run_history import SelectionRow
+from domain.values import Bytes
+from domain.watch import Watch
+
+T = TypeVar("T")
 
 ATTEMPTS = 8
 
 
-class Select(Request, frozen=True):
-    run: Id
-    agent: Id = DEFAULT
-    role: Id = "worker"
+class Select(OfParticipant, frozen=True):
     refresh: bool = False
     """Move the run on to the newest maps."""
     refs: dict[Id, Ref] = {}
     """Refs or versions to read in place of the run's own, when it first reads or refreshes."""
     paths: tuple[str, ...] = ()
-    budget_bytes: Annotated[int, Meta(ge=0, le=10**8)] | None = None
+    budget_bytes: Bytes | None = None
     today: datetime.date | None = None
     """The date to use for this pack alone."""
 
@@ -64,97 +63,115 @@ class Pack(Struct, frozen=True):
 
 def select(context: Context, request: Select) -> Pack:
     """Compute a participant's pack. The same block again records nothing."""
+
+    def attempt() -> Pack:
+        draft = Draft.compute(context, request)
+        with writing(context, request) as workspace:
+            return draft.record(context, workspace)
+
+    return until_not_overtaken(attempt)
+
+
+def until_not_overtaken(attempt: Callable[[], T]) -> T:
     for _ in range(ATTEMPTS - 1):
         with suppress(Overtaken):
-            return _select(context, request)
-    return _select(context, request)
+            return attempt()
+    return attempt()
 
 
-def _select(context: Context, request: Select) -> Pack:
-    """Ranking is too slow for the writer lock, so it comes first and is checked afterwards."""
-    workspace = reading(context, request)
-    start = start_of(workspace, request.run)
-    card = workspace.get(CARD, start.card)
-    current = _current_maps(workspace, card, dict(start.refs) | request.refs)
-    before = workspace.load(RUN, run.stream(request.run))
-    pins = run.pins(before, current, context.services.now().date(), refresh=request.refresh)
-    used = RunPinned(pins.maps, request.today or pins.date)
+@dataclass(frozen=True)
+class Draft:
+    """A pack not yet recorded. Ranking is too slow for the writer lock, so it comes first."""
 
-    budget = weights.BUDGET_BYTES if request.budget_bytes is None else request.budget_bytes
-    maps = [context.services.index.map(workspace.scope, m.repository, m.version) for m in used.maps]
-    corpus = IndexedCorpus(maps, workspace.blobs, context.services.index.word_vectors)
-    query = Query(read_task(card.title, card.description), used.date, request.paths)
-    packed = rule.pack(corpus, query, budget, corpus.lines)
+    setting: Setting
+    selection: SelectionRecorded
+    block: str
+    choice: Choice
+    blobs: list[Blob]
+    watches: list[Watch]
+    pinned_before: RunPinned | None
+    pins: RunPinned
+    current_maps: tuple[MapPin, ...]
 
-    stream = selection.stream(request.run, request.agent, request.role)
-    choice = Choice(packed.candidates, request.paths)
-    choice_blob, framing_blob = to_blob(choice), to_blob(packed.framing)
-    pack_hash = digest(packed.block.encode())
-    computed = SelectionRecorded(
-        id="",
-        run=request.run,
-        agent=request.agent,
-        role=request.role,
-        pack_hash=pack_hash,
-        size_bytes=packed.size_bytes,
-        budget_bytes=budget,
-        included=packed.included,
-        omitted=packed.omitted,
-        withheld=packed.withheld,
-        choice=choice_blob.hash,
-        framing=framing_blob.hash,
-        rule=weights.RULE,
-        read_position=workspace.position,
-        date=used.date,
-        maps=used.maps,
-    )
-    with writing(context, request) as locked:
-        now = locked.load(RUN, run.stream(request.run))
-        if now.pinned not in (before.pinned, pins):
+    @classmethod
+    def compute(cls, context: Context, request: Select) -> "Draft":
+        workspace, who = reading(context, request), participant_in(context, request)
+        found = run_of(context, workspace, who.run)
+        found.require_live(workspace.time)
+        setting = Setting.of(workspace, found)
+        refs = dict(found.start.refs) | request.refs
+        current = current_maps(workspace, setting.workflow.repositories, refs)
+        pins = run.pins(found, current, workspace.time.date(), refresh=request.refresh)
+
+        today, paths = request.today or pins.date, masked(request.paths)
+        budgets = (request.budget_bytes, setting.factory.budget_bytes, weights.BUDGET_BYTES)
+        budget = next(one for one in budgets if one is not None)
+        readable = Readable(setting, who.agent, pins.maps)
+        corpus = readable.corpus()
+        incidents = list(open_incidents(workspace, today, corpus.generate))
+        query = Query(_task(setting), today, paths, activity(setting, today), incidents)
+        packed = rule.pack(corpus, query, budget, corpus.lines)
+
+        choice = Choice(packed.candidates, paths)
+        choice = replace(choice, sources=readable.sources(choice.items))
+        blobs = [to_blob(choice), to_blob(packed.framing), *corpus.generated(choice.items)]
+        recorded = SelectionRecorded(
+            id="",
+            **who._asdict(),
+            pack_hash=digest(packed.block.encode()),
+            size_bytes=packed.size_bytes,
+            budget_bytes=budget,
+            included=packed.included,
+            omitted=packed.omitted,
+            withheld=packed.withheld,
+            choice=blobs[0].hash,
+            framing=blobs[1].hash,
+            rule=weights.RULE,
+            read_position=workspace.position,
+            date=today,
+            maps=readable.maps,
+        )
+        watches = list(readable.watches(packed.candidates))
+        return cls(
+            setting, recorded, packed.block, choice, blobs, watches, found.pinned, pins, current
+        )
+
+    def record(self, context: Context, workspace: Writing) -> Pack:
+        found = run_of(context, workspace, self.selection.run)
+        found.require_live(workspace.time)
+        if found.pinned not in (self.pinned_before, self.pins):
             raise Overtaken
-        locked.append(run.stream(request.run), run.pin(now, pins, current))
-        id = f"sel-{short_id(stream, locked.position, pack_hash, length=10)}"
-        if events := selection.record(locked.load(HISTORY, stream), replace(computed, id=id)):
-            locked.blobs.write([choice_blob, framing_blob, *corpus.generated(choice.items)])
-            locked.append(stream, events)
-        history = locked.load(HISTORY, stream)
-    assert history.latest
-    # The scores are today's. They can differ from a reused selection's while the block does not.
-    latest = replace(computed, id=history.latest.event.id)
-    return _pack(latest, history.revisions, history.latest.position, packed.block, choice)
+        noted = [*run.pin(found, self.pins, self.current_maps), *run.watch(found, self.watches)]
+        workspace.append(run.stream(found.id), noted)
+
+        stream = selection.stream_of(self.selection)
+        id = f"sel-{short_id(stream, workspace.position, length=10)}"
+        if events := selection.record(
+            workspace.load(HISTORY, stream), replace(self.selection, id=id)
+        ):
+            workspace.blobs.write(self.blobs)
+            workspace.append(stream, events)
+        history = workspace.load(HISTORY, stream)
+        assert history.latest
+        # These scores are today's. A reused selection's can differ, though its block does not.
+        latest = replace(self.selection, id=history.latest.event.id)
+        return as_pack(latest, history.revisions, history.latest.position, self.block, self.choice)
 
 
-def _current_maps(workspace: Reading, card: Card, refs: dict[str, str]) -> tuple[MapPin, ...]:
-    repositories = sorted(set(workspace.get(WORKFLOW, card.workflow).repositories))
-    return tuple(filter(None, (pin_of(workspace, name, refs.get(name)) for name in repositories)))
+def _task(setting: Setting) -> Task:
+    """The words of the card and of its work order."""
+    card, order = setting.card, setting.workspace.find(WORK_ORDER, setting.card.work_order)
+    texts = [
+        card.description,
+        *(value for _, value in sorted(card.fields.items()) if isinstance(value, str)),
+        *(item.text for item in card.checklist),
+        *((order.title, order.description) if order else ()),
+    ]
+    return read_task(card.title, "\n".join(texts))
 
 
-class GetSelection(Request, frozen=True):
-    selection: Id
-
-
-def get_selection(context: Context, request: GetSelection) -> Pack:
-    """Show a recorded pack exactly as it was, from its references and without ranking."""
-    workspace = reading(context, request)
-    row = selection_row(workspace, request.selection)
-    choice = from_blob(workspace.blobs, row.event.choice, Choice)
-    framing = from_blob(workspace.blobs, row.event.framing, Framing)
-    text = block.assemble(framing, choice.items, reader(workspace.blobs))
-    return _pack(row.event, row.revision, row.position, text, choice)
-
-
-def selection_row(workspace: Reading, id: str) -> SelectionRow:
-    if row := workspace.services.history.selection(*workspace.at, id):
-        return row
-    raise NotFound("selection", id)
-
-
-def reader(blobs: Blobs) -> Reader:
-    return cache(lambda blob: body_of(blobs, blob).decode().split("\n"))
-
-
-def _pack(
-    event: SelectionRecorded, revision: int, position: int, text: str, choice: Choice
+def as_pack(
+    event: SelectionRecorded, revision: int, position: int, block: str, choice: Choice
 ) -> Pack:
     return Pack(
         run=event.run,
@@ -162,7 +179,7 @@ def _pack(
         revision=revision,
         position=position,
         hash=event.pack_hash,
-        block=text,
+        block=block,
         size_bytes=event.size_bytes,
         budget_bytes=event.budget_bytes,
         omitted=event.omitted,

@@ -1,37 +1,56 @@
 """One workspace's part of the store, as a use case reads and writes it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
 
-from application.context import Context, Request
-from domain.blob import Salted, from_blob, to_blob
-from domain.entity import Kind
-from domain.errors import NotFound
+from application.context import AsOf, Context, Query, Request
+from domain.blob import Blob, Salted, from_blob, to_blob
+from domain.configuration import WORKSPACE
+from domain.entity import Kind, Saved
+from domain.errors import Invalid, NotFound, Outdated
+from domain.identity import Hash
 from domain.log import Decider, Event, Recorded, Scope
+from domain.run_events import Revision
+from domain.system_map import File
+from projections.catalog import Entry, Filter
+from projections.sql_model import FOREVER
 
 S = TypeVar("S")
-E = TypeVar("E", bound=Event)
 T = TypeVar("T", bound=Struct)
 
 SALT_BYTES = 16
+ALL = Filter()
 
 
 class Reading:
     """The workspace as it was at one position."""
 
-    def __init__(self, context: Context, workspace: str, position: int) -> None:
+    def __init__(self, context: Context, workspace: str, as_of: AsOf = None) -> None:
         self.services = context.services
         self.scope = Scope(context.caller.organization, workspace)
-        self.position = position
+        self.position = position_at(context, as_of)
         self.blobs = context.services.blobs(self.scope)
+        self._as_of = as_of
 
     @property
     def at(self) -> tuple[Scope, int]:
         """Where and when, as the read models' queries take them."""
         return self.scope, self.position
+
+    @cached_property
+    def time(self) -> datetime:
+        """The moment that is being looked at. Like the log's, this clock never runs backwards."""
+        if isinstance(self._as_of, datetime):
+            return self._as_of
+        last = [one.time for one in self.services.log.after(self.position - 1, 1)][: self.position]
+        return last[0] if last and self._as_of is not None else max([self.services.now(), *last])
 
     def load(self, decider: Decider[S, Any], stream: str) -> S:
         return decider.fold(self.services.log.stream(self.scope, stream, self.position))
@@ -39,41 +58,109 @@ class Reading:
     def last(self, stream: str) -> Recorded[Any] | None:
         return self.services.log.last(self.scope, stream, self.position)
 
-    def find(self, kind: Kind[T], id: str) -> T | None:
+    def saved(self, kind: Kind[Any], id: str) -> Recorded[Saved] | None:
+        """An entity's latest revision, unless it has been removed."""
         last = self.last(kind.stream(id))
-        return from_blob(self.blobs, last.event.body, kind.body).value if last else None
+        return last if last and isinstance(last.event, Saved) else None
+
+    def revision(self, kind: Kind[Any], id: str) -> Revision:
+        last = self.last(kind.stream(id))
+        return Revision(kind.name, id, last.version if last else 0)
+
+    def find(self, kind: Kind[T], id: str | None) -> T | None:
+        saved = None if id is None else self.saved(kind, id)
+        return from_blob(self.blobs, saved.event.body, kind.body).value if saved else None
 
     def get(self, kind: Kind[T], id: str) -> T:
         if (entity := self.find(kind, id)) is None:
-            raise NotFound(kind.name, id)
+            raise NotFound(kind.label, id)
         return entity
+
+    def entries(self, kind: Kind[Any], only: Filter = ALL, limit: int = FOREVER) -> list[Entry]:
+        return self.services.catalog.entities(*self.at, kind.name, only, limit)
+
+    def bodies(self, kind: Kind[T], entries: Sequence[Entry]) -> list[tuple[Entry, T]]:
+        """Each entry with its entity. One that has been erased is left out."""
+        found = self.blobs.read([entry.body for entry in entries])
+        return [
+            (entry, msgspec.json.decode(found[entry.body], type=kind.body).value)
+            for entry in entries
+            if entry.body in found
+        ]
+
+    def all(self, kind: Kind[T], only: Filter = ALL) -> list[tuple[Entry, T]]:
+        return self.bodies(kind, self.entries(kind, only))
 
 
 class Writing(Reading):
     """The workspace under the writer lock. Its position moves on with each append."""
 
-    def __init__(self, context: Context, workspace: str, position: int) -> None:
-        super().__init__(context, workspace, position)
+    def __init__(self, context: Context, workspace: str) -> None:
+        super().__init__(context, workspace)
         self.actor = context.caller.subject
 
     def append(self, stream: str, events: Sequence[Event]) -> None:
         if events:
-            log, now = self.services.log, self.services.now()
-            self.position = log.append(self.scope, stream, events, self.actor, now)[-1].position
+            written = self.services.writer.append(self.scope, stream, events, self.actor, self.time)
+            self.position = written[-1].position
 
-    def save(self, kind: Kind[T], id: str, entity: T) -> None:
-        body = to_blob(Salted(self.services.entropy(SALT_BYTES), entity))
-        if events := kind.save(self.find(kind, id), entity, body.hash):
-            self.blobs.write([body])
-            self.append(kind.stream(id), events)
+    def expect(self, kind: Kind[Any], id: str, version: int | None) -> None:
+        """Hold a write to the version that its caller last saw. 0 means that there was none."""
+        if version is not None:
+            actual = saved.version if (saved := self.saved(kind, id)) else 0
+            if version != actual:
+                raise Outdated(kind.label, id, version, actual)
+
+    def keep(self, typed: object) -> Hash:
+        """Store what a person typed."""
+        self.blobs.write([blob := to_blob(Salted(self.services.entropy(SALT_BYTES), typed))])
+        return blob.hash
+
+    def save(
+        self,
+        kind: Kind[T],
+        id: str,
+        entity: T,
+        document: tuple[Blob, Blob] | None = None,
+        by_run: str | None = None,
+    ) -> None:
+        """Save a revision, unless it changes nothing. A document is a text and its facts."""
+        if changed := tuple(kind.changes(self.find(kind, id), entity)):
+            file = None
+            if document:
+                self.blobs.write(document)
+                file = File(id, document[0].hash, document[1].hash)
+            saved = kind.saved(self.keep(entity), changed, kind.filing(entity), file, by_run)
+            self.append(kind.stream(id), [saved])
+
+
+def position_at(context: Context, as_of: AsOf) -> int:
+    log, head = context.services.log, context.services.writer.head()
+    if isinstance(as_of, datetime):
+        return bisect_right(range(head), as_of, key=lambda before: log.after(before, 1)[0].time)
+    if as_of is not None and as_of > head:
+        raise Invalid(f"`as_of` is {as_of}, and the log has not come that far.")
+    return head if as_of is None else as_of
 
 
 def reading(context: Context, request: Request) -> Reading:
-    return Reading(context, request.workspace, context.services.log.head())
+    as_of = request.as_of if isinstance(request, Query) else None
+    return _entered(context, Reading(context, request.workspace, as_of))
 
 
 @contextmanager
 def writing(context: Context, request: Request) -> Iterator[Writing]:
     """Lock first, then read, decide and append: all of it takes effect, or none."""
-    with context.services.log.writing():
-        yield Writing(context, request.workspace, context.services.log.head())
+    with context.services.writer.writing():
+        yield _entered(context, Writing(context, request.workspace))
+
+
+W = TypeVar("W", bound=Reading)
+
+
+def _entered(context: Context, workspace: W) -> W:
+    """A workspace that the caller may not enter looks like one that is not there."""
+    name = workspace.scope.workspace
+    if not (context.caller.may_enter(name) and workspace.saved(WORKSPACE, name)):
+        raise NotFound("workspace", name)
+    return workspace

@@ -12,7 +12,7 @@ from domain.identity import Hash, digest
 T = TypeVar("T")
 
 
-class Blob(Struct, frozen=True):
+class Blob(Struct, frozen=True, forbid_unknown_fields=True):
     data: bytes
     parent: Hash | None = None
     """The blob that this one was derived from, and must be erased with."""

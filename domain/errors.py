@@ -2,7 +2,7 @@
 
 
 class Refusal(Exception):
-    """A request that was understood and not carried out. Nothing has been recorded."""
+    """A request that was understood and not carried out."""
 
 
 class Invalid(Refusal):
@@ -17,12 +17,31 @@ class Unavailable(Refusal):
     """The store or a file cannot be used right now."""
 
 
+class Unauthenticated(Refusal):
+    """Nobody is known to be calling."""
+
+
+class Forbidden(Refusal):
+    """The caller's role does not allow this, whatever it is done to."""
+
+
+class Outdated(Conflict):
+    def __init__(self, kind: str, name: str, expected: int, actual: int) -> None:
+        super().__init__(
+            f"The {kind} {name!r} is at version {actual}, not {expected}. Read it again."
+        )
+
+
+class Gone(Refusal):
+    """It was there, and has been taken away for good."""
+
+
 class NotFound(Refusal):
     def __init__(self, kind: str, name: str) -> None:
         super().__init__(f"There is no {kind} {name!r}.")
 
 
-class Erased(Refusal):
+class Erased(Gone):
     def __init__(self, blob: str) -> None:
         super().__init__(f"This text has been erased from the store (blob {blob[:12]}).")
 

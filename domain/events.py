@@ -1,20 +1,25 @@
 """Every type of event that a log can hold."""
 
-from typing import get_args
+from typing import Any, get_args
 
-from domain.card import CARD
-from domain.configuration import WORKFLOW
+from domain import card, configuration, delivery, knowledge, memory
+from domain.entity import Kind
 from domain.log import Event
-from domain.run import CardClaimed, RunEvent
-from domain.selection import SelectionRecorded
+from domain.run_events import CardClaimed, RunEvent
+from domain.selection import SelectionEvent
 from domain.system_map import MapRecorded
+from domain.token import TokenEvent
 
-KINDS = (CARD, WORKFLOW)
+KINDS: dict[str, Kind[Any]] = {
+    kind.name: kind
+    for module in (configuration, card, knowledge, delivery, memory)
+    for kind in vars(module).values()
+    if isinstance(kind, Kind)
+}
 
 EVENT_TYPES: tuple[type[Event], ...] = (
-    *(kind.saved for kind in KINDS),
-    *get_args(RunEvent),
+    *(event for kind in KINDS.values() for event in (kind.saved, kind.removed)),
+    *get_args(RunEvent | SelectionEvent | TokenEvent | memory.ScopeEvent),
     CardClaimed,
     MapRecorded,
-    SelectionRecorded,
 )

@@ -84,6 +84,16 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     references: tuple[Reference, ...] = ()
     clues: tuple[Clue, ...] = ()
 
+    def is_sound(self) -> bool:
+        """Whether every index is that of a part, and every line could be one."""
+        lines = [line for part in self.parts for line in (*part.lines, *part.signature)]
+        lines += [one.line for one in self.imports] + [one.line for one in self.references]
+        return (
+            all(TOP_LEVEL <= part.parent < index for index, part in enumerate(self.parts))
+            and all(TOP_LEVEL <= one.part < len(self.parts) for one in self.references)
+            and 0 <= min(lines, default=0) <= max(lines, default=0) < 2**31
+        )
+
     def qualified_name(self, index: int) -> str:
         names: list[str] = []
         while index != TOP_LEVEL:

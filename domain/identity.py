@@ -8,8 +8,9 @@ from msgspec import Meta
 
 DEFAULT = "default"
 
-Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9._:-]+$", min_length=1, max_length=128)]
-Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", description="SHA-256, in hexadecimal")]
+# In Python, `$` alone also matches before a final newline.
+Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9._:-]+(?!\n)$", min_length=1, max_length=128)]
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}(?!\n)$", description="SHA-256, in hexadecimal")]
 
 
 def digest(data: bytes) -> Hash:

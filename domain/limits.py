@@ -12,7 +12,14 @@ MIB = 1024 * KIB
 
 
 class Limits(Struct, frozen=True):
+    request_bytes: Positive = 16 * MIB
+    document_bytes: Positive = 50 * MIB
     task_bytes: Positive = MIB
+    query_characters: Positive = 4096
+    nesting: Positive = 64
+    page_rows: Positive = 1000
+    batch_commands: Positive = 10_000
+    requests_per_second: Positive = 2000
     file_bytes: Positive = 2 * MIB
     event_bytes: Positive = 256 * KIB
     cache_bytes: Positive = 2048 * MIB

@@ -1,66 +1,126 @@
 """One station working on one card."""
 
-from datetime import date
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, timedelta
 from typing import assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from domain.identity import Hash
-from domain.log import Decider, Event, Recorded
+from domain import run_events as events
+from domain.errors import Conflict
+from domain.log import Decider, Recorded
+from domain.run_events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
+from domain.watch import Change, Watch
+
+NAMED_CHANGES = 500
+"""A verdict names at most this many changes, the earliest ones."""
 
 
-class MapPin(Struct, frozen=True, order=True):
-    repository: str
-    version: Hash
+class Lease(Struct, frozen=True):
+    seconds: int
+    renewed_at: datetime
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.renewed_at + timedelta(seconds=self.seconds)
 
 
-class RunStarted(Event, frozen=True, tag="run.started.v1"):
-    card: str
-    station: str
-    refs: tuple[tuple[str, str], ...] = ()
-    """For each repository named, the ref to read. The others are read at their main branch."""
+class Attempt(Struct, frozen=True):
+    agent: str
+    role: str
+    lease: Lease
 
 
-class RunPinned(Event, frozen=True, tag="run.pinned.v1"):
-    """The maps and the date that every participant gets, until a caller asks to refresh."""
-
-    maps: tuple[MapPin, ...]
-    date: date
-
-
-class NewerMapNoted(Event, frozen=True, tag="run.newer_map_noted.v1"):
-    map: MapPin
-
-
-RunEvent = RunStarted | RunPinned | NewerMapNoted
-
-
-class CardClaimed(Event, frozen=True, tag="card.claimed.v1"):
-    """Names the latest run of one card at one station, in a stream of that pair's own."""
-
-    run: str
+class Usage(Struct, frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0
 
 
 class Run(Struct, frozen=True):
-    start: RunStarted | None = None
+    id: str
+    start: RunStarted
+    started_at: datetime
+    watches: tuple[Watch, ...]
+    lease: Lease | None
     pinned: RunPinned | None = None
     newer_maps: tuple[MapPin, ...] = ()
+    briefs: Mapping[tuple[str, str], events.Briefed] = {}
+    """Each participant's latest."""
+    attempts: Mapping[str, Attempt] = {}
+    """Those that have not been ended."""
+    usage: Usage = Usage()
+    end: RunEnded | None = None
+
+    def ending(self, now: datetime) -> RunEnded | None:
+        """How it has ended by now. A lease runs out whether or not anybody records that."""
+        if self.end is None and self.lease and self.lease.expires_at <= now:
+            return RunEnded("expired", "lease_expired")
+        return self.end
+
+    def require_live(self, now: datetime) -> None:
+        if end := self.ending(now):
+            raise Conflict(
+                f"Run {self.id!r} has ended as {end.status} ({end.reason}). "
+                "Start the card again for a new run."
+            )
 
 
-def evolve(run: Run, recorded: Recorded[RunEvent]) -> Run:
-    match event := recorded.event:
-        case RunStarted():
-            return Run(event)
+def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
+    event, time = recorded.event, recorded.time
+    if isinstance(event, RunStarted):
+        lease = Lease(event.lease_seconds, time) if event.lease_seconds else None
+        return Run(recorded.subject, event, time, event.watches, lease)
+    assert run
+    match event:
         case RunPinned():
             return replace(run, pinned=event, newer_maps=())
-        case NewerMapNoted():
+        case events.NewerMapNoted():
             return replace(run, newer_maps=(*run.newer_maps, event.map))
+        case events.WatchesAdded():
+            return replace(run, watches=run.watches + event.watches)
+        case events.Briefed():
+            return replace(run, briefs={**run.briefs, (event.agent, event.role): event})
+        case events.Checkpointed():
+            return replace(run, lease=run.lease and Lease(run.lease.seconds, time))
+        case events.UsageRecorded():
+            return replace(run, usage=_added(run.usage, event))
+        case events.AttemptStarted() | events.AttemptRenewed() | events.AttemptEnded():
+            return replace(run, attempts=_attempts(run.attempts, event, time))
+        case RunEnded():
+            # A superseded run's attempts have their usage still to report.
+            return replace(run, end=event, attempts=run.attempts if event.changes else {})
+        case events.Searched() | events.InputPrepared() | events.Published():
+            return run
         case _:
             assert_never(event)
 
 
-RUN = Decider(Run(), evolve)
+def _added(usage: Usage, more: events.UsageRecorded) -> Usage:
+    return Usage(
+        usage.input_tokens + more.input_tokens,
+        usage.output_tokens + more.output_tokens,
+        usage.cost_usd + (more.cost_usd or 0),
+    )
+
+
+def _attempts(
+    attempts: Mapping[str, Attempt], event: events.AttemptEvent, time: datetime
+) -> Mapping[str, Attempt]:
+    match event:
+        case events.AttemptStarted(id, agent, role, seconds):
+            return {**attempts, id: Attempt(agent, role, Lease(seconds, time))}
+        case events.AttemptRenewed(id):
+            return {
+                **attempts,
+                id: replace(attempts[id], lease=Lease(attempts[id].lease.seconds, time)),
+            }
+        case events.AttemptEnded(id):
+            return {other: attempt for other, attempt in attempts.items() if other != id}
+
+
+RUN: Decider[Run | None, RunEvent] = Decider(None, evolve)
 
 
 def stream(run: str) -> str:
@@ -82,4 +142,28 @@ def pin(run: Run, used: RunPinned, current: tuple[MapPin, ...]) -> list[RunEvent
     """Keep what was used, and note each newer map once."""
     if used != run.pinned:
         return [used]
-    return [NewerMapNoted(map) for map in current if map not in (*used.maps, *run.newer_maps)]
+    known = (*used.maps, *run.newer_maps)
+    return [events.NewerMapNoted(map) for map in current if map not in known]
+
+
+def watch(run: Run, read: Iterable[Watch]) -> list[RunEvent]:
+    """Watch what has been read, unless it is watched from as early already."""
+    new = tuple(
+        one
+        for one in dict.fromkeys(read)
+        if not any(
+            (old.stream, old.fields) == (one.stream, one.fields) and old.since <= one.since
+            for old in run.watches
+        )
+    )
+    return [events.WatchesAdded(new)] if new else []
+
+
+def check(
+    asked: events.Checkpointed, changes: Sequence[Change], denial: str | None
+) -> list[RunEvent]:
+    """The verdict of a checkpoint. Any change ends the run, and comes before any grant."""
+    if changes:
+        ended = RunEnded("blocked", "superseded", tuple(changes[:NAMED_CHANGES]))
+        return [replace(asked, verdict="superseded"), ended]
+    return [replace(asked, verdict="denied", reason=denial) if denial else asked]

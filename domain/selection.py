@@ -1,6 +1,7 @@
 """What one participant of a run was given to read."""
 
 from datetime import date
+from typing import assert_never, cast
 
 from msgspec import Struct
 
@@ -8,7 +9,7 @@ from domain.errors import Conflict
 from domain.identity import Hash
 from domain.log import Decider, Event, Recorded
 from domain.pack.candidate import Candidate
-from domain.run import MapPin
+from domain.run_events import MapPin, Revision
 
 
 class Choice(Struct, frozen=True):
@@ -17,6 +18,8 @@ class Choice(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     paths: tuple[str, ...] = ()
     """The paths that the caller named."""
+    sources: tuple[Revision, ...] = ()
+    """The sources that were delivered."""
 
     @property
     def items(self) -> tuple[Candidate, ...]:
@@ -43,9 +46,28 @@ class SelectionRecorded(Event, frozen=True, tag="selection.recorded.v1"):
     maps: tuple[MapPin, ...]
 
 
+class SelectionImported(Event, frozen=True, tag="selection.imported.v1"):
+    """A pack that another system made. It has only what that system knew."""
+
+    id: str
+    run: str
+    agent: str | None
+    role: str | None
+    pack_hash: Hash | None
+    text: Hash
+
+
+class SelectionDeleted(Event, frozen=True, tag="selection.deleted.v1"):
+    id: str
+
+
+SelectionEvent = SelectionRecorded | SelectionImported | SelectionDeleted
+
+
 class History(Struct, frozen=True):
     revisions: int = 0
     latest: Recorded[SelectionRecorded] | None = None
+    deleted: frozenset[str] = frozenset()
 
 
 class Overtaken(Conflict):
@@ -53,8 +75,20 @@ class Overtaken(Conflict):
         super().__init__("A newer pack was recorded while this one was computed. Ask again.")
 
 
-def evolve(history: History, recorded: Recorded[SelectionRecorded]) -> History:
-    return History(history.revisions + 1, recorded)
+def evolve(history: History, recorded: Recorded[SelectionEvent]) -> History:
+    match event := recorded.event:
+        case SelectionRecorded():
+            return History(
+                history.revisions + 1,
+                cast("Recorded[SelectionRecorded]", recorded),
+                history.deleted,
+            )
+        case SelectionImported():
+            return history
+        case SelectionDeleted():
+            return History(history.revisions, history.latest, history.deleted | {event.id})
+        case _:
+            assert_never(event)
 
 
 HISTORY = Decider(History(), evolve)
@@ -64,13 +98,24 @@ def stream(run: str, agent: str, role: str) -> str:
     return f"selection/{run}/{agent}/{role}"
 
 
+def stream_of(selection: SelectionRecorded | SelectionImported) -> str:
+    """An imported pack is no revision of any participant's history."""
+    if isinstance(selection, SelectionImported):
+        return f"selection/{selection.run}"
+    return stream(selection.run, selection.agent, selection.role)
+
+
 def record(history: History, selection: SelectionRecorded) -> list[SelectionRecorded]:
     """Append a revision, unless the latest one already holds this block."""
     if history.latest is None:
         return [selection]
     latest = history.latest.event
-    if selection.pack_hash == latest.pack_hash:
+    if selection.pack_hash == latest.pack_hash and latest.id not in history.deleted:
         return []
     if selection.read_position < latest.read_position:
         raise Overtaken
     return [selection]
+
+
+def delete(history: History, id: str) -> list[SelectionDeleted]:
+    return [] if id in history.deleted else [SelectionDeleted(id)]

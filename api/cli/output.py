@@ -27,7 +27,10 @@ def remark(text: str) -> None:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [heads, *([one_line(str(cell)) for cell in row] for row in rows)]
+    cells = [
+        heads,
+        *([one_line("-" if cell is None else str(cell)) for cell in row] for row in rows),
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
 

@@ -7,7 +7,17 @@ from typing import Annotated
 
 import typer
 
-from api.cli.options import Format, FormatOption, RevOption, WorkspaceOption, desk, text_argument
+from api.cli.options import (
+    AsOfOption,
+    Format,
+    FormatOption,
+    RevOption,
+    ServerOption,
+    WorkspaceOption,
+    desk,
+    moment,
+    text_argument,
+)
 from api.cli.output import counts, remark, show, table
 from api.desk import open_checkout
 from api.settings import read_settings
@@ -42,6 +52,7 @@ def pack(
     explain: ExplainOption = False,
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
 ) -> None:
     """Print what an agent should read for a task, and record it.
 
@@ -51,7 +62,7 @@ def pack(
     text = text_argument(task, "The task", settings)
     local.split_task(text)
     checkout = open_checkout(settings, repo, rev)
-    with desk(workspace, settings) as at:
+    with desk(workspace, server, settings) as at:
         packed = at.pack(checkout, text, paths or (), budget, today.date() if today else None)
     show_pack(packed, explain, format)
 
@@ -90,6 +101,7 @@ def index(
     ] = None,
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
 ) -> None:
     """Map a repository, and report what is in the map and what was left out.
 
@@ -97,7 +109,7 @@ def index(
     """
     settings = read_settings()
     checkout = open_checkout(settings, folder, rev)
-    with desk(workspace, settings) as at:
+    with desk(workspace, server, settings) as at:
         report = at.index(checkout, name, ref)
     show(report, _summary(report), format)
 
@@ -125,13 +137,17 @@ def open_citation(
     ] = None,
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """Print the whole text behind a citation, as it was when it was delivered.
 
     Example: satchel open K7f3k2a5q:L40
     """
-    request = citations.OpenCitation(citation.strip("[] "), selection, workspace=workspace)
-    with desk(workspace) as at:
+    request = citations.OpenCitation(
+        citation.strip("[] "), selection, workspace=workspace, as_of=moment(as_of)
+    )
+    with desk(workspace, server) as at:
         cited = at.call(citations.open_citation, request)
     show(cited, cited.text, format)
     if format == Format.TEXT and cited.lines:

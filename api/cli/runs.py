@@ -4,11 +4,20 @@ from typing import Annotated
 
 import typer
 
-from api.cli.options import Format, FormatOption, WorkspaceOption, desk, text_argument
+from api.cli.options import (
+    AsOfOption,
+    Format,
+    FormatOption,
+    ServerOption,
+    WorkspaceOption,
+    desk,
+    moment,
+    text_argument,
+)
 from api.cli.output import counts, remark, show, table
 from api.cli.packs import ExplainOption, show_pack
 from api.settings import read_settings
-from application import citations, runs, selections
+from application import citations, recorder, records, runs
 from domain.errors import Refusal
 from domain.identity import DEFAULT
 
@@ -25,6 +34,8 @@ def list_runs(
     limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """List runs, newest first, or look into one.
 
@@ -32,35 +43,66 @@ def list_runs(
     """
     if context.invoked_subcommand:
         return
-    with desk(workspace) as at:
-        listed = at.call(runs.list_runs, runs.ListRuns(limit, workspace=workspace))
+    with desk(workspace, server) as at:
+        listed = at.call(
+            runs.list_runs, runs.ListRuns(limit=limit, workspace=workspace, as_of=moment(as_of))
+        )
     rows = [
-        (run.id, run.started_at.strftime(_TIME), run.workflow, run.selections, run.title[:70])
-        for run in listed.runs
+        (
+            run.id,
+            run.started_at.strftime(_TIME),
+            run.status,
+            run.workflow,
+            run.selections,
+            (run.title or run.card)[:70],
+        )
+        for run in listed.items
     ]
-    text = table(("RUN", "STARTED (UTC)", "WORKFLOW", "PACKS", "TASK"), rows) if rows else ""
+    text = (
+        table(("RUN", "STARTED (UTC)", "STATUS", "WORKFLOW", "PACKS", "TASK"), rows) if rows else ""
+    )
     show(listed, text, format)
-    if listed.more or not rows:
+    if listed.next or not rows:
         remark("There are older runs: raise --limit." if rows else "No runs yet: try satchel pack.")
 
 
 @app.command("show")
 def show_run(
-    run: RunArgument, format: FormatOption = Format.TEXT, workspace: WorkspaceOption = DEFAULT
+    run: RunArgument,
+    format: FormatOption = Format.TEXT,
+    workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """List the packs that a run was given.
 
     Example: satchel runs show run-k2a5q7f3xe
     """
-    with desk(workspace) as at:
-        usage = at.call(runs.get_context_usage, runs.GetContextUsage(run, workspace=workspace))
+    with desk(workspace, server) as at:
+        usage = at.call(
+            recorder.get_context_usage, runs.GetRun(run, workspace=workspace, as_of=moment(as_of))
+        )
     rows = [
-        (s.id, s.time.strftime(_TIME), s.agent, s.role, s.revision, s.hash[:12], counts(s.included))
+        (
+            s.id,
+            s.time.strftime(_TIME),
+            s.agent,
+            s.role,
+            s.revision,
+            s.hash and s.hash[:12],
+            _contents(s),
+        )
         for s in usage.selections
     ]
     heads = ("SELECTION", "TIME (UTC)", "AGENT", "ROLE", "REVISION", "HASH", "ITEMS")
     older = f"and {usage.older:,} older\n" if usage.older else ""
     show(usage, table(heads, rows) + older, format)
+
+
+def _contents(selection: recorder.SelectionSummary) -> str:
+    if selection.deleted or selection.included is None:
+        return "deleted" if selection.deleted else "imported"
+    return counts(selection.included)
 
 
 @app.command("pack")
@@ -69,14 +111,16 @@ def show_selection(
     explain: ExplainOption = False,
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """Print an earlier pack exactly as it was.
 
     Example: satchel runs pack sel-q7f3xek2a5
     """
-    with desk(workspace) as at:
-        request = selections.GetSelection(selection, workspace=workspace)
-        pack = at.call(selections.get_selection, request)
+    with desk(workspace, server) as at:
+        request = records.GetSelection(selection, workspace=workspace, as_of=moment(as_of))
+        pack = at.call(records.get_selection, request)
     show_pack(pack, explain, format)
 
 
@@ -86,14 +130,16 @@ def check_citations(
     answer: Annotated[str, typer.Argument(help="An agent's answer, or - to read it from stdin.")],
     format: FormatOption = Format.TEXT,
     workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """Say which citations in an answer the run was given. Fails if any was invented.
 
     Example: satchel runs cite run-k2a5q7f3xe - < answer.md
     """
     text = text_argument(answer, "The answer", read_settings())
-    with desk(workspace) as at:
-        request = citations.CheckCitations(run, text, workspace=workspace)
+    with desk(workspace, server) as at:
+        request = citations.CheckCitations(run, text, workspace=workspace, as_of=moment(as_of))
         checked = at.call(citations.check_citations, request)
     rows = [(one, "delivered") for one in checked.delivered]
     rows += [(one, "invented") for one in checked.invented]

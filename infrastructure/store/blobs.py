@@ -33,6 +33,7 @@ class SqlBlobs:
 
     def write(self, blobs: Iterable[Blob]) -> None:
         rows = [(*self._scope, b.hash, b.parent, zlib.compress(b.data, _LEVEL)) for b in blobs]
+        # Under the writer lock, so that two writers of the same blobs cannot deadlock.
         self._database.execute_many(
             "INSERT INTO blobs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", rows
         )

@@ -1,7 +1,7 @@
 """The event log: envelopes and the hash chain, over one of eventsourcing's recorders."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,7 +16,7 @@ from domain.events import EVENT_TYPES
 from domain.identity import digest
 from domain.limits import Limits
 from domain.log import Event, Recorded, Scope
-from projections.sql import Database, Row
+from projections.sql import Database, Row, places
 
 GENESIS = "0" * 64
 """What an organization's first event is chained to."""
@@ -45,9 +45,7 @@ class Recorder(Protocol):
 
     def insert_events(self, stored_events: Sequence[StoredEvent]) -> object: ...
 
-    def select_events(
-        self, originator_id: str, *, desc: bool = False, limit: int | None = None
-    ) -> Sequence[StoredEvent]: ...
+    def select_events(self, originator_id: str) -> Sequence[StoredEvent]: ...
 
     def select_notifications(self, start: int | None, limit: int) -> Sequence[Notification]: ...
 
@@ -73,28 +71,53 @@ class EventLog:
         return self._recorder.max_notification_id() or 0
 
     def after(self, position: int, limit: int) -> list[Recorded[Event]]:
-        return list(map(_decode, self._recorder.select_notifications(position + 1, limit)))
+        return [
+            _decode(one.state) for one in self._recorder.select_notifications(position + 1, limit)
+        ]
 
     def hash_at(self, position: int) -> str | None:
         rows = self._database.query(f"SELECT hash FROM events WHERE {self._position} = ?", position)
         return str(rows[0][0]) if rows else None
 
-    def stream(self, scope: Scope, stream: str, until: int | None) -> list[Recorded[Any]]:
-        events = map(_decode, self._recorder.select_events(_originator(scope, stream)))
-        return [event for event in events if until is None or event.position <= until]
+    def stream(self, scope: Scope, stream: str, until: int) -> list[Recorded[Any]]:
+        stored = self._recorder.select_events(_originator(scope, stream))
+        return [one for event in stored if (one := _decode(event.state)).position <= until]
 
-    def last(self, scope: Scope, stream: str, until: int | None) -> Recorded[Any] | None:
-        stored = self._recorder.select_events(_originator(scope, stream), desc=True, limit=1)
-        last = _decode(stored[0]) if stored else None
-        if last is None or until is None or last.position <= until:
-            return last
-        return next(reversed(self.stream(scope, stream, until)), None)
+    def last(self, scope: Scope, stream: str, until: int) -> Recorded[Any] | None:
+        rows = self._database.query(
+            f"""SELECT state FROM events WHERE originator_id = ? AND {self._position} <= ?
+            ORDER BY {self._position} DESC LIMIT 1""",
+            *(_originator(scope, stream), until),
+        )
+        return _decode(rows[0][0]) if rows else None
+
+    def between(
+        self, scope: Scope, streams: Collection[str], after: int, until: int
+    ) -> list[Recorded[Any]]:
+        originators = [_originator(scope, stream) for stream in streams]
+        rows = self._database.query(
+            f"""SELECT state FROM events WHERE originator_id IN ({places(originators)})
+            AND {self._position} > ? AND {self._position} <= ?""",
+            *(*originators, after, until),
+        )
+        return sorted((_decode(state) for (state,) in rows), key=lambda one: one.position)
+
+    def of_organization(
+        self, organization: str, after: int, until: int, limit: int
+    ) -> list[tuple[Recorded[Any], str]]:
+        rows = self._database.query(
+            f"""SELECT state, hash FROM events WHERE organization = ?
+            AND {self._position} > ? AND {self._position} <= ? ORDER BY {self._position} LIMIT ?""",
+            *(organization, after, until, limit),
+        )
+        return [(_decode(state), hash) for state, hash in rows]
 
     def append(
         self, scope: Scope, stream: str, events: Sequence[Event], actor: str, time: datetime
     ) -> list[Recorded[Any]]:
         with self.writing():
-            head, last = self.head(), self.last(scope, stream, None)
+            head = self.head()
+            last = self.last(scope, stream, head)
             version = last.version if last else 0
             time = max([time, *(latest.time for latest in self.after(head - 1, 1))])
             recorded = [
@@ -126,11 +149,11 @@ def _originator(scope: Scope, stream: str) -> str:
     return "/".join((*scope, stream))
 
 
-def _decode(stored: StoredEvent) -> Recorded[Any]:
+def _decode(state: bytes) -> Recorded[Any]:
     try:
-        return _decoder.decode(stored.state)
+        return _decoder.decode(state)
     except msgspec.DecodeError as error:
         raise Unavailable(
-            f"Cannot read version {stored.originator_version} of {stored.originator_id}: {error}. "
+            f"Cannot read the event that starts {state[:60]!r}: {error}. "
             "The store is damaged, or was written by a newer Satchel."
         ) from error

@@ -1,7 +1,7 @@
 """Creating a store, and refusing one that is too new to understand."""
 
 from domain.errors import Unavailable
-from infrastructure.store import blobs
+from infrastructure.store import blobs, outcomes
 from infrastructure.store.log import Recorder
 from projections.sql import Database
 
@@ -15,6 +15,7 @@ def prepare(database: Database, recorder: Recorder) -> None:
         if not (rows := database.query("SELECT format FROM store")):
             recorder.create_table()
             database.execute(blobs.TABLE)
+            database.execute(outcomes.TABLE)
             database.execute("INSERT INTO store VALUES (?)", FORMAT)
         elif rows[0][0] > FORMAT:
             raise Unavailable(

@@ -94,7 +94,9 @@ class SqliteDatabase(SQLiteDatastore):
 
 class _Pool(SQLiteConnectionPool):
     def __init__(self, path: Path, durable: bool) -> None:
-        super().__init__(db_name=path.as_uri(), max_overflow=64, pool_timeout=LOCK_SECONDS)
+        super().__init__(
+            db_name=path.as_uri(), pool_size=16, max_overflow=64, pool_timeout=LOCK_SECONDS
+        )
         self._synchronous = "FULL" if durable else "NORMAL"
 
     def _create_connection(self) -> SQLiteConnection:
@@ -138,6 +140,7 @@ class SqliteRecorder(SQLiteApplicationRecorder):
                 organization TEXT NOT NULL, hash TEXT NOT NULL,
                 UNIQUE (originator_id, originator_version))""",
             "CREATE INDEX events_chain ON events (organization, rowid)",
+            "CREATE INDEX events_stream ON events (originator_id, rowid)",
         ]
 
     def _insert_events(

@@ -29,7 +29,7 @@ def test_four_processes_on_an_empty_store_all_succeed_and_record_one_selection(s
 
     assert [process.returncode for process in processes] == [0] * 4, outputs
     assert len({json.loads(stdout)["selection"] for stdout, _ in outputs}) == 1
-    assert [run["selections"] for run in satchel.json("runs")["runs"]] == [1]
+    assert [run["selections"] for run in satchel.json("runs")["items"]] == [1]
 
 
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])

@@ -3,9 +3,9 @@ from datetime import date
 import msgspec
 import pytest
 
-from application import citations, runs, selections
+from application import citations, recorder, records, runs, selections
 from domain.errors import NotFound
-from domain.run import NewerMapNoted
+from domain.run_events import NewerMapNoted
 from tests.support import SCOPE, Repo
 
 TASK = "Rotate the refresh token"
@@ -26,7 +26,7 @@ def test_an_edit_that_changes_the_pack_gives_a_linked_revision(store, shop):
     first = store.pack(shop, TASK)
     second = store.pack(shop.edit("auth/tokens.py", "already expired", "lapsed"), TASK)
 
-    usage = store.call(runs.get_context_usage, runs.GetContextUsage(first.run))
+    usage = store.call(recorder.get_context_usage, runs.GetRun(first.run))
     assert (second.run, second.revision) == (first.run, 2)
     assert [(s.id, s.revision, s.previous) for s in usage.selections] == [
         (second.selection, 2, first.selection),
@@ -46,7 +46,7 @@ def test_an_earlier_pack_is_shown_exactly_as_it_was(store, shop):
     (shop.path / "auth/tokens.py").unlink()
     store.pack(shop, TASK)
 
-    assert store.call(selections.get_selection, selections.GetSelection(first.selection)) == first
+    assert store.call(records.get_selection, records.GetSelection(first.selection)) == first
 
 
 def test_a_selection_holds_no_source_or_task_text(store, shop):
@@ -73,8 +73,8 @@ def test_a_run_keeps_its_map_and_notes_a_newer_one_until_asked_to_refresh(store,
     first = store.pack(shop, TASK, today=None)
     newer = store.index(shop.edit("auth/tokens.py", "already expired", "lapsed"))
 
-    kept = [store.call(selections.select, selections.Select(first.run)) for _ in range(2)]
-    refreshed = store.call(selections.select, selections.Select(first.run, refresh=True))
+    kept = [store.call(selections.select, selections.Select(run=first.run)) for _ in range(2)]
+    refreshed = store.call(selections.select, selections.Select(run=first.run, refresh=True))
 
     notes = [
         one.event.map.version for one in store.events() if isinstance(one.event, NewerMapNoted)

@@ -8,7 +8,7 @@ import pytest
 from domain.blob import Blob, body_of
 from domain.errors import Erased, TooLarge, Unavailable
 from domain.log import Scope
-from domain.run import CardClaimed
+from domain.run_events import CardClaimed
 from tests.support import SCOPE, Store
 
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
@@ -29,7 +29,7 @@ def test_positions_count_the_log_and_versions_count_a_stream(store):
 
     assert [(one.position, one.version) for one in written] == [(1, 1), (2, 1), (3, 2)]
     assert store.events() == written
-    assert store.services.log.last(SCOPE, "claim/a", until=2) == written[0]
+    assert store.services.log.last(SCOPE, "claim/a", 2) == written[0]
 
 
 def test_time_never_runs_backwards(store):
@@ -95,5 +95,5 @@ def test_read_models_of_another_log_start_afresh(satchel, shop):
     for path in satchel.home.glob("satchel.db*"):
         path.unlink()
 
-    assert satchel.json("runs")["runs"] == []
+    assert satchel.json("runs")["items"] == []
     assert satchel.json("pack", "rotate token", "--repo", shop.path)["revision"] == 1

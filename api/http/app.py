@@ -1,0 +1,155 @@
+"""The route table as a web application."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from functools import cache, partial
+
+import msgspec
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from api import problems
+from api.http import messages
+from api.http.openapi import document
+from api.http.telemetry import Telemetry
+from api.http.throttle import Throttle
+from api.route import Route
+from api.routes import ROUTES
+from application.context import Context, Services
+from application.idempotency import once
+from application.tokens import authenticate
+from domain.errors import Forbidden, Refusal, Unavailable
+from domain.token import Caller
+from projections.pull import pull
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "2"},
+}
+
+
+def create_app(services: Services) -> FastAPI:
+    app: FastAPI = FastAPIOffline(title="Satchel", redoc_url=None, redirect_slashes=False)
+    app.openapi = cache(lambda: document(ROUTES))  # type: ignore[method-assign]
+    app.add_exception_handler(HTTPException, _no_such_route)
+    server = _Server(services)
+    for path in dict.fromkeys(route.path for route in ROUTES):
+        routes: dict[str, Route] = {route.method: route for route in ROUTES if route.path == path}
+        app.add_route(path, server.handler(routes), list(routes))
+    app.add_route("/healthz", server.observed("healthz", server.alive))
+    app.add_route("/readyz", server.observed("readyz", server.ready))
+    app.add_route("/metrics", server.observed("metrics", server.metrics))
+    return app
+
+
+class _Server:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._telemetry = Telemetry(services)
+        self._throttle = Throttle(services.limits.requests_per_second)
+
+    def handler(self, routes: Mapping[str, Route]) -> Handler:
+        handlers = {
+            method: self.observed(route.name, partial(self._call, route))
+            for method, route in routes.items()
+        }
+
+        async def handle(request: Request) -> Response:
+            return await handlers["GET" if request.method == "HEAD" else request.method](request)
+
+        return handle
+
+    def observed(self, name: str, handler: Handler) -> Handler:
+        """Turn whatever goes wrong into a problem, and count the answer."""
+
+        async def handle(request: Request) -> Response:
+            started = time.perf_counter()
+            try:
+                response = await handler(request)
+            except Refusal as refusal:
+                response = _problem(problems.problem_of(refusal))
+            except Exception:
+                logging.getLogger("satchel").exception("failed", extra={"fields": {"call": name}})
+                response = _problem(problems.problem(500, "Satchel failed. Its log says where."))
+            seconds, caller = time.perf_counter() - started, getattr(request.state, "caller", None)
+            self._telemetry.observe(name, response.status_code, seconds, caller)
+            return response
+
+        return handle
+
+    async def alive(self, request: Request) -> Response:
+        return _json({"status": "alive"})
+
+    async def ready(self, request: Request) -> Response:
+        """Ready means that the store answers, and that each read model can follow it."""
+
+        def catch_up() -> None:
+            for model in (self._services.catalog, self._services.history):
+                pull(self._services.log, model, self._services.log.head())
+
+        try:
+            await run_in_threadpool(catch_up)
+        except Exception:
+            logging.getLogger("satchel").exception("not ready")
+            raise Unavailable("The store or a read model is failing. The log says which.") from None
+        return _json({"status": "ready"})
+
+    async def metrics(self, request: Request) -> Response:
+        if (await self._caller(request)).attempt:
+            raise Forbidden("An attempt's token does not read metrics.")
+        exposition = await run_in_threadpool(self._telemetry.exposition)
+        return Response(exposition, media_type=CONTENT_TYPE_LATEST)
+
+    async def _caller(self, request: Request) -> Caller:
+        token = messages.bearer_token(request)
+        caller = await run_in_threadpool(authenticate, self._services, token)
+        request.state.caller = caller
+        self._throttle.admit(token)
+        return caller
+
+    async def _call(self, route: Route, request: Request) -> Response:
+        """No body is read until the caller is known to be allowed to send one."""
+        caller = await self._caller(request)
+        route.admit(caller, request.path_params)
+        body = await messages.read_body(request, self._services.limits)
+        return await run_in_threadpool(
+            self._run, route, Context(self._services, caller), request, body
+        )
+
+    def _run(self, route: Route, context: Context, request: Request, body: bytes) -> Response:
+        bound = route.bind(
+            request.path_params,
+            messages.query_of(request),
+            messages.parse_json(body, self._services.limits),
+            None if route.method == "GET" else messages.if_match_of(request),
+        )
+        if route.method != "GET" and (key := messages.idempotency_key_of(request)):
+            answer = once(context, key, route.name, route.use_case, bound)
+        else:
+            answer = route.use_case(context, bound)
+        version = getattr(answer, "version", None)
+        return _json(answer, {"ETag": f'"{version}"'} if isinstance(version, int) else {})
+
+
+def _json(value: object, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(msgspec.json.encode(value), headers=headers, media_type="application/json")
+
+
+def _problem(problem: problems.Problem, headers: Mapping[str, str] | None = None) -> Response:
+    headers = headers or _HEADERS.get(problem.status)
+    return Response(msgspec.json.encode(problem), problem.status, headers, problems.MEDIA_TYPE)
+
+
+async def _no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    detail = f"There is no call {request.method} at this path. /docs lists them all."
+    return _problem(problems.problem(error.status_code, detail), error.headers)

@@ -1,0 +1,90 @@
+"""Reading an HTTP message within the limits."""
+
+import re
+from typing import Any
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+
+from api.problems import Malformed
+from domain.errors import Invalid, Unauthenticated
+from domain.limits import Limits
+
+KEY_CHARACTERS = 255
+
+
+def bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
+    return token.strip()
+
+
+async def read_body(request: Request, limits: Limits) -> bytes:
+    declared = request.headers.get("content-length", "")
+    limits.check("request_bytes", "The request", int(declared) if declared.isdecimal() else 0)
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            limits.check("request_bytes", "The request", len(body))
+    except ClientDisconnect:
+        raise Malformed("The connection closed before the body was complete.") from None
+    return bytes(body)
+
+
+def parse_json(body: bytes, limits: Limits) -> Any:
+    """No body is an empty object."""
+    if not (body := body.removeprefix(b"\xef\xbb\xbf").strip()):
+        return {}
+    try:
+        value = msgspec.json.decode(body)
+    except RecursionError:
+        limits.check("nesting", "The body's nesting", body.count(b"[") + body.count(b"{"))
+        raise Malformed("The body is nested too deeply to read.") from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        lone = re.search(rb"\\u[dD][89a-fA-F]", body) and "surrogate" not in str(error)
+        hint = " Look for a lone surrogate escape." if lone else ""
+        raise Malformed(f"The body is not valid JSON in UTF-8: {error}.{hint}") from error
+    _inspect(value, limits)
+    return value
+
+
+def _inspect(value: Any, limits: Limits) -> None:
+    """Level by level, so that depth costs no stack."""
+    level, depth = [value], 0
+    while level:
+        for text in (one for one in level if isinstance(one, str)):
+            refuse_nul(text, "A string in the body")
+        containers = [one for one in level if isinstance(one, dict | list)]
+        depth += bool(containers)
+        limits.check("nesting", "The body's nesting", depth)
+        level = [item for one in containers for item in one]
+        level += [item for one in containers if isinstance(one, dict) for item in one.values()]
+
+
+def refuse_nul(text: str, what: str) -> None:
+    if "\0" in text:
+        raise Invalid(f"{what} holds a NUL character, near {text[: text.index(chr(0))][-30:]!r}.")
+
+
+def query_of(request: Request) -> dict[str, list[str]]:
+    query = {name: request.query_params.getlist(name) for name in request.query_params}
+    for name, values in query.items():
+        refuse_nul("".join(values), f"The query parameter `{name}`")
+    return query
+
+
+def if_match_of(request: Request) -> int | None:
+    if (header := request.headers.get("if-match")) is None:
+        return None
+    if not (match := re.fullmatch(r'(?:W/)?"?([0-9]{1,15})"?', header.strip())):
+        raise Invalid('If-Match takes one ETag, such as "3". "0" asks that there be none yet.')
+    return int(match[1])
+
+
+def idempotency_key_of(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
+    if key is not None and not 0 < len(key) <= KEY_CHARACTERS:
+        raise Invalid(f"An Idempotency-Key has 1 to {KEY_CHARACTERS} characters.")
+    return key

@@ -1,0 +1,149 @@
+"""Every call that a server takes. The HTTP routes, OpenAPI and the remote client come from here."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from api.batch import Batch, Batched, run_commands
+from api.route import WORKSPACE as W
+from api.route import Method, Route
+from application import (
+    attempts,
+    briefs,
+    checkpoints,
+    citations,
+    feed,
+    inputs,
+    local,
+    maps,
+    memories,
+    recorder,
+    records,
+    resources,
+    runs,
+    search,
+    selections,
+    tokens,
+    workspaces,
+)
+from application.context import Context
+from application.resource import Resource
+from domain.token import Role
+
+ADMIN: frozenset[Role] = frozenset()
+EDITOR = frozenset({Role.EDITOR})
+HARNESS = frozenset({Role.HARNESS})
+AUDITOR = frozenset({Role.AUDITOR})
+ATTEMPT = frozenset({Role.ATTEMPT})
+STAFF = EDITOR | HARNESS | AUDITOR
+
+RUN = W + "/runs/{run}"
+REPOSITORY = W + "/repositories/{repository}"
+MEMORY = W + "/memories/{id}"
+
+
+def _resource(
+    resource: Resource[Any], writers: Collection[Role] | None, *, batchable: bool = True
+) -> Iterator[Route]:
+    """The calls that every kind of entity has. With no writers, only the reads."""
+    kind, plural = resource.kind, resource.plural.replace("-", "_")
+    many = W + ("/cards/{card}" if resource.within else "") + f"/{resource.plural}"
+    one = many + "/{id}"
+    calls: list[tuple[Method, str, str, str]] = [
+        ("GET", many, "page", f"list_{plural}"),
+        ("GET", one, "get", f"get_{kind.name}"),
+    ]
+    if writers is not None:
+        calls += [("POST", many, "post", f"add_{kind.name}")] if resource.within else []
+        calls += [
+            ("PUT", one, "put", f"put_{kind.name}"),
+            ("PATCH", one, "patch", f"patch_{kind.name}"),
+            ("DELETE", one, "delete", f"delete_{kind.name}"),
+        ]
+    for method, path, operation, name in calls:
+        use_case, is_write = getattr(resource, operation), method != "GET"
+        roles = writers if is_write and writers is not None else STAFF
+        summary = use_case.__doc__.format(kind=kind.label)
+        yield Route(
+            method,
+            path,
+            use_case,
+            roles,
+            is_write and batchable,
+            name,
+            summary,
+            *resource.signature(operation),
+        )
+
+
+def run_batch(context: Context, request: Batch) -> Batched:
+    """Carry out many commands in one transaction. Each needs the role that it needs alone."""
+    return run_commands(ROUTES, context, request)
+
+
+ROUTES: tuple[Route, ...] = (
+    Route("GET", "/v1/workspaces", workspaces.list_workspaces, STAFF),
+    Route("GET", W, workspaces.get_workspace, STAFF),
+    Route("PUT", W, workspaces.put_workspace, ADMIN, batchable=True),
+    Route("PATCH", W, workspaces.patch_workspace, ADMIN, batchable=True),
+    Route("POST", W + "/batch", run_batch, EDITOR | HARNESS),
+    *(route for resource in resources.CONFIGURATION for route in _resource(resource, ADMIN)),
+    *_resource(resources.SOURCES, EDITOR),
+    *_resource(resources.TEMPLATES, EDITOR),
+    *_resource(resources.WORK_ORDERS, EDITOR),
+    *_resource(resources.CARDS, EDITOR),
+    *_resource(resources.COMMENTS, EDITOR),
+    *_resource(resources.ARTIFACTS, EDITOR | HARNESS),
+    *_resource(resources.PULL_REQUESTS, EDITOR | HARNESS),
+    *_resource(resources.PRODUCTION_ISSUES, EDITOR | HARNESS),
+    *_resource(resources.REVERTS, EDITOR | HARNESS),
+    *_resource(resources.INCIDENTS, EDITOR | HARNESS, batchable=False),
+    # Memory
+    *_resource(resources.MEMORIES, None),
+    Route(
+        "POST", W + "/memories", memories.propose_memory, EDITOR | HARNESS | ATTEMPT, batchable=True
+    ),
+    Route("PATCH", MEMORY, memories.revise_memory, EDITOR, batchable=True),
+    Route("POST", MEMORY + "/approve", memories.approve_memory, EDITOR, batchable=True),
+    Route("POST", MEMORY + "/reject", memories.reject_memory, EDITOR, batchable=True),
+    Route("POST", MEMORY + "/retire", memories.retire_memory, EDITOR, batchable=True),
+    # Maps
+    Route("POST", W + "/blobs/missing", maps.find_missing_blobs, HARNESS),
+    Route("POST", W + "/blobs", maps.put_blobs, HARNESS),
+    Route("POST", REPOSITORY + "/versions", maps.record_map, HARNESS),
+    Route("GET", REPOSITORY + "/listing", maps.get_listing, HARNESS | AUDITOR),
+    Route("GET", REPOSITORY + "/map", maps.get_map, STAFF),
+    # Runs
+    Route("POST", W + "/runs", runs.start_run, HARNESS),
+    Route("POST", W + "/cards/{card}/claim", runs.claim_card, HARNESS),
+    Route("POST", W + "/tasks", local.open_task, HARNESS),
+    Route("GET", W + "/runs", runs.list_runs, HARNESS | AUDITOR),
+    Route("GET", RUN, runs.get_run, HARNESS | AUDITOR | ATTEMPT),
+    Route("POST", RUN + "/selections", selections.select, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/briefs", briefs.make_brief, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/checkpoints", checkpoints.checkpoint, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/inputs", inputs.prepare_input, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/usage", inputs.record_usage, HARNESS | ATTEMPT, batchable=True),
+    Route("POST", RUN + "/ticks", checkpoints.tick, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/publish", checkpoints.publish, HARNESS),
+    Route("POST", RUN + "/handoff", checkpoints.hand_off, HARNESS),
+    Route("POST", RUN + "/finish", checkpoints.finish, HARNESS),
+    Route("POST", RUN + "/cancel", checkpoints.cancel, HARNESS),
+    Route("POST", RUN + "/attempts", attempts.start_attempt, HARNESS),
+    Route("POST", RUN + "/attempts/{attempt}/renew", attempts.renew_attempt, HARNESS),
+    Route("POST", RUN + "/attempts/{attempt}/end", attempts.end_attempt, HARNESS),
+    # The record
+    Route("GET", RUN + "/context-usage", recorder.get_context_usage, HARNESS | AUDITOR),
+    Route("GET", RUN + "/timeline", recorder.get_timeline, HARNESS | AUDITOR),
+    Route("GET", RUN + "/snapshot", recorder.get_snapshot, HARNESS | AUDITOR),
+    Route("POST", RUN + "/citations", citations.check_citations, HARNESS | AUDITOR),
+    Route("POST", RUN + "/imported-selections", records.import_selection, HARNESS, batchable=True),
+    Route("GET", W + "/selections/{selection}", records.get_selection, HARNESS | AUDITOR),
+    Route("DELETE", W + "/selections/{selection}", records.delete_selection, ADMIN),
+    Route("GET", W + "/citations/{citation}", citations.open_citation, HARNESS | AUDITOR | ATTEMPT),
+    Route("POST", W + "/search", search.search, STAFF | ATTEMPT),
+    # The organization
+    Route("GET", "/v1/events", feed.list_events, AUDITOR),
+    Route("GET", "/v1/tokens", tokens.list_tokens, ADMIN),
+    Route("POST", "/v1/tokens", tokens.create_token, ADMIN),
+    Route("DELETE", "/v1/tokens/{id}", tokens.revoke_token, ADMIN),
+)

@@ -1,0 +1,91 @@
+"""Assembling a participant's brief."""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from application.context import Context
+from application.selections import Draft, Pack, Select, until_not_overtaken
+from application.setting import Setting, run_of
+from application.workspace import writing
+from domain import brief, memory, run
+from domain.card import ARTIFACT, CARD, COMMENT, WORK_ORDER
+from domain.configuration import SKILL, STATION, WORKER
+from domain.entity import Kind
+from domain.identity import Hash, digest
+from domain.run_events import Briefed, Revision
+from projections.catalog import Entry, Filter
+
+T = TypeVar("T", bound=Struct)
+
+
+class Brief(Struct, frozen=True):
+    text: str
+    hash: Hash
+    position: int
+    held: tuple[Revision, ...]
+    pack: Pack
+
+
+def make_brief(context: Context, request: Select) -> Brief:
+    """Write a participant's brief, with its pack. The same brief again records nothing."""
+
+    def attempt() -> Brief:
+        draft = Draft.compute(context, request)
+        agent, role = draft.selection.agent, draft.selection.role
+        gathering = _Gathering(draft.setting)
+        text = brief.write(gathering.contents(agent), draft.block)
+        held = tuple(sorted({*gathering.held, *draft.choice.sources}))
+        with writing(context, request) as workspace:
+            pack = draft.record(context, workspace)
+            briefed = Briefed(agent, role, digest(text.encode()), pack.selection, held)
+            if run_of(context, workspace, request.run).briefs.get((agent, role)) != briefed:
+                workspace.append(run.stream(request.run), [briefed])
+        return Brief(text, briefed.hash, workspace.position, held, pack)
+
+    return until_not_overtaken(attempt)
+
+
+class _Gathering:
+    """Reads what a brief holds, and notes the revision of each thing that it reads."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.held: list[Revision] = []
+        self._setting = setting
+        self._workspace = setting.workspace
+
+    def contents(self, agent: str) -> brief.Contents:
+        setting, workspace = self._setting, self._workspace
+        self.held += [workspace.revision(CARD, setting.card_id)]
+        self.held += [workspace.revision(STATION, setting.station_id)]
+        worker = self._one(WORKER, setting.worker_of(agent))
+        comments = workspace.entries(COMMENT, Filter(setting.card_id))
+        latest = self._many(COMMENT, comments[-brief.COMMENTS :])
+        artifacts = self._many(ARTIFACT, workspace.entries(ARTIFACT, Filter(setting.card_id)))
+        scopes = (
+            workspace.load(memory.IN_FORCE, memory.stream(*one)) for one in setting.memory_scopes
+        )
+        notes = [self._one(memory.MEMORY, id) for in_force in scopes for id in in_force]
+        return brief.Contents(
+            card_id=setting.card_id,
+            card=setting.card,
+            station=setting.station,
+            skill=self._one(SKILL, worker.skill if worker else None),
+            work_order=self._one(WORK_ORDER, setting.card.work_order),
+            comments=[brief.Remark(entry.author, comment.text) for entry, comment in latest],
+            older_comments=len(comments) - len(latest),
+            links=[(link, self._one(CARD, link.card)) for link in setting.card.links],
+            memory=list(filter(None, notes)),
+            artifacts=[artifact for _, artifact in artifacts],
+        )
+
+    def _one(self, kind: Kind[T], id: str | None) -> T | None:
+        entity = self._workspace.find(kind, id)
+        if id and entity:
+            self.held.append(self._workspace.revision(kind, id))
+        return entity
+
+    def _many(self, kind: Kind[Any], entries: list[Entry]) -> list[tuple[Entry, Any]]:
+        found = self._workspace.bodies(kind, entries)
+        self.held += [Revision(kind.name, entry.id, entry.version) for entry, _ in found]
+        return found

@@ -1,0 +1,167 @@
+"""Asking whether a run may go on, and the commands that ask for themselves."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from application.context import Context, Request, Written
+from application.masking import masked
+from application.runs import RunState, state_of
+from application.setting import Setting, changes_under, run_of
+from application.workspace import Writing, writing
+from domain import grants, run
+from domain.card import CARD, Handoff, ticked
+from domain.configuration import WORKFLOW
+from domain.identity import Id
+from domain.run import Run
+from domain.run_events import Checkpointed, Published, RunEnded, Verdict
+from domain.values import Name, Title
+from domain.watch import Change
+
+
+class Judgment(Struct, frozen=True):
+    verdict: Verdict
+    changes: tuple[Change, ...]
+    reason: str | None
+    """Why it was denied."""
+    position: int
+
+
+def judge(
+    workspace: Writing,
+    found: Run,
+    asked: Checkpointed,
+    tools: tuple[str, ...] | None = None,
+    route: str | None = None,
+) -> Judgment:
+    """Check and record in one step. A run that was superseded gets that verdict ever after."""
+    if found.end and found.end.changes:
+        return Judgment("superseded", found.end.changes, None, workspace.position)
+    found.require_live(workspace.time)
+    changes = changes_under(workspace, found)
+    if tools is not None and (differ := tuple(sorted(set(tools) ^ set(found.start.tools)))):
+        here = workspace.position + 1, workspace.actor, workspace.time
+        changes.append(Change(run.stream(found.id), asked.type(), ("tools", *differ[:50]), *here))
+    denial = None if changes else _denial(Setting.of(workspace, found), asked, route)
+    workspace.append(run.stream(found.id), run.check(asked, changes, denial))
+    verdict: Verdict = "superseded" if changes else "denied" if denial else "current"
+    return Judgment(verdict, tuple(changes[: run.NAMED_CHANGES]), denial, workspace.position)
+
+
+def _denial(setting: Setting, asked: Checkpointed, route: str | None) -> str | None:
+    if asked.tool and (
+        why := grants.tool_denial(setting.station.grants, setting.policy, asked.tool)
+    ):
+        return why
+    return (
+        grants.action_denial(setting.station.grants, asked.action, route) if asked.action else None
+    )
+
+
+class Checkpoint(Request, frozen=True):
+    run: Id
+    at: Id = "after_answer"
+    tools: tuple[Name, ...] | None = None
+    """The tools now on offer."""
+    tool: Name | None = None
+    action: Name | None = None
+
+
+def checkpoint(context: Context, request: Checkpoint) -> Judgment:
+    """Say whether what the run read still holds, and whether a tool or action is granted."""
+    asked = Checkpointed(request.at, "current", request.tool, request.action)
+    with writing(context, request) as workspace:
+        return judge(workspace, run_of(context, workspace, request.run), asked, request.tools)
+
+
+class Publish(Request, frozen=True):
+    run: Id
+    action: Name = "draft_pull_request"
+    commit: Id | None = None
+    pull_request: Id | None = None
+
+
+def publish(context: Context, request: Publish) -> Judgment:
+    """Record a commit or a draft pull request, if the run is current and the station may."""
+    asked = Checkpointed("before_publish", "current", action=request.action)
+    with writing(context, request) as workspace:
+        judgment = judge(workspace, run_of(context, workspace, request.run), asked)
+        if judgment.verdict == "current":
+            published = Published(request.action, request.commit, request.pull_request)
+            workspace.append(run.stream(request.run), [published])
+    return replace(judgment, position=workspace.position)
+
+
+class HandOff(Request, frozen=True):
+    run: Id
+    workflow: Id
+    goal: str
+    evidence: tuple[str, ...] = ()
+    open_questions: tuple[str, ...] = ()
+
+
+def hand_off(context: Context, request: HandOff) -> Judgment:
+    """Move the card to another workflow along a declared route, and complete the run."""
+    asked = Checkpointed("before_end", "current", action="handoff")
+    with writing(context, request) as workspace:
+        found = run_of(context, workspace, request.run)
+        judgment = judge(workspace, found, asked, route=request.workflow)
+        if judgment.verdict == "current":
+            workspace.get(WORKFLOW, request.workflow)
+            card = workspace.get(CARD, found.start.card)
+            note = masked(
+                Handoff(card.workflow, request.goal, request.evidence, request.open_questions)
+            )
+            moved = replace(card, workflow=request.workflow, station=None, handoff=note)
+            workspace.save(CARD, found.start.card, moved, by_run=found.id)
+            workspace.append(run.stream(found.id), [RunEnded("completed", "handed_off")])
+    return replace(judgment, position=workspace.position)
+
+
+class Finish(Request, frozen=True):
+    run: Id
+    status: Literal["completed", "failed"] = "completed"
+    reason: Id | None = None
+
+
+def finish(context: Context, request: Finish) -> RunState:
+    """End the run. If it is out of date it ends as blocked, and its answer is to be discarded."""
+    ended = RunEnded(request.status, request.reason or request.status)
+    with writing(context, request) as workspace:
+        found = run_of(context, workspace, request.run)
+        asked = Checkpointed("before_end", "current")
+        if found.end != ended and judge(workspace, found, asked).verdict == "current":
+            workspace.append(run.stream(found.id), [ended])
+        return state_of(workspace, run_of(context, workspace, request.run))
+
+
+class Cancel(Request, frozen=True):
+    run: Id
+    reason: Id = "cancelled"
+
+
+def cancel(context: Context, request: Cancel) -> RunState:
+    """End the run without a result."""
+    with writing(context, request) as workspace:
+        found = run_of(context, workspace, request.run)
+        if not (found.end and found.end.status == "cancelled"):
+            found.require_live(workspace.time)
+            workspace.append(run.stream(found.id), [RunEnded("cancelled", request.reason)])
+        return state_of(workspace, run_of(context, workspace, request.run))
+
+
+class Tick(Request, frozen=True):
+    run: Id
+    item: Title
+    done: bool = True
+
+
+def tick(context: Context, request: Tick) -> Written:
+    """Tick an item of the card's checklist as the run's own work, which does not supersede it."""
+    with writing(context, request) as workspace:
+        found = run_of(context, workspace, request.run)
+        found.require_live(workspace.time)
+        card = ticked(workspace.get(CARD, found.start.card), request.item, request.done)
+        workspace.save(CARD, found.start.card, card, by_run=found.id)
+    return Written(workspace.position)

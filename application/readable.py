@@ -1,0 +1,147 @@
+"""Gathering what one participant may read into a corpus. The rest never enters it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from application.maps import pin_of
+from application.setting import Setting
+from application.workspace import Reading
+from domain import configuration as config
+from domain.knowledge import COLLECTION, NODE, SOURCE, Node
+from domain.pack.candidate import Candidate, cite_node
+from domain.pack.corpus import Address, Relation
+from domain.run_events import MapPin, Revision
+from domain.system_map import File
+from domain.watch import Watch
+from projections.catalog import Entry, Filter
+from projections.corpus import IndexedCorpus
+from projections.graph.bridges import Bridge
+from projections.index import Indexed
+
+_RELATIONS = {relation.label: relation for relation in Relation}
+
+
+def current_maps(
+    workspace: Reading, repositories: Iterable[str], refs: Mapping[str, str]
+) -> tuple[MapPin, ...]:
+    """The newest map of each repository that has one and whose connection is live."""
+    live = (name for name in sorted(set(repositories)) if _is_live(workspace, name))
+    return tuple(filter(None, (pin_of(workspace, name, refs.get(name)) for name in live)))
+
+
+def _is_live(workspace: Reading, repository: str) -> bool:
+    connection = workspace.find(config.REPOSITORY, repository)
+    return connection is not None and connection.live
+
+
+def corpus_of(
+    workspace: Reading, maps: Sequence[MapPin], collections: Iterable[str] = ()
+) -> IndexedCorpus:
+    views = _views(workspace, maps, collections)
+    return IndexedCorpus(views, workspace.blobs, workspace.services.index.word_vectors)
+
+
+def _views(workspace: Reading, maps: Sequence[MapPin], collections: Iterable[str]) -> list[Indexed]:
+    index = workspace.services.index
+    views = [index.map(workspace.scope, pin.repository, pin.version) for pin in maps]
+    for name in collections:
+        views += _shelf(workspace, f"sources/{name}", workspace.entries(SOURCE, Filter(name)))
+    return views
+
+
+def _shelf(workspace: Reading, name: str, entries: Iterable[Entry]) -> list[Indexed]:
+    files = tuple(File(entry.id, entry.text, entry.facts) for entry in sorted(entries))
+    return [workspace.services.index.shelf(workspace.scope, name, files)] if files else []
+
+
+@dataclass
+class Readable:
+    setting: Setting
+    agent: str
+    pinned: Sequence[MapPin]
+
+    @cached_property
+    def maps(self) -> tuple[MapPin, ...]:
+        """A pin keeps a version, and no right to it."""
+        return tuple(pin for pin in self.pinned if self.has_repository(pin.repository))
+
+    @cached_property
+    def collections(self) -> tuple[str, ...]:
+        return self.setting.collections(self.agent)
+
+    def has_repository(self, name: str) -> bool:
+        return name in self.setting.workflow.repositories and _is_live(self.setting.workspace, name)
+
+    def allows(self, item: Candidate) -> bool:
+        """Whether the participant may read this now. A source goes by its present collection."""
+        if item.source:
+            saved = self.setting.workspace.saved(SOURCE, item.source)
+            return saved is not None and saved.event.filing.parent in self.collections
+        if item.kind == "node":
+            return any(cite_node(None, entry.id) == item.citation for entry, _ in self._entering)
+        return item.repository is None or self.has_repository(item.repository)
+
+    def corpus(self) -> IndexedCorpus:
+        workspace = self.setting.workspace
+        views = _views(workspace, self.maps, self.collections)
+        views += _shelf(workspace, "nodes", (entry for entry, _ in self._entering))
+        refused = {entry.id for entry, _ in self._nodes} - {entry.id for entry, _ in self._entering}
+
+        def is_hidden(address: Address) -> bool:
+            if address.repository is None:
+                return address.key in refused
+            return not self.has_repository(address.repository)
+
+        bridges = [
+            Bridge(
+                Address(None, entry.id),
+                _RELATIONS[edge.relation],
+                Address(edge.repository, edge.key),
+            )
+            for entry, node in self._nodes
+            for edge in node.edges
+        ]
+        vectors = workspace.services.index.word_vectors
+        return IndexedCorpus(views, workspace.blobs, vectors, bridges, is_hidden)
+
+    def sources(self, items: Iterable[Candidate]) -> tuple[Revision, ...]:
+        ids = sorted({item.source for item in items if item.source})
+        return tuple(self.setting.workspace.revision(SOURCE, id) for id in ids)
+
+    def watches(self, candidates: Sequence[Candidate]) -> Iterator[Watch]:
+        """What the participant has relied on in being given the admitted candidates."""
+        setting, workspace = self.setting, self.setting.workspace
+        yield from setting.worker_watches(setting.worker_of(self.agent))
+        for pin in self.maps:
+            yield setting.watch(config.REPOSITORY, pin.repository)
+            yield setting.watch(
+                config.WORKFLOW, setting.card.workflow, f"repositories:{pin.repository}"
+            )
+        for id in sorted({one.source for one in candidates if one.source and one.form}):
+            yield setting.watch(SOURCE, id)
+            if (saved := workspace.saved(SOURCE, id)) and saved.event.filing.parent:
+                yield Watch(COLLECTION.stream(saved.event.filing.parent), workspace.position, ())
+        cited = {one.citation for one in candidates}
+        for entry, node in self._entering:
+            if node.product_link and cite_node(None, entry.id) in cited:
+                yield setting.watch(config.PRODUCT_LINK, node.product_link)
+
+    @cached_property
+    def _nodes(self) -> list[tuple[Entry, Node]]:
+        return self.setting.workspace.all(NODE)
+
+    @cached_property
+    def _entering(self) -> list[tuple[Entry, Node]]:
+        workspace, factory = self.setting.workspace, self.setting.workflow.factory
+        links = {node.product_link for _, node in self._nodes if node.product_link}
+        active = {
+            id for id in links if (one := workspace.find(config.PRODUCT_LINK, id)) and one.active
+        }
+        return [
+            (entry, node)
+            for entry, node in self._nodes
+            if node.stands_for_factory in (None, factory)
+            and node.stands_for_workspace in (None, workspace.scope.workspace)
+            and node.product_link in (None, *active)
+        ]

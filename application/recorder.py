@@ -1,0 +1,197 @@
+"""The flight recorder's views of one run."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from application.context import Context, PageSize, Query
+from application.records import imported_text
+from application.runs import GetRun, RunState, state_of
+from application.setting import run_of
+from application.workspace import Reading, reading
+from domain import run, selection
+from domain.blob import Salted, from_blob
+from domain.identity import Hash, Id
+from domain.log import Event, Recorded
+from domain.pack.candidate import Candidate
+from domain.run_events import InputPrepared, Revision, Searched
+from domain.selection import Choice, SelectionImported, SelectionRecorded
+from domain.values import Count
+from projections.run_history import SelectionRow
+from projections.sql_model import FOREVER
+
+LISTED_SELECTIONS = 50
+LISTED_INPUTS = 200
+INPUTS_NOTE = (
+    "These are inputs as they were prepared. They are no proof of what a provider received."
+)
+
+
+class SelectionSummary(Struct, frozen=True):
+    """An imported selection has null for whatever its own system did not say."""
+
+    id: str
+    agent: str | None
+    role: str | None
+    hash: Hash | None
+    imported: bool
+    deleted: bool
+    position: int
+    time: datetime
+    revision: int | None = None
+    previous: str | None = None
+    size_bytes: int | None = None
+    included: dict[str, int] | None = None
+    omitted: dict[str, int] | None = None
+
+
+class PreparedInput(Struct, frozen=True):
+    agent: str
+    role: str
+    model: str
+    purpose: str
+    step: int
+    request_hash: Hash
+    size_bytes: int
+    estimated_tokens: int
+    instruction_version: str | None
+    station_fingerprint: Hash
+    requirements_hash: Hash
+    revisions: tuple[Revision, ...]
+    selection: str | None
+    link: Literal["linked", "unavailable", "unknown"]
+    position: int
+    time: datetime
+
+
+class ContextUsage(Struct, frozen=True):
+    selections: tuple[SelectionSummary, ...]
+    older: int
+    inputs: tuple[PreparedInput, ...]
+    older_inputs: int
+    inputs_note: str = INPUTS_NOTE
+
+
+def get_context_usage(context: Context, request: GetRun) -> ContextUsage:
+    """List a run's latest selections and prepared inputs, and count the older ones."""
+    workspace = reading(context, request)
+    run_of(context, workspace, request.run)
+    rows = context.services.history.selections(*workspace.at, request.run)
+    inputs = _inputs(workspace, request.run, rows)[::-1]
+    return ContextUsage(
+        selections=tuple(_summary(workspace, row) for row in rows[:LISTED_SELECTIONS]),
+        older=len(rows[LISTED_SELECTIONS:]),
+        inputs=tuple(inputs[:LISTED_INPUTS]),
+        older_inputs=len(inputs[LISTED_INPUTS:]),
+    )
+
+
+class Shown(Struct, frozen=True):
+    selection: SelectionSummary
+    candidates: tuple[Candidate, ...] = ()
+    text: str | None = None
+    """The pack of an imported selection."""
+
+
+class Snapshot(Struct, frozen=True):
+    run: RunState
+    participants: tuple[Shown, ...]
+    """Each participant's latest selection, and every imported one."""
+    context_usage: ContextUsage
+
+
+def get_snapshot(context: Context, request: GetRun) -> Snapshot:
+    """Export a run with each participant's candidates."""
+    workspace, history = reading(context, request), context.services.history
+    state = state_of(workspace, run_of(context, workspace, request.run))
+    latest: dict[object, SelectionRow] = {}
+    for row in history.selections(workspace.scope, context.services.log.head(), request.run):
+        if row.position <= workspace.position:
+            is_own = isinstance(row.event, SelectionRecorded)
+            latest.setdefault(selection.stream_of(row.event) if is_own else row.event.id, row)
+    shown = tuple(_shown(workspace, row) for row in reversed(latest.values()))
+    return Snapshot(state, shown, get_context_usage(context, request))
+
+
+def _shown(workspace: Reading, row: SelectionRow) -> Shown:
+    summary = _summary(workspace, row)
+    if row.deleted_at != FOREVER:
+        return Shown(summary)
+    if isinstance(row.event, SelectionImported):
+        return Shown(summary, text=imported_text(workspace, row.event))
+    return Shown(summary, from_blob(workspace.blobs, row.event.choice, Choice).candidates)
+
+
+def _summary(workspace: Reading, row: SelectionRow) -> SelectionSummary:
+    event, deleted = row.event, row.deleted_at <= workspace.position
+    who = event.id, event.agent, event.role, event.pack_hash
+    if isinstance(event, SelectionImported):
+        return SelectionSummary(*who, True, deleted, row.position, row.time)
+    return SelectionSummary(
+        *(*who, False, deleted, row.position, row.time, row.revision, row.previous),
+        *(event.size_bytes, event.included, event.omitted),
+    )
+
+
+def _inputs(workspace: Reading, id: str, rows: Sequence[SelectionRow]) -> list[PreparedInput]:
+    deleted = {row.event.id for row in rows if row.deleted_at <= workspace.position}
+    events = workspace.services.log.stream(workspace.scope, run.stream(id), workspace.position)
+    return [prepared_input(one, deleted) for one in events if isinstance(one.event, InputPrepared)]
+
+
+def prepared_input(recorded: Recorded[InputPrepared], deleted: set[str]) -> PreparedInput:
+    id = recorded.event.selection
+    return PreparedInput(
+        **asdict(recorded.event),
+        link="unknown" if id is None else "unavailable" if id in deleted else "linked",
+        position=recorded.position,
+        time=recorded.time,
+    )
+
+
+class GetTimeline(Query, frozen=True):
+    run: Id
+    after: Count = 0
+    limit: PageSize = 200
+
+
+class Step(Struct, frozen=True):
+    position: int
+    time: datetime
+    actor: str
+    type: str
+    data: dict[str, Any]
+
+
+class Timeline(Struct, frozen=True):
+    items: tuple[Step, ...]
+    next: int | None
+
+
+def get_timeline(context: Context, request: GetTimeline) -> Timeline:
+    """List all that happened in a run, in order."""
+    context.services.limits.check("page_rows", "The page", request.limit)
+    workspace = reading(context, request)
+    run_of(context, workspace, request.run)
+    rows = context.services.history.selections(*workspace.at, request.run)
+    streams = {run.stream(request.run), *(selection.stream_of(row.event) for row in rows)}
+    events = context.services.log.between(
+        workspace.scope, streams, request.after, workspace.position
+    )
+    page = events[: request.limit]
+    steps = tuple(_step(workspace, one) for one in page)
+    return Timeline(steps, page[-1].position if len(events) > len(page) else None)
+
+
+def _step(workspace: Reading, recorded: Recorded[Event]) -> Step:
+    data = msgspec.to_builtins(event := recorded.event)
+    if isinstance(event, Searched):
+        data["query"] = from_blob(workspace.blobs, event.query, Salted[str]).value
+        data["citations"] = [
+            i.citation for i in from_blob(workspace.blobs, event.choice, Choice).items
+        ]
+    return Step(recorded.position, recorded.time, recorded.actor, data.pop("type"), data)

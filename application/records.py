@@ -1,0 +1,100 @@
+"""Showing a recorded selection again, and importing or deleting one."""
+
+from functools import cache
+
+from msgspec import Struct
+
+from application.context import Context, Query, Request, Written
+from application.selections import Pack, as_pack
+from application.setting import run_of
+from application.workspace import Reading, reading, writing
+from domain import selection
+from domain.blob import Blobs, Salted, body_of, from_blob
+from domain.errors import Conflict, Gone, NotFound
+from domain.identity import Hash, Id, short_id
+from domain.pack import block
+from domain.pack.block import Framing, Reader
+from domain.secrets import mask
+from domain.selection import HISTORY, Choice, SelectionImported
+from projections.run_history import SelectionRow
+from projections.sql_model import FOREVER
+
+
+class GetSelection(Query, frozen=True):
+    selection: Id
+
+
+def get_selection(context: Context, request: GetSelection) -> Pack:
+    """Show a recorded pack exactly as it was, from its references and without ranking."""
+    workspace = reading(context, request)
+    row = undeleted(workspace, request.selection)
+    if isinstance(row.event, SelectionImported):
+        raise Conflict(
+            f"Selection {request.selection!r} was imported. Its run's snapshot has its text."
+        )
+    choice = from_blob(workspace.blobs, row.event.choice, Choice)
+    framing = from_blob(workspace.blobs, row.event.framing, Framing)
+    text = block.assemble(framing, choice.items, reader(workspace.blobs))
+    return as_pack(row.event, row.revision, row.position, text, choice)
+
+
+def undeleted(workspace: Reading, id: str) -> SelectionRow:
+    """A selection as it stood then. Looking into the past does not undo its deletion."""
+    history, head = workspace.services.history, workspace.services.log.head()
+    row = history.selection(workspace.scope, head, id)
+    if row is None or row.position > workspace.position:
+        raise NotFound("selection", id)
+    if row.deleted_at != FOREVER:
+        raise Gone(f"Selection {id!r} was deleted at position {row.deleted_at}.")
+    return row
+
+
+def reader(blobs: Blobs) -> Reader:
+    return cache(lambda blob: body_of(blobs, blob).decode().split("\n"))
+
+
+def imported_text(workspace: Reading, imported: SelectionImported) -> str:
+    return from_blob(workspace.blobs, imported.text, Salted[str]).value
+
+
+class ImportSelection(Request, frozen=True):
+    run: Id
+    text: str
+    agent: Id | None = None
+    role: Id | None = None
+    hash: Hash | None = None
+
+
+class Imported(Struct, frozen=True):
+    selection: str
+    position: int
+
+
+def import_selection(context: Context, request: ImportSelection) -> Imported:
+    """Keep a pack that another system made. What it lacks is left empty."""
+    text = mask(request.text)
+    with writing(context, request) as workspace:
+        run_of(context, workspace, request.run)
+        id = f"sel-{short_id(request.run, workspace.position, length=10)}"
+        imported = SelectionImported(
+            id, request.run, request.agent, request.role, request.hash, workspace.keep(text)
+        )
+        workspace.append(selection.stream_of(imported), [imported])
+    return Imported(id, workspace.position)
+
+
+class DeleteSelection(Request, frozen=True):
+    selection: Id
+
+
+def delete_selection(context: Context, request: DeleteSelection) -> Written:
+    """Withdraw a selection's contents from every reader, and leave a tombstone in its run."""
+    row = context.services.history.selection(*reading(context, request).at, request.selection)
+    if row is None:
+        raise NotFound("selection", request.selection)
+    stream = selection.stream_of(row.event)
+    with writing(context, request) as workspace:
+        workspace.append(
+            stream, selection.delete(workspace.load(HISTORY, stream), request.selection)
+        )
+    return Written(workspace.position)

@@ -1,0 +1,93 @@
+"""Each kind of entity that callers save directly, in an order in which they can be created."""
+
+from typing import Any
+
+from application.readable import corpus_of, current_maps
+from application.resource import Resource
+from application.workspace import Reading
+from domain import card, delivery, knowledge, memory, skills
+from domain import configuration as config
+from domain.limits import Limits
+
+
+def _within_task_limit(limits: Limits, task: card.Card | card.WorkOrder) -> None:
+    limits.check("task_bytes", "The task", len(f"{task.title}{task.description}".encode()))
+
+
+def _within_document_limit(limits: Limits, source: knowledge.Source) -> None:
+    limits.check("document_bytes", "The document", len(source.text.encode()))
+
+
+def _unmatched_component(workspace: Reading, incident: delivery.Incident) -> list[str]:
+    repositories = [entry.id for entry in workspace.entries(config.REPOSITORY)]
+    if len(
+        corpus_of(workspace, current_maps(workspace, repositories, {})).within(incident.component)
+    ):
+        return []
+    return [f"The component {incident.component!r} matches no service and no path in any map."]
+
+
+COLLECTIONS = Resource(knowledge.COLLECTION, "collections")
+SKILLS = Resource(config.SKILL, "skills", warn=lambda _, skill: skills.warnings(skill))
+WORKERS = Resource(
+    config.WORKER, "workers", {"skill": config.SKILL, "collections": knowledge.COLLECTION}
+)
+CREWS = Resource(
+    config.CREW, "crews", dict.fromkeys(("leader", "members", "reviewers"), config.WORKER)
+)
+TOOL_POLICIES = Resource(config.TOOL_POLICY, "tool-policies")
+REPOSITORIES = Resource(config.REPOSITORY, "repositories")
+PRODUCT_LINKS = Resource(config.PRODUCT_LINK, "product-links")
+FACTORIES = Resource(config.FACTORY, "factories", {"collections": knowledge.COLLECTION})
+WORKFLOWS = Resource(config.WORKFLOW, "workflows", {"factory": config.FACTORY})
+STATIONS = Resource(
+    config.STATION,
+    "stations",
+    {
+        "workflow": config.WORKFLOW,
+        "worker": config.WORKER,
+        "crew": config.CREW,
+        "tool_policy": config.TOOL_POLICY,
+    },
+)
+NODES = Resource(
+    knowledge.NODE, "nodes", {"product_link": config.PRODUCT_LINK}, document=knowledge.node_document
+)
+CONFIGURATION: tuple[Resource[Any], ...] = (
+    *(COLLECTIONS, SKILLS, WORKERS, CREWS, TOOL_POLICIES, REPOSITORIES, PRODUCT_LINKS),
+    *(FACTORIES, WORKFLOWS, STATIONS, NODES),
+)
+
+SOURCES = Resource(
+    knowledge.SOURCE,
+    "sources",
+    {"collection": knowledge.COLLECTION},
+    check=_within_document_limit,
+    document=knowledge.source_document,
+    unlisted=("text",),
+)
+TEMPLATES = Resource(card.TEMPLATE, "templates")
+WORK_ORDERS = Resource(card.WORK_ORDER, "work-orders", check=_within_task_limit)
+CARDS = Resource(
+    card.CARD,
+    "cards",
+    {
+        "workflow": config.WORKFLOW,
+        "station": config.STATION,
+        "work_order": card.WORK_ORDER,
+        "template": card.TEMPLATE,
+    },
+    check=_within_task_limit,
+)
+COMMENTS = Resource(card.COMMENT, "comments", {"card": card.CARD}, within="card")
+ARTIFACTS = Resource(card.ARTIFACT, "artifacts", {"card": card.CARD}, within="card")
+
+PULL_REQUESTS = Resource(delivery.PULL_REQUEST, "pull-requests", {"card": card.CARD})
+PRODUCTION_ISSUES = Resource(delivery.PRODUCTION_ISSUE, "production-issues", {"card": card.CARD})
+REVERTS = Resource(delivery.REVERT, "reverts", {"card": card.CARD})
+INCIDENTS = Resource(delivery.INCIDENT, "incidents", warn=_unmatched_component)
+
+MEMORIES = Resource(memory.MEMORY, "memories")
+"""Only read this way. `application.memories` has its commands."""
+
+DECLARABLE: tuple[Resource[Any], ...] = (*CONFIGURATION, SOURCES, TEMPLATES, WORK_ORDERS, CARDS)

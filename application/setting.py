@@ -1,0 +1,164 @@
+"""The configuration that a run works under, and what each of its participants may read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from application.context import Context, Request
+from application.workspace import Reading
+from domain import configuration as config
+from domain import grants, memory, run
+from domain.card import CARD, REQUIREMENTS, Card
+from domain.entity import Kind
+from domain.errors import Forbidden, NotFound
+from domain.identity import DEFAULT, Hash, Id, digest
+from domain.knowledge import COLLECTION
+from domain.run import RUN, Run
+from domain.watch import Change, Watch, judge
+
+WORKER_ROLE = "worker"
+
+
+class OfParticipant(Request, frozen=True, kw_only=True):
+    """An attempt's token names its own participant, and need not say so."""
+
+    run: Id
+    agent: Id = DEFAULT
+    role: Id = WORKER_ROLE
+
+
+class Participant(NamedTuple):
+    run: str
+    agent: str
+    role: str
+
+
+def participant(context: Context, run: str, agent: str, role: str) -> Participant:
+    if (attempt := context.caller.attempt) is None:
+        return Participant(run, agent, role)
+    if run != attempt.run:
+        raise NotFound("run", run)
+    if agent not in (DEFAULT, attempt.agent) or role not in (WORKER_ROLE, attempt.role):
+        raise Forbidden(f"This token acts only as {attempt.agent!r} in the role {attempt.role!r}.")
+    return Participant(run, attempt.agent, attempt.role)
+
+
+def participant_in(context: Context, request: OfParticipant) -> Participant:
+    return participant(context, request.run, request.agent, request.role)
+
+
+def run_of(context: Context, workspace: Reading, id: str) -> Run:
+    attempt = context.caller.attempt
+    found = None if attempt and attempt.run != id else workspace.load(RUN, run.stream(id))
+    if found is None:
+        raise NotFound("run", id)
+    return found
+
+
+def changes_under(workspace: Reading, run: Run) -> list[Change]:
+    """What has happened since to anything that the run read. The log alone is asked."""
+    streams, since = {w.stream for w in run.watches}, min(w.since for w in run.watches)
+    later = workspace.services.log.between(workspace.scope, streams, since, workspace.position)
+    return judge(run.watches, later, run.id)
+
+
+@dataclass
+class Setting:
+    """Each part is read when it is first needed, at the workspace's position."""
+
+    workspace: Reading
+    card_id: str
+    station_id: str
+
+    @classmethod
+    def of(cls, workspace: Reading, run: Run) -> "Setting":
+        return cls(workspace, run.start.card, run.start.station)
+
+    @cached_property
+    def card(self) -> Card:
+        return self.workspace.get(CARD, self.card_id)
+
+    @cached_property
+    def station(self) -> config.Station:
+        return self.workspace.get(config.STATION, self.station_id)
+
+    @cached_property
+    def workflow(self) -> config.Workflow:
+        return self.workspace.get(config.WORKFLOW, self.card.workflow)
+
+    @cached_property
+    def factory(self) -> config.Factory:
+        return self.workspace.get(config.FACTORY, self.workflow.factory)
+
+    @cached_property
+    def policy(self) -> config.ToolPolicy:
+        return self.workspace.get(config.TOOL_POLICY, self.station.tool_policy)
+
+    @cached_property
+    def roster(self) -> tuple[str, ...]:
+        """The station's workers, its own or its crew's leader first."""
+        if self.station.crew is None:
+            return (self.station.worker,)
+        return self.workspace.get(config.CREW, self.station.crew).roster
+
+    @property
+    def memory_scopes(self) -> list[tuple[memory.Level, str]]:
+        return [
+            ("workspace", self.workspace.scope.workspace),
+            ("factory", self.workflow.factory),
+            ("workflow", self.card.workflow),
+            ("station", self.station_id),
+        ]
+
+    def worker_of(self, agent: str) -> str:
+        """An agent that is no worker, such as an outside runtime, stands in for the station's."""
+        is_worker = agent != DEFAULT and self.workspace.saved(config.WORKER, agent)
+        return agent if is_worker or agent in self.roster else self.roster[0]
+
+    def collections(self, agent: str) -> tuple[str, ...]:
+        """What an agent may read. A worker from off the roster gains nothing by stepping in."""
+        worker = self.worker_of(agent)
+        workers = {worker} if worker in self.roster else {worker, self.roster[0]}
+        return grants.readable(
+            (entry.id for entry in self.workspace.entries(COLLECTION)),
+            self.factory.collections,
+            *(self.workspace.get(config.WORKER, id).collections for id in workers),
+        )
+
+    def worker_watches(self, worker: str) -> Iterator[Watch]:
+        yield self.watch(config.WORKER, worker)
+        if skill := self.workspace.get(config.WORKER, worker).skill:
+            yield self.watch(config.SKILL, skill)
+
+    def watch(self, kind: Kind[Any], id: str, *fields: str) -> Watch:
+        return Watch(kind.stream(id), self.workspace.position, fields or None)
+
+    def watches(self) -> Iterator[Watch]:
+        """All that a run has read by the time that it starts."""
+        yield self.watch(CARD, self.card_id, *REQUIREMENTS, "workflow", "station", "holds")
+        yield self.watch(config.WORKFLOW, self.card.workflow, "factory")
+        yield from self._station_watches()
+        for scope in self.memory_scopes:
+            yield Watch(memory.stream(*scope), self.workspace.position)
+
+    def station_fingerprint(self) -> Hash:
+        """Changes with any revision of the station or of what it is made of."""
+        latest = (self.workspace.last(watch.stream) for watch in self._station_watches())
+        return digest(msgspec.json.encode([(one.stream, one.version) for one in latest if one]))
+
+    def requirements_hash(self) -> Hash:
+        requirements = [getattr(self.card, field) for field in REQUIREMENTS]
+        return digest(msgspec.json.encode(requirements, order="deterministic"))
+
+    def _station_watches(self) -> Iterator[Watch]:
+        yield self.watch(config.WORKSPACE, self.workspace.scope.workspace)
+        yield self.watch(config.FACTORY, self.workflow.factory)
+        yield self.watch(config.STATION, self.station_id)
+        yield self.watch(config.TOOL_POLICY, self.station.tool_policy)
+        if self.station.crew:
+            yield self.watch(config.CREW, self.station.crew)
+        for worker in self.roster:
+            yield from self.worker_watches(worker)

@@ -1,0 +1,106 @@
+"""Creating and reading workspaces."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from application.context import AsOf, Context, Query, Request
+from application.masking import masked
+from application.workspace import Reading, Writing, position_at, reading, writing
+from domain import configuration as config
+from domain import skills
+from domain.configuration import WORKSPACE, Workspace
+from domain.entity import Kind
+from domain.errors import NotFound
+from domain.identity import DEFAULT
+from domain.knowledge import COLLECTION
+from domain.values import Count, Value
+
+DEFAULTS: tuple[Kind[Any], ...] = (
+    *(COLLECTION, config.WORKER, config.TOOL_POLICY),
+    *(config.FACTORY, config.WORKFLOW, config.STATION),
+)
+"""A new workspace has one of each, for any request that names none."""
+
+
+class StoredWorkspace(Struct, frozen=True):
+    id: str
+    version: int
+    position: int
+    name: str
+    paused: bool
+
+
+class PutWorkspace(Request, frozen=True):
+    name: str = ""
+    paused: bool = False
+    if_match: Count | None = None
+
+
+def put_workspace(context: Context, request: PutWorkspace) -> StoredWorkspace:
+    """Create a workspace, with its defaults and a copy of each shipped skill, or replace it."""
+    id = request.workspace
+    if not context.caller.may_enter(id):
+        raise NotFound("workspace", id)
+    with context.services.writer.writing():
+        workspace = Writing(context, id)
+        workspace.expect(WORKSPACE, id, request.if_match)
+        is_new = not workspace.saved(WORKSPACE, id)
+        workspace.save(WORKSPACE, id, masked(Workspace(request.name, request.paused)))
+        if is_new:
+            for name, skill in skills.SHIPPED.items():
+                workspace.save(config.SKILL, name, skill)
+            for kind in DEFAULTS:
+                workspace.save(kind, DEFAULT, kind.shape())
+    return (
+        replace(_stored(workspace), position=workspace.position) if is_new else _stored(workspace)
+    )
+
+
+class PatchWorkspace(Request, frozen=True):
+    name: str | UnsetType = UNSET
+    paused: bool | UnsetType = UNSET
+    if_match: Count | None = None
+
+
+def patch_workspace(context: Context, request: PatchWorkspace) -> StoredWorkspace:
+    """Change the fields given."""
+    given = {n: v for n in Workspace.__struct_fields__ if (v := getattr(request, n)) is not UNSET}
+    with writing(context, request) as workspace:
+        workspace.expect(WORKSPACE, request.workspace, request.if_match)
+        patched = replace(workspace.get(WORKSPACE, request.workspace), **given)
+        workspace.save(WORKSPACE, request.workspace, masked(patched))
+    return _stored(workspace)
+
+
+class GetWorkspace(Query, frozen=True):
+    pass
+
+
+def get_workspace(context: Context, request: GetWorkspace) -> StoredWorkspace:
+    """Read the workspace."""
+    return _stored(reading(context, request))
+
+
+class ListWorkspaces(Value, frozen=True):
+    as_of: AsOf = None
+
+
+class Workspaces(Struct, frozen=True):
+    items: tuple[StoredWorkspace, ...]
+
+
+def list_workspaces(context: Context, request: ListWorkspaces) -> Workspaces:
+    """List the workspaces that the caller may enter."""
+    position = position_at(context, request.as_of)
+    ids = context.services.catalog.subjects(context.caller.organization, position, WORKSPACE.name)
+    entered = filter(context.caller.may_enter, ids)
+    return Workspaces(tuple(_stored(Reading(context, id, position)) for id in entered))
+
+
+def _stored(workspace: Reading) -> StoredWorkspace:
+    id = workspace.scope.workspace
+    entity, saved = workspace.get(WORKSPACE, id), workspace.saved(WORKSPACE, id)
+    assert saved
+    return StoredWorkspace(id, saved.version, saved.position, entity.name, entity.paused)

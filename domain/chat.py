@@ -1,0 +1,108 @@
+"""Fitting a chat request, in OpenAI's shape or Anthropic's, to a model's window."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.errors import Invalid
+from domain.identity import Hash, digest
+
+Json = dict[str, Any]
+
+BYTES_PER_TOKEN = 4
+
+_INSTRUCTIONS = ("system", "developer")
+_BRIEF_MARKS = ("<satchel-brief>", "<satchel-pack>")
+_REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
+
+
+class Fitted(NamedTuple):
+    request: Json
+    dropped_messages: int
+
+
+def encoded(value: object) -> bytes:
+    """The bytes that are hashed and measured: compact JSON in UTF-8, with sorted keys."""
+    return msgspec.json.encode(value, order="sorted")
+
+
+def tokens_in(size_bytes: int) -> int:
+    return -(-size_bytes // BYTES_PER_TOKEN)
+
+
+def fit(request: Json, window_tokens: int) -> Fitted:
+    """Drop the oldest turns until the request and its reply fit.
+
+    Instructions, the brief, the last thing that the user said and the last turn always stay. A
+    tool call and its results stay or go together.
+    """
+    turns = _turns(request.get("messages"))
+    reply = max([0, *(request[key] for key in _REPLY_LIMITS if type(request.get(key)) is int)])
+    excess = len(encoded(request)) - (window_tokens - reply) * BYTES_PER_TOKEN
+    if excess <= 0:
+        return Fitted(request, 0)
+    pinned, kept, opened = _pinned(turns), [], False
+    for index, turn in enumerate(turns):
+        role = turn[0].get("role")
+        # What is left must not open with the assistant, answering something that is gone.
+        if index in pinned or (excess <= 0 and (opened or role == "user")):
+            kept += turn
+            opened |= role == "user"
+        else:
+            excess -= sum(len(encoded(message)) + 1 for message in turn)
+    if excess > 0:
+        raise Invalid(
+            f"The instructions, the brief and the last turn are {tokens_in(excess):,} tokens too "
+            f"many for a window of {window_tokens:,}, of which {reply:,} are kept for the reply."
+        )
+    return Fitted(request | {"messages": kept}, len(request["messages"]) - len(kept))
+
+
+def _turns(messages: object) -> list[list[Json]]:
+    if not (isinstance(messages, list) and all(isinstance(one, dict) for one in messages)):
+        raise Invalid("The chat request needs `messages`, a list of objects.")
+    turns: list[list[Json]] = []
+    for message in messages:
+        if turns and _is_tool_result(message):
+            turns[-1].append(message)
+        else:
+            turns.append([message])
+    return turns
+
+
+def _is_tool_result(message: Json) -> bool:
+    content = message.get("content")
+    blocks = content if isinstance(content, list) else []
+    return message.get("role") in ("tool", "function") or any(
+        isinstance(block, dict) and block.get("type") == "tool_result" for block in blocks
+    )
+
+
+def _pinned(turns: list[list[Json]]) -> set[int]:
+    def where(*roles: str) -> list[int]:
+        return [index for index, turn in enumerate(turns) if turn[0].get("role") in roles]
+
+    users = where("user")
+    briefs = [
+        i for i in users if any(m in text for text in _strings(turns[i]) for m in _BRIEF_MARKS)
+    ]
+    return {*where(*_INSTRUCTIONS), *(briefs or users[:1]), *users[-1:], len(turns) - 1}
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        yield from chain.from_iterable(
+            map(_strings, value.values() if isinstance(value, dict) else value)
+        )
+
+
+def block_hashes(request: Json) -> set[Hash]:
+    """The hash of each whole pack in the request's text."""
+    opening, closing = "<satchel-pack>", "</satchel-pack>"
+    pieces = (piece for text in _strings(request) for piece in text.split(opening)[1:])
+    inner = (piece.partition(closing)[0] for piece in pieces if closing in piece)
+    return {digest(f"{opening}{text}{closing}\n".encode()) for text in inner}

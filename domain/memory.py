@@ -1,0 +1,86 @@
+"""Notes that agents are given once a person has approved them.
+
+A note is an entity. Each scope also has a stream of what is in force in it, so that a run which
+watches the scope sees an addition too.
+"""
+
+from typing import Literal, assert_never
+
+from msgspec.structs import replace
+
+from domain.entity import Filing, Kind
+from domain.errors import Conflict
+from domain.identity import Id
+from domain.log import Decider, Event, Recorded
+from domain.values import Value
+
+Level = Literal["workspace", "factory", "workflow", "station"]
+Status = Literal["proposed", "approved", "rejected", "retired"]
+
+
+class Memory(Value, frozen=True):
+    text: str
+    scope: Level
+    scope_id: Id
+    status: Status = "proposed"
+
+
+class MemoryApproved(Event, frozen=True, tag="memory.approved.v1"):
+    memory: str
+
+
+class MemoryRevised(Event, frozen=True, tag="memory.revised.v1"):
+    memory: str
+
+
+class MemoryRetired(Event, frozen=True, tag="memory.retired.v1"):
+    memory: str
+
+
+ScopeEvent = MemoryApproved | MemoryRevised | MemoryRetired
+
+MEMORY = Kind("memory", Memory, lambda memory: Filing(category=memory.status))
+
+_FOLLOWS: dict[Status, Status] = {
+    "approved": "proposed",
+    "rejected": "proposed",
+    "retired": "approved",
+}
+
+
+def evolve(in_force: tuple[str, ...], recorded: Recorded[ScopeEvent]) -> tuple[str, ...]:
+    match event := recorded.event:
+        case MemoryApproved():
+            return (*in_force, event.memory)
+        case MemoryRevised():
+            return in_force
+        case MemoryRetired():
+            return tuple(id for id in in_force if id != event.memory)
+        case _:
+            assert_never(event)
+
+
+IN_FORCE: Decider[tuple[str, ...], ScopeEvent] = Decider((), evolve)
+
+
+def stream(scope: Level, scope_id: str) -> str:
+    return f"memory_scope/{scope}/{scope_id}"
+
+
+def moved(id: str, memory: Memory, status: Status) -> Memory:
+    if memory.status not in (status, _FOLLOWS.get(status)):
+        raise Conflict(f"Memory {id!r} is {memory.status}, so it cannot be {status}.")
+    return replace(memory, status=status)
+
+
+def revised(id: str, memory: Memory, text: str) -> Memory:
+    if memory.status in ("rejected", "retired"):
+        raise Conflict(f"Memory {id!r} is {memory.status}. Propose a new one.")
+    return replace(memory, text=text)
+
+
+def effect(id: str, before: Memory, after: Memory) -> list[ScopeEvent]:
+    """What a change to a note does to its scope."""
+    if after.status == "approved" and before != after:
+        return [MemoryRevised(id) if before.status == "approved" else MemoryApproved(id)]
+    return [MemoryRetired(id)] if (before.status, after.status) == ("approved", "retired") else []

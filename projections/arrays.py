@@ -54,13 +54,13 @@ def offsets_of(sizes: Ints | list[int]) -> Ints:
 def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every index within the ranges, after the number of the range that it lies in."""
     sizes = stops - starts
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (starts - offsets_of(sizes)[:-1])[owner]
+    owner = np.arange(len(sizes)).repeat(sizes)
+    return owner, np.arange(len(owner)) + (stops - sizes.cumsum())[owner]
 
 
 def join(wanted: Ints, ordered: Ints) -> tuple[Ints, Ints]:
     """Every pair of an index into `wanted` and an index into `ordered` with equal values."""
-    return spread(np.searchsorted(ordered, wanted), np.searchsorted(ordered, wanted, side="right"))
+    return spread(ordered.searchsorted(wanted), ordered.searchsorted(wanted, side="right"))
 
 
 def locate(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Maps, sources and added nodes read as one corpus, which is what the pack rule queries."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,12 +14,11 @@ from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Rel
 from domain.pack.weights import PAGE_ENTRIES
 from domain.paths import Purpose
 from projections.arrays import hashed, offsets_of
-from projections.documents import read_facts
 from projections.graph.bridges import Bridge, Bridges
 from projections.graph.chart import NOWHERE
 from projections.index import Indexed
 from projections.pages import Pages
-from projections.search.bm25 import bm25
+from projections.search.bm25 import bm25, rarity
 from projections.search.meaning import WordVectors, cosines, embed
 from projections.search.postings import Hits
 from projections.subjects import (
@@ -48,12 +47,7 @@ class IndexedCorpus:
         self._blobs = blobs
         self._generated: dict[Hash, Blob] = {}
         self._maps = maps
-        self._facts = cache(partial(read_facts, blobs))
-        self._pages = cache(
-            partial(
-                Pages, facts=self._facts, lines=self.lines, entries=PAGE_ENTRIES, summaries=False
-            )
-        )
+        self._pages = cache(self._pages_of)
         self._word_vectors = word_vectors
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
@@ -66,8 +60,14 @@ class IndexedCorpus:
         weights = np.fromiter(terms.values(), float)
         return bm25(self._hits(field, list(terms)), weights, self._lengths(field))
 
+    def rarity(self, terms: Sequence[str]) -> Floats:
+        hits = self._hits(Field.FILE_TEXT, terms)
+        is_held = np.bincount(hits.term, minlength=len(terms)) > 0
+        return rarity(hits, len(terms), self._lengths(Field.FILE_TEXT)) * is_held
+
     def coverage(self, terms: Sequence[str]) -> float:
-        held = np.bincount(self._hits(Field.FILE_TEXT, terms).row)
+        files = self._hits(Field.FILE_TEXT, terms).row
+        held = np.bincount(files[~np.isin(self.nodes.purpose[files], (Purpose.TEST, Purpose.DATA))])
         return int(held.max(initial=0)) / max(len(terms), 1)
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
@@ -130,22 +130,22 @@ class IndexedCorpus:
         one, local = self._owner(self._first_node, node)
         landmark = one.view.chart[local]
         if local not in one.view.chart.pages:
-            one.view.chart.pages[local] = self._pages(one.view).sections(local)
+            one.view.chart.pages[local] = self._pages(one).sections(local)
         return [
             (describe_section(one.repository, landmark, it, self.generate(it.text)), it.quotes)
             for it in one.view.chart.pages[local]
         ]
 
     def changes(self) -> Changes:
-        moved = [
-            one.commits.changes._replace(file=one.commits.changes.file + first)
-            for one, first in self._placed()
+        first_commit = offsets_of([len(one.commits) for one in self._maps]).tolist()
+        tables = [
+            one.commits.changes(first, commit)
+            for (one, first), commit in zip(self._placed(), first_commit, strict=False)
         ]
-        return _stacked(Changes, moved)
+        return _stacked(Changes, tables)
 
-    def precedents(self, terms: Mapping[str, float], commits: int) -> Floats:
-        credit = [one.commits.precedents(terms, commits, len(one.view)) for one in self._maps]
-        return np.concatenate(credit)
+    def match_commits(self, terms: Mapping[str, float]) -> Floats:
+        return _joined([one.commits.match(terms) for one in self._maps])
 
     def kinds(self, nodes: Ints) -> list[str]:
         return list(
@@ -158,7 +158,7 @@ class IndexedCorpus:
             return describe_landmark(one.repository, one.view.chart[local], one.view.files)
         file, index = one.view.place_of(local)
         [kind] = self.kinds(np.array([node]))
-        return describe_node(one.repository, file, self._facts(file.facts), index, kind)
+        return describe_node(one.repository, file, one.facts(file.facts), index, kind)
 
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
@@ -184,6 +184,9 @@ class IndexedCorpus:
         """The generated texts that these items show, which must be stored along with them."""
         return [self._generated[item.blob] for item in items if item.blob in self._generated]
 
+    def _pages_of(self, one: Indexed) -> Pages:
+        return Pages(one.view, one.facts, self.lines, entries=PAGE_ENTRIES, summaries=False)
+
     def _lines(self, blob: Hash) -> list[str]:
         data = self._generated[blob].data if blob in self._generated else body_of(self._blobs, blob)
         return data.decode().split("\n")
@@ -203,7 +206,7 @@ class IndexedCorpus:
                 elif not name:
                     return first + node
                 else:
-                    facts = self._facts(one.view.place_of(node)[0].facts)
+                    facts = one.facts(one.view.place_of(node)[0].facts)
                     names = map(facts.qualified_name, range(len(facts.parts)))
                     return next(
                         (first + node + 1 + i for i, n in enumerate(names) if n == name), None

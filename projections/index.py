@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.blob import Blobs, from_blob
+from domain.facts import Facts
 from domain.identity import Hash, digest, short_id
 from domain.log import Scope
 from domain.pack.corpus import Bools, Ints
 from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
 from projections.arrays import ArrayCache, Arrays, packed, unpacked
+from projections.documents import read_facts
 from projections.graph.links import link
 from projections.graph.resolver import Resolvers
 from projections.search import batches, commits
@@ -24,6 +26,7 @@ from projections.view import View, lay_out, segment_keys
 
 WARM_MAPS = 16
 WARM_SHELVES = 256
+WARM_FILES = 512
 
 Progress = Callable[[str, int, int], None]
 """Told the name of a step, how much of it is done, and how much there is."""
@@ -41,6 +44,7 @@ class Indexed(NamedTuple):
     repository: str | None
     view: View
     commits: Commits
+    facts: Callable[[Hash | None], Facts]
 
 
 class Index:
@@ -71,12 +75,20 @@ class Index:
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
             self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
-        return Indexed(repository, view, Commits(history, view.paths, view.file_nodes))
+        return Indexed(
+            repository, view, Commits(history, view.paths, view.file_nodes), self._facts(scope)
+        )
 
     def _shelf(self, scope: Scope, name: str, files: tuple[File, ...]) -> Indexed:
         """Documents from outside any repository, in the order of their ids."""
         view = self._view(scope, f"shelf/{name}", files, lambda: files, lambda _: Purpose.KNOWLEDGE)
-        return Indexed(None, view, Commits(commits.index([]), view.paths, view.file_nodes))
+        return Indexed(
+            None, view, Commits(commits.index([]), view.paths, view.file_nodes), self._facts(scope)
+        )
+
+    def _facts(self, scope: Scope) -> Callable[[Hash | None], Facts]:
+        """What it remembers lasts only as long as the view that it serves."""
+        return lru_cache(WARM_FILES)(partial(read_facts, self._blobs(scope)))
 
     def _view(
         self,

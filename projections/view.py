@@ -77,8 +77,8 @@ class View:
         found = []
         for segment, node_of_row in zip(self.segments, self._node_of_row, strict=True):
             term, row, times = segment.postings[field].look_up(terms)
-            node = node_of_row[row]
-            shown = node != HIDDEN
+            node = node_of_row.take(row)
+            shown = node != HIDDEN if node.min(initial=0) == HIDDEN else slice(None)
             found.append(Hits(term[shown], node[shown], times[shown]))
         return found
 

@@ -57,6 +57,10 @@ class Shape(IntEnum):
     OUTSIDE_SYSTEM = 12
 
 
+def is_part(shapes: Ints) -> Bools:
+    return np.asarray((shapes != Shape.FILE) & (shapes < Shape.SERVICE))
+
+
 class Relation(IntEnum):
     """What sort of thing an edge is."""
 
@@ -107,6 +111,7 @@ class Changes(NamedTuple):
     """One row for each file that each commit touched."""
 
     file: Ints
+    commit: Ints
     time: Ints
     is_revert: Bools
 
@@ -122,8 +127,11 @@ class Corpus(Protocol):
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         """Each node's BM25 score."""
 
+    def rarity(self, terms: Sequence[str]) -> Floats:
+        """Each term's inverse frequency among files, or 0 if none holds it."""
+
     def coverage(self, terms: Sequence[str]) -> float:
-        """The most of these terms that any one file holds, from 0 to 1."""
+        """The most of these terms that any one file holds, from 0 to 1. Tests and data aside."""
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         """Every pair of a term's index and a node that holds that term."""
@@ -154,8 +162,8 @@ class Corpus(Protocol):
 
     def changes(self) -> Changes: ...
 
-    def precedents(self, terms: Mapping[str, float], commits: int) -> Floats:
-        """Credit to the files of those commits whose subjects match best."""
+    def match_commits(self, terms: Mapping[str, float]) -> Floats:
+        """The BM25 score of each commit's subject."""
 
     def kinds(self, nodes: Ints) -> list[str]:
         """The kind of item that each node would make."""

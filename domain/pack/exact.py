@@ -8,8 +8,8 @@ _GRAIN = 2.0**20
 
 
 def total(index: Ints, values: Floats, size: int) -> Floats:
-    """Sum the values by index. They are summed as whole numbers, so nothing is lost in rounding."""
-    return np.bincount(index, np.rint(values * _GRAIN), size) / _GRAIN
+    """Sum the values by index. They are made whole grains first, so no sum is ever rounded."""
+    return np.bincount(index, np.rint(values * _GRAIN) / _GRAIN, size).astype(float, copy=False)
 
 
 def greatest(index: Ints, values: Floats, size: int) -> Floats:

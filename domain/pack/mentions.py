@@ -1,27 +1,32 @@
 """Finding what a task mentions exactly: names, paths, stack frames and quoted messages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from domain.pack.corpus import Corpus, Field, Floats, Ints, Shape
+from domain.pack.corpus import Address, Corpus, Field, Floats, Ints, Shape
 from domain.pack.exact import greatest, saturate, total
 from domain.pack.task import Frame
+from domain.paths import Purpose
 
 FRAMES = 40
-FRAME_DECAY = 0.85
+FRAME_DECAY = 0.6
 
 
 def named(corpus: Corpus, names: Mapping[str, float]) -> Floats:
     """How surely each symbol is meant. A name that many symbols share says little of any."""
     term, node = corpus.holders(Field.EXACT_NAME, list(names))
-    worth = np.fromiter(names.values(), float)[term] / np.sqrt(np.bincount(term)[term])
+    in_source = corpus.nodes.purpose[node] == Purpose.SOURCE
+    namesakes = np.where(in_source, np.bincount(term, in_source)[term], np.bincount(term)[term])
+    worth = np.fromiter(names.values(), float)[term] / np.sqrt(namesakes)
     return greatest(node, worth, len(corpus.nodes.shape))
 
 
 def quoted(corpus: Corpus, phrases: Sequence[str]) -> Floats:
     term, node = corpus.holders(Field.PHRASES, phrases)
-    return saturate(total(node, 1 / np.bincount(term)[term], len(corpus.nodes.shape)), half=1.5)
+    holders, holder = np.unique(node, return_inverse=True)
+    worth = saturate(total(holder, 1 / np.bincount(term)[term], len(holders)), half=1.5)
+    return greatest(holders, worth, len(corpus.nodes.shape))
 
 
 def mentioned(corpus: Corpus, paths: Sequence[Sequence[str]]) -> Floats:
@@ -34,6 +39,12 @@ def given(corpus: Corpus, paths: Sequence[str]) -> Floats:
     """The files at or under the paths that the caller named."""
     _, file = corpus.holders(Field.EXACT_PATH, [f"/{path}" for path in paths])
     return greatest(file, np.ones(len(file)), len(corpus.nodes.shape))
+
+
+def marked(corpus: Corpus, addresses: Iterable[Address]) -> Floats:
+    marks = np.zeros(len(corpus.nodes.shape))
+    marks[corpus.locate(addresses)] = 1
+    return marks
 
 
 def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:

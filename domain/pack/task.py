@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -13,9 +13,13 @@ from domain.routes import routes_in
 
 PLAIN_WORD = 0.2
 """What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
-MEANING_WORDS = 60
+HALF_WEIGHT_TERMS = 40
+"""A task says what matters first. A term this far in counts half, and one twice as far a third."""
+OPENING_CHARACTERS = 1000
+LEAST_GIST_WORDS = 8
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_URL = re.compile(r"https?://\S+")
 _DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
 _PATH = re.compile(r"[\w@.+\\/-]+")
 _PYTHON_FRAME = re.compile(r'File "([^"\n]{1,500})", line (\d{1,9})(?:, in (\w+))?')
@@ -37,6 +41,8 @@ class Task(Struct, frozen=True):
     """The title's terms, each with its weight."""
     text: dict[str, float]
     """The terms of the title and the description together."""
+    compounds: dict[str, float]
+    """Neighbouring words run together, as "foreign key" is in `ForeignKey`."""
     gist: tuple[str, ...]
     """The first words, from which the meaning is taken."""
     names: dict[str, float]
@@ -51,12 +57,13 @@ class Task(Struct, frozen=True):
 def read_task(title: str, description: str) -> Task:
     # An issue template's comments say nothing about this task.
     text = f"{title}\n{_COMMENT.sub(' ', description)}"
-    meaningful = (word for word in words.words(text[:2000]) if word not in words.STOP_WORDS)
-    gist = words.words(title)[:MEANING_WORDS] * 2 + list(meaningful)[:MEANING_WORDS]
+    prose = f"{title}\n{_URL.sub(' ', text[len(title) :])}"
+    spoken = words.words(prose[:OPENING_CHARACTERS])
     return Task(
         title=_weighted(words.terms(title)),
-        text=_weighted(words.terms(text)),
-        gist=tuple(gist),
+        text=_by_place(words.terms(prose)),
+        compounds=_by_place(words.terms(" ".join(map("".join, pairwise(spoken))))),
+        gist=tuple(spoken[: max(len(words.words(title)), LEAST_GIST_WORDS)]),
         names=_names(text),
         title_names=_names(title),
         paths=tuple(dict.fromkeys(_paths(text))),
@@ -74,6 +81,13 @@ def tails(path: str) -> tuple[str, ...]:
 
 def _weighted(terms: Sequence[str]) -> dict[str, float]:
     return {term: 1 + math.log(count) for term, count in Counter(terms).items()}
+
+
+def _by_place(terms: Sequence[str]) -> dict[str, float]:
+    counts: defaultdict[str, float] = defaultdict(float)
+    for place, term in enumerate(terms):
+        counts[term] += 1 / (1 + place / HALF_WEIGHT_TERMS)
+    return {term: math.log1p(2 * count) for term, count in counts.items()}
 
 
 def _names(text: str) -> dict[str, float]:

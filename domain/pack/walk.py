@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.pack.corpus import Corpus, Floats, Ints, Relation
-from domain.pack.exact import best, total
+from domain.pack.corpus import Bools, Corpus, Floats, Ints, Relation
+from domain.pack.exact import best, greatest, saturate, total
 from domain.pack.weights import FRONTIER, HOP_DECAY, POSSIBLE_EDGE
 
 
@@ -13,6 +13,8 @@ class Walk(NamedTuple):
     """The weight that reached each node."""
 
     near: Floats
+    called: Floats
+    """What arrived along an edge, and not against it."""
     from_other_files: Floats
     """Summed by file, leaving out what never left the file."""
     by_tests: Floats
@@ -22,25 +24,50 @@ class Walk(NamedTuple):
 
 
 def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
-    """Two hops, both ways. A hub passes on, and takes in, less over each of its many edges."""
+    """Two hops, both ways."""
     nodes, size = corpus.nodes, len(corpus.nodes.shape)
-    near, from_other_files, by_tests = np.zeros(size), np.zeros(size), np.zeros(size)
-    origins, left = seeds, []
-    for hop in (1, 2):
-        left.append(origins)
-        steps = corpus.steps(origins)
-        origin = origins[steps.origin]
-        damping = np.sqrt(np.sqrt(corpus.degrees[origin]) * corpus.degrees[steps.node])
-        carried = weights[steps.origin] * np.where(steps.certain, 1, POSSIBLE_EDGE) / damping
-        arrived = total(steps.node, carried, size)
-        leaves_file = nodes.file[steps.node] != nodes.file[origin]
-        from_other_files += total(nodes.file[steps.node], carried * leaves_file, size)
-        if hop == 1:
-            is_test = (steps.relation == Relation.TESTS) & ~steps.outgoing
-            by_tests = total(steps.node, carried * is_test, size)
-        else:
-            arrived[seeds] = 0  # a seed gains nothing from its own echo
-        near += arrived
-        origins = best(arrived, np.flatnonzero(arrived), FRONTIER)
-        weights = arrived[origins] * HOP_DECAY
-    return Walk(near, from_other_files, by_tests, corpus.withheld(np.concatenate(left)))
+    first = _hop(corpus, seeds, weights)
+    reached, at = np.unique(first.node, return_inverse=True)
+    arrived = total(at, first.weight, len(reached))
+    frontier = best(arrived, np.arange(len(reached)), FRONTIER)
+    second = _hop(corpus, reached[frontier], arrived[frontier] * HOP_DECAY)
+    second.weight[np.isin(second.node, seeds)] = 0  # a seed gains nothing from its own echo
+
+    origin, node, weight, outgoing, _ = _Hop._make(
+        map(np.concatenate, zip(first, second, strict=True))
+    )
+    leaves_file = nodes.file[node] != nodes.file[origin]
+    is_test = (first.relation == Relation.TESTS) & ~first.outgoing
+    return Walk(
+        near=total(node, weight, size),
+        called=total(node, weight * outgoing, size),
+        from_other_files=total(nodes.file[node], weight * leaves_file, size),
+        by_tests=total(first.node, first.weight * is_test, size),
+        withheld=corpus.withheld(np.concatenate([seeds, reached[frontier]])),
+    )
+
+
+def users(corpus: Corpus, weights: Floats) -> Floats:
+    """How much each node uses the weighted ones, from 0 to 1."""
+    used = best(weights, np.flatnonzero(weights > 0), FRONTIER)
+    hop = _hop(corpus, used, weights[used])
+    nodes, at = np.unique(hop.node, return_inverse=True)
+    use = saturate(total(at, hop.weight * ~hop.outgoing, len(nodes)), half=0.2)
+    return greatest(nodes, use, len(weights))
+
+
+class _Hop(NamedTuple):
+    origin: Ints
+    node: Ints
+    weight: Floats
+    outgoing: Bools
+    relation: Ints
+
+
+def _hop(corpus: Corpus, origins: Ints, weights: Floats) -> _Hop:
+    """A hub passes on, and takes in, less over each of its many edges."""
+    steps = corpus.steps(origins)
+    origin = origins[steps.origin]
+    damping = np.sqrt(np.sqrt(corpus.degrees[origin]) * corpus.degrees[steps.node])
+    carried = weights[steps.origin] * np.where(steps.certain, 1, POSSIBLE_EDGE) / damping
+    return _Hop(origin, steps.node, carried, steps.outgoing, steps.relation)

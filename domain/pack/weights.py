@@ -13,64 +13,126 @@ class Signal(NamedTuple):
     """What to say when this is the largest share. Mere priors give no reason."""
 
 
-# What the task says about a file. Every part of the file shares in these.
-FILE_TITLE = Signal("file_title", 2.2, "its file matches the title")
-FILE_TEXT = Signal("file_text", 1.2, "its file matches the task")
-FILE_NAMES = Signal("file_names", 1.0, "its file defines matching names")
-PATH_WORDS = Signal("path_words", 1.5, "its path matches the task")
-PATH_MENTIONED = Signal("path_mentioned", 2.0, "its file is named in the task")
-PATH_GIVEN = Signal("path_given", 6.0, "its path was given by the caller")
-WORKED_ON = Signal("worked_on", 4.0, "its file is in an earlier pull request for this work")
+class FileSignal(Signal):
+    """Every part of a file has the same value."""
+
+
+# What the task says about a file.
+FILE_TITLE = FileSignal("file_title", 1.10, "its file matches the title")
+FILE_TEXT = FileSignal("file_text", 1.83, "its file matches the task")
+FILE_NAMES = FileSignal("file_names", 0.00, "its file defines matching names")
+FILE_MEANING = FileSignal("file_meaning", 1.27, "its file is close in meaning to the task")
+PATH_TITLE = FileSignal("path_title", 0.3, "its path matches the title")
+PATH_WORDS = FileSignal("path_words", 0.62, "its path matches the task")
+PATH_MENTIONED = FileSignal("path_mentioned", 0.07, "its file is named in the task")
+FILE_NAMED = FileSignal("file_named", 0.53, "its file defines something named in the task")
+FILE_NAMED_IN_TITLE = FileSignal(
+    "file_named_in_title", 0.12, "its file defines something named in the title"
+)
+FILE_IN_TRACE = FileSignal("file_in_trace", 1.28, "its file is in the stack trace")
+FILE_QUOTED = FileSignal("file_quoted", 0.13, "its file holds a message quoted in the task")
+FILE_USES_NAMED = FileSignal("file_uses_named", 0.74, "its file uses something named in the task")
+FILE_CALLED = FileSignal("file_called", 0.45, "its file is used by the best matches")
+FILE_NEAR = FileSignal("file_near", 0.44, "its file is linked to the best matches")
+PATH_GIVEN = FileSignal("path_given", 6.0, "its path was given by the caller")
+WORKED_ON = FileSignal("worked_on", 4.0, "its file is in an earlier pull request for this work")
+
+# What has happened to its file.
+PRECEDENT = FileSignal("precedent", 0.80, "its file changed in commits like this task")
+PRECEDENT_TITLE = FileSignal("precedent_title", 0.57, "its file changed in commits like this task")
+TOPIC = FileSignal("topic", 0.66, "its file changed in commits like this task")
+TOPIC2 = FileSignal("topic2", 0.3, "its file changed in commits like this task")
+CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.92, "its file changes with matching tests")
+CHURN = FileSignal("churn", -0.92)
+RECENT = FileSignal("recent", 0.48, "its file changed recently")
+TROUBLE = FileSignal("trouble", 0.2, "a change to its file went wrong")
+
+# What its file is for.
+IN_TESTS = FileSignal("in_tests", -5.0)
+IN_PROSE = FileSignal("in_prose", -3.0)
+IN_SAMPLES = FileSignal("in_samples", -3.5)
+IN_DATA = FileSignal("in_data", -7.0)
+IN_OTHER = FileSignal("in_other", -2.0)
+TESTS_WANTED = FileSignal("tests_wanted", 2.5, "the task is about tests")
+PROSE_WANTED = FileSignal("prose_wanted", 4.0, "the task is about documentation")
 
 # What the task says about the part itself.
-TITLE = Signal("title", 2.0, "matches the title")
-TEXT = Signal("text", 2.0, "matches the task")
-NAME_WORDS = Signal("name_words", 1.0, "its name matches the task")
-NAMED = Signal("named", 1.2, "named in the task")
-NAMED_IN_TITLE = Signal("named_in_title", 1.5, "named in the title")
-OWNER_NAMED = Signal("owner_named", 0.8, "belongs to something named in the task")
-IN_TRACE = Signal("in_trace", 2.0, "in the stack trace")
-QUOTED = Signal("quoted", 2.0, "holds a message quoted in the task")
-ROUTED = Signal("routed", 5.0, "handles an endpoint named in the task")
-MEANING = Signal("meaning", 2.0, "close in meaning to the task")
+TITLE = Signal("title", 0.26, "matches the title")
+TEXT = Signal("text", 0.55, "matches the task")
+NAME_WORDS = Signal("name_words", 0.23, "its name matches the task")
+NAMED = Signal("named", 0.22, "named in the task")
+NAMED_IN_TITLE = Signal("named_in_title", 0.13, "named in the title")
+OWNER_NAMED = Signal("owner_named", 0.22, "belongs to something named in the task")
+IN_TRACE = Signal("in_trace", 0.60, "in the stack trace")
+QUOTED = Signal("quoted", 0.37, "holds a message quoted in the task")
+ROUTED = Signal("routed", 1.5, "handles an endpoint named in the task")
+MEANING = Signal("meaning", 0.41, "close in meaning to the task")
 ABOUT_SEEDS = Signal("about_seeds", 2.0, "speaks of the best matches in the code")
 
 # Where it lies in the map.
-NEAR = Signal("near", 1.2, "linked to the best matches")
-FILE_NEAR = Signal("file_near", 0.6, "its file is linked to the best matches")
-TESTS_SEED = Signal("tests_seed", 2.5, "tests one of the best matches")
-
-# What has happened to its file.
-PRECEDENT = Signal("precedent", 1.8, "its file changed in commits like this task")
-RECENT = Signal("recent", 0.3, "its file changed recently")
-TROUBLE = Signal("trouble", 0.2, "a change to its file went wrong")
+NEAR = Signal("near", 0.3, "linked to the best matches")
+CALLED = Signal("called", 0.19, "used by the best matches")
+USES_NAMED = Signal("uses_named", 0.25, "uses something named in the task")
+TESTS_SEED = Signal("tests_seed", 1.5, "tests one of the best matches")
 
 # What sort of thing it is.
-LENGTH = Signal("length", 1.0)
-IS_CLASS = Signal("is_class", -0.6)
-IS_DECLARATION = Signal("is_declaration", -0.5)
-IS_PASSAGE = Signal("is_passage", -0.8)
-IN_TESTS = Signal("in_tests", -5.0)
-IN_PROSE = Signal("in_prose", -3.0)
-IN_SAMPLES = Signal("in_samples", -3.5)
-IN_DATA = Signal("in_data", -7.0)
-IN_OTHER = Signal("in_other", -1.5)
+LENGTH = Signal("length", 0.44)
+EXTENT = Signal("extent", 0.18)
+IS_CLASS = Signal("is_class", -0.07)
+IS_DECLARATION = Signal("is_declaration", -0.17)
+IS_PASSAGE = Signal("is_passage", -0.07)
 
-# So that one file cannot fill the pack.
-CROWDING = Signal("crowding", -4.5)
+# How it stands among the parts of its own file.
+BEHIND = Signal("behind", -3.97)
+"""How far it trails the best. A part's own signals say more within a file than between files."""
+CROWDING = Signal("crowding", -1.5)
 CROWD = 4
 """How many better candidates from its own file cost a candidate half of that."""
 
+BEST_IN_FILE = {
+    FILE_MEANING: MEANING,
+    FILE_NAMED: NAMED,
+    FILE_NAMED_IN_TITLE: NAMED_IN_TITLE,
+    FILE_IN_TRACE: IN_TRACE,
+    FILE_QUOTED: QUOTED,
+    FILE_USES_NAMED: USES_NAMED,
+    FILE_CALLED: CALLED,
+}
+"""The signals of a file that are the highest value among its parts."""
+RELATIVE = frozenset(
+    {
+        FILE_TITLE,
+        FILE_TEXT,
+        FILE_NAMES,
+        FILE_NEAR,
+        PATH_TITLE,
+        PATH_WORDS,
+        PRECEDENT,
+        PRECEDENT_TITLE,
+        TOPIC,
+        TOPIC2,
+        CHANGES_WITH_TESTS,
+    }
+    | {TITLE, TEXT, NAME_WORDS, ABOUT_SEEDS, NEAR, CALLED, TESTS_SEED}
+)
+"""The signals that are measured against the best candidate's."""
 EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED, ROUTED)
 """The signals that point at a thing, where the others only resemble it."""
+SHORTLISTING = (TITLE, TEXT, NAME_WORDS, NAMED, IN_TRACE, QUOTED, ROUTED)
 
+TERMS_WEIGHED = 200
+TERMS_MATCHED = 48
+LEADING_TESTS = 20
 RECENT_DAYS = 30
 TROUBLE_DAYS = 180
-PRECEDENT_COMMITS = 30
+PRECEDENT_COMMITS = 50
 
-LEAST_COVERAGE = 0.3
-"""A task that mentions nothing exactly matches nothing unless one file holds this much of it."""
-OUTSIDE_SOURCE = 1.3
+LEAST_COVERAGE = 0.55
+"""A task that mentions nothing exactly is foreign unless one file holds this much of it."""
+FEW_FILES = 30
+"""Among this many files, half that coverage will do."""
+FOREIGN_CANDIDATES = 3
+OUTSIDE_SOURCE = 2.5
 """A match is measured against the best in source code. Other text can beat that by this factor."""
 
 SEEDS = 12
@@ -79,11 +141,10 @@ POSSIBLE_EDGE = 0.5
 FRONTIER = 60
 """How many of the nodes reached by the first hop make a second."""
 
-POOL = 1500
+POOL = 1200
 """How many nodes are scored in full."""
-SCORE_RANGE = 4.0
-LEAST_SHARE_OF_BEST = 0.45
-"""What falls short of the best by more than both of these, crowding aside, is noise."""
+SCORE_RANGE = 7.0
+"""What falls short of the best by more than this is noise."""
 CLOSELY_LINKED = 0.2
 """What the walk brought this much weight to is never noise."""
 
@@ -115,6 +176,8 @@ MOST_INCIDENTS = 10
 
 BUDGET_BYTES = 12_000
 KEPT_CANDIDATES = 200
+ASSURED = {"test": 2, "knowledge": 2}
+"""Room is kept for this many of the best of each kind, within its share."""
 SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
 LARGEST_SHARE = 0.4

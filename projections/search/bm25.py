@@ -25,5 +25,7 @@ def bm25(hits: Hits, weights: Floats, lengths: Ints) -> Floats:
         return np.zeros(len(lengths))
     mean_length = int(lengths.sum()) / np.count_nonzero(lengths)
     worth = weights * rarity(hits, len(weights), lengths) * (K1 + 1)
-    damping = K1 * (1 - B) + lengths[hits.row] * (K1 * B / mean_length)
-    return total(hits.row, worth[hits.term] * hits.times / (hits.times + damping), len(lengths))
+    damping = K1 * (1 - B) + lengths.take(hits.row) * (K1 * B / mean_length)
+    return total(
+        hits.row, worth.take(hits.term) * hits.times / (hits.times + damping), len(lengths)
+    )

@@ -6,7 +6,6 @@ import numpy as np
 
 from domain import words
 from domain.pack.corpus import Changes, Floats, Ints
-from domain.pack.exact import best, total
 from domain.system_map import Commit
 from projections.arrays import Arrays, hashed, locate, prefixed, under
 from projections.search.bm25 import bm25
@@ -31,18 +30,22 @@ class Commits:
 
     def __init__(self, arrays: Arrays, paths: Ints, file_nodes: Ints) -> None:
         self._subjects = Postings(**under("subjects", arrays))
-        self._size = arrays["size"]
         change, file = locate(arrays["paths"], paths)
-        self._commit = np.repeat(np.arange(len(self._size)), self._size)[change]
-        self.changes = Changes(
-            file_nodes[file], arrays["time"][self._commit], arrays["is_revert"][self._commit]
+        commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
+        self._changes = Changes(
+            file_nodes[file], commit, arrays["time"][commit], arrays["is_revert"][commit]
         )
 
-    def precedents(self, terms: Mapping[str, float], count: int, nodes: int) -> Floats:
-        """Each of the best matching commits shares its score among the files it touched."""
+    def __len__(self) -> int:
+        return len(self._subjects.lengths)
+
+    def changes(self, first_node: int, first_commit: int) -> Changes:
+        """With files and commits numbered on from these."""
+        changes = self._changes
+        return changes._replace(
+            file=changes.file + first_node, commit=changes.commit + first_commit
+        )
+
+    def match(self, terms: Mapping[str, float]) -> Floats:
         hits = self._subjects.look_up(hashed(terms))
-        scores = bm25(hits, np.fromiter(terms.values(), float), self._subjects.lengths)
-        chosen = best(scores, np.flatnonzero(scores), count)
-        credit = np.zeros(len(scores))
-        credit[chosen] = np.square(scores[chosen]) / np.sqrt(np.maximum(self._size[chosen], 1))
-        return np.sqrt(total(self.changes.file, credit[self._commit], nodes))
+        return bm25(hits, np.fromiter(terms.values(), float), self._subjects.lengths)

@@ -30,8 +30,12 @@ class Postings(NamedTuple):
 
     def look_up(self, terms: Ints) -> Hits:
         term, found = join(terms, self.terms)
-        owner, at = spread(self.offsets[found], self.offsets[found + 1])
-        return Hits(term[owner], self.rows[at], self.times[at])
+        starts, stops = self.offsets[found], self.offsets[found + 1]
+        runs = [slice(0), *map(slice, starts.tolist(), stops.tolist())]
+        rows, times = (
+            np.concatenate([one[run] for run in runs]) for one in (self.rows, self.times)
+        )
+        return Hits(np.repeat(term, stops - starts), rows, times)
 
     def regrouped(self, new_rows: Ints) -> "Postings":
         """The same text, with each row's counted in the given row. One below zero is dropped."""

@@ -42,7 +42,7 @@ class Desk:
     progress: Progress
 
     def index(self, checkout: BaseCheckout, name: str | None, ref: str | None) -> maps.MapReport:
-        pin = self._map(checkout, name, ref)
+        pin = self.map(checkout, name, ref)
         report = self.call(
             maps.get_map, maps.GetMap(pin.repository, pin.version, workspace=self.workspace)
         )
@@ -60,7 +60,7 @@ class Desk:
         """The same task in the same worktree is the same card, and goes on in the same run."""
         local.split_task(task)
         inside = tuple(_within(checkout.root, path) for path in paths)
-        pin, workspace = self._map(checkout), self.workspace
+        pin, workspace = self.map(checkout), self.workspace
         opening = local.OpenTask(pin.repository, short_id(checkout.root), task, workspace=workspace)
         run = self.call(local.open_task, opening)
         if today is None and isinstance(checkout, Revision):
@@ -76,7 +76,7 @@ class Desk:
         )
         return self.call(selections.select, request)
 
-    def _map(
+    def map(
         self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
     ) -> MapPin:
         name = name or self._name(checkout)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from application.context import Context, Query, Request, Written
@@ -16,10 +15,10 @@ from domain.configuration import REPOSITORY, Repository
 from domain.errors import Invalid, NotFound
 from domain.identity import Hash, Id
 from domain.pack.corpus import Relation, Shape
-from domain.paths import Purpose, folder_of
 from domain.run_events import MapPin
 from domain.system_map import File, MapVersion, Reason, Ref, commits_in, files_in
 from projections.documents import documents
+from projections.graph.chart import NOWHERE
 from projections.graph.landmarks import KINDS
 
 MAIN_BRANCHES = ("main", "master", "trunk")
@@ -149,25 +148,21 @@ class MapReport(Struct, frozen=True):
 def get_map(context: Context, request: GetMap) -> MapReport:
     """Count a version's nodes and edges, and list the files left out or read only as text."""
     workspace = reading(context, request)
-    pin = pin_of(workspace, request.repository, request.ref)
-    if pin is None:
-        raise NotFound("map of repository", request.repository)
+    pin = existing_pin(workspace, request.repository, request.ref)
     root = from_blob(workspace.blobs, pin.version, MapVersion)
     view = context.services.index.map(workspace.scope, pin.repository, pin.version).view
-    shapes = Counter(view.nodes.shape.tolist())
-    has_code = np.isin(view.nodes.purpose[view.file_nodes], (Purpose.SOURCE, Purpose.TEST))
-    modules = [folder_of(view.files[number].path) for number in np.flatnonzero(has_code)]
-    for shape in KINDS:
-        del shapes[shape]
-    files, tests, passages = (shapes.pop(s, 0) for s in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
+    shapes, chart = Counter(view.nodes.shape.tolist()), view.chart
+    landmarks = {kind: shapes.pop(shape, 0) for shape, kind in KINDS.items()}
+    files, tests, _ = (shapes.pop(shape, 0) for shape in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
+    holders = [*chart.holders_of_files.tolist(), *map(chart.holder_of, chart.values())]
     relations = Counter(view.edges.relation.tolist())
     return MapReport(
         repository=pin.repository,
         version=pin.version,
         commit=root.commit,
-        nodes={"file": files, "module": len(set(modules)), "symbol": shapes.total(), "test": tests},
+        nodes={"file": files, "symbol": shapes.total(), "test": tests, **landmarks},
         edges={
-            "contains": len(view) - files - passages + len(modules),
+            "contains": shapes.total() + tests + len(holders) - holders.count(NOWHERE),
             **{relation.label: relations[relation] for relation in Relation},
         },
         skipped=tuple(
@@ -176,6 +171,12 @@ def get_map(context: Context, request: GetMap) -> MapReport:
             if file.reason
         ),
     )
+
+
+def existing_pin(workspace: Reading, repository: str, ref: str | None) -> MapPin:
+    if (pin := pin_of(workspace, repository, ref)) is None:
+        raise NotFound("map of repository", repository)
+    return pin
 
 
 def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | None:

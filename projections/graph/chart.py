@@ -63,6 +63,15 @@ class Chart(dict[int, Landmark]):
         service_at = cache(self.service_at)
         return np.array([service_at(folder_of(file.path)) for file in self._files], int)
 
+    @cached_property
+    def holders_of_files(self) -> Ints:
+        """A file is in its module or, if its folder has no code, directly in its service."""
+        return np.where(self.modules == NOWHERE, self.services, self.modules)
+
+    def holder_of(self, landmark: Landmark) -> int:
+        """The service of a module or an endpoint."""
+        return self.by_key.get(Landmark(Shape.SERVICE, landmark.service).key, NOWHERE)
+
     def service_at(self, folder: str) -> int:
         home = self._homes.around(folder)
         return self.by_key[home.key] if home else NOWHERE

@@ -1,8 +1,91 @@
-"""A map as plain sets and dicts, for tests to compare."""
+"""A small system of two services, and maps in forms that tests can compare."""
+
+from typing import get_type_hints
 
 from domain.pack.corpus import Relation
 from projections.corpus import IndexedCorpus
 from tests.support import SCOPE
+
+ORDERS = {
+    "README.md": "# Shop",
+    "compose.yaml": """
+        services:
+          orders:
+            build: orders
+            depends_on: [payments, db]
+          payments:
+            build: {context: ./payments}
+          db:
+            image: postgres:16
+    """,
+    "orders/README.md": "# Orders\n\nTakes orders and has them paid for.",
+    "orders/schema.sql": "CREATE TABLE orders (\n  id serial,\n  amount integer\n);",
+    "orders/__init__.py": "",
+    "orders/web/routes.py": """
+        from fastapi import APIRouter
+
+        from orders.core.placing import place
+
+        router = APIRouter(prefix="/orders")
+
+
+        @router.post("/")
+        def create(db, lines):
+            return place(db, lines)
+
+
+        @router.get("/{id}")
+        def show(db, id):
+            return db.execute("SELECT amount FROM orders WHERE id = %s", id)
+    """,
+    "orders/core/placing.py": """
+        import httpx
+
+        from orders.core.pricing import total
+
+
+        def place(db, lines):
+            amount = total(lines)
+            db.execute("INSERT INTO orders (amount) VALUES (%s)", amount)
+            httpx.post("http://payments:8000/charges", json=amount)
+    """,
+    "orders/core/pricing.py": '''
+        def total(lines):
+            """Add up the lines."""
+            return sum(lines)
+    ''',
+    "orders/tests/test_pricing.py": """
+        from orders.core.pricing import total
+
+
+        def test_total():
+            assert total([]) == 0
+    """,
+    "orders/tests/test_routes.py": """
+        def test_posting(client):
+            assert client.post("/orders")
+    """,
+    "payments/package.json": '{"name": "payments"}',
+    "payments/server.js": """
+        const stripe = require("stripe");
+        const app = require("express")();
+
+        app.post("/charges", async (request) => {
+          await stripe.charges.create(request.body);
+        });
+    """,
+}
+
+
+class Asker:
+    """Puts questions to the map of one repository."""
+
+    def __init__(self, store, repo):
+        self.store, self.report = store, store.index(repo)
+
+    def __call__(self, use_case, **fields):
+        request = get_type_hints(use_case)["request"]
+        return self.store.call(use_case, request(repository=self.report.repository, **fields))
 
 
 class Mapped:

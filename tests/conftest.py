@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.calls import Clock, in_process
+from tests.postgres import running_postgres
 from tests.support import Command, Repo, Store
 
 settings.register_profile(
@@ -27,12 +29,46 @@ def shop(repo):
 
 
 @pytest.fixture
-def store(tmp_path):
-    """Satchel in this process, on an empty store."""
-    return Store(tmp_path / "home")
+def database_url(request):
+    """SQLite, unless the test is marked `both_stores`: then PostgreSQL as well."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield None
+        return
+    with request.getfixturevalue("postgres").database() as url:
+        yield url
+
+
+def pytest_generate_tests(metafunc):
+    is_marked = metafunc.definition.get_closest_marker("both_stores")
+    if is_marked and "database_url" in metafunc.fixturenames:
+        metafunc.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as running:
+        yield running
 
 
 @pytest.fixture
-def satchel(tmp_path):
+def store(tmp_path, database_url):
+    """Satchel in this process, on an empty store."""
+    return Store(tmp_path / "home", database_url=database_url)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def api(store, clock):
+    """An administrator's calls over HTTP, to that store's default workspace."""
+    with in_process(store, clock) as api:
+        yield api
+
+
+@pytest.fixture
+def satchel(tmp_path, database_url):
     """The command, as a new process each time, on an empty store."""
-    return Command(tmp_path / "home")
+    return Command(tmp_path / "home", database_url)

@@ -11,6 +11,8 @@ from datetime import date
 from pathlib import Path
 from textwrap import dedent
 
+import psycopg
+
 from api.desk import Desk, open_checkout
 from api.local import LocalClient
 from api.settings import Settings
@@ -125,7 +127,10 @@ class Store:
     def __init__(self, home, **settings):
         self.home = home
         self.settings = Settings(home, **settings)
-        self.services = wire(self.settings)
+        self.use(wire(self.settings))
+
+    def use(self, services):
+        self.services = services
         self.call = LocalClient(self.services)
         self.desk = Desk(self.call, self.settings, "default", unobserved)
 
@@ -144,26 +149,35 @@ class Store:
     def events(self):
         return self.services.log.after(0, 100_000)
 
+    def sql(self, statement):
+        """Reach into the store behind Satchel's back."""
+        url = self.settings.database_url
+        connection = psycopg.connect(url) if url else sqlite3.connect(self.home / "satchel.db")
+        with closing(connection):
+            cursor = connection.execute(statement)
+            rows = cursor.fetchall() if cursor.description else []
+            connection.commit()
+        return rows
+
     def everything_stored(self):
-        """Every byte in the store's folder, with the blobs decompressed."""
-        with closing(sqlite3.connect(self.home / "satchel.db")) as database:
-            bodies = [
-                zlib.decompress(body) for (body,) in database.execute("SELECT body FROM blobs")
-            ]
+        """Every event, every blob decompressed, and every byte in the store's folder."""
+        bodies = [zlib.decompress(body) for (body,) in self.sql("SELECT body FROM blobs") if body]
+        bodies += [state for (state,) in self.sql("SELECT state FROM events")]
         # Another process reads the files: closing one here would drop SQLite's locks on it.
         files = [path for path in self.home.rglob("*") if path.is_file()]
-        return b"".join(bodies) + subprocess.check_output(["cat", *files])
+        return b"".join(bodies) + subprocess.check_output(["cat", os.devnull, *files])
 
 
 class Command:
-    def __init__(self, home):
+    def __init__(self, home, database_url=None):
         self.home = home
+        self.settings = {"SATCHEL_HOME": str(home), "SATCHEL_DATABASE_URL": database_url or ""}
 
     def start(self, *arguments, env=None, **options):
         inherited = {name: value for name, value in os.environ.items() if "SATCHEL" not in name}
         return subprocess.Popen(
             [sys.executable, ROOT / "satchel.py", *map(str, arguments)],
-            env=inherited | {"SATCHEL_HOME": str(self.home)} | (env or {}),
+            env=inherited | self.settings | (env or {}),
             encoding="utf-8",
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )

@@ -1,15 +1,16 @@
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 import pytest
 
+from application.runs import ListRuns, list_runs
 from domain.blob import Blob, body_of
 from domain.errors import Erased, TooLarge, Unavailable
 from domain.log import Scope
 from domain.run_events import CardClaimed
 from tests.support import SCOPE, Store
+
+pytestmark = pytest.mark.both_stores
 
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
 OTHER = Scope("other", "default")
@@ -17,11 +18,6 @@ OTHER = Scope("other", "default")
 
 def append(store, stream="claim/a", scope=SCOPE, time=NOON, run="r"):
     return store.services.log.append(scope, stream, [CardClaimed(run)], "tester", time)[0]
-
-
-def sql(store, statement):
-    with closing(sqlite3.connect(store.home / "satchel.db")) as database, database:
-        return database.execute(statement).fetchall()
 
 
 def test_positions_count_the_log_and_versions_count_a_stream(store):
@@ -42,7 +38,7 @@ def test_each_organization_has_a_chain_over_the_stored_bytes(store):
     for scope in (SCOPE, OTHER, SCOPE):
         append(store, scope=scope)
 
-    rows = sql(store, "SELECT organization, state, hash FROM events")
+    rows = store.sql("SELECT organization, state, hash FROM events ORDER BY originator_version")
     heads = {}
     for organization, state, hash in rows:
         assert hash == sha256(heads.get(organization, "0" * 64).encode() + state).hexdigest()
@@ -76,7 +72,7 @@ def test_a_blob_belongs_to_its_workspace(store):
 def test_an_erased_blob_says_so_and_does_not_come_back(store):
     blobs = store.services.blobs(SCOPE)
     blobs.write([blob := Blob(b"text")])
-    sql(store, "UPDATE blobs SET body = NULL")
+    store.sql("UPDATE blobs SET body = NULL")
     blobs.write([blob])
 
     with pytest.raises(Erased):
@@ -84,16 +80,16 @@ def test_an_erased_blob_says_so_and_does_not_come_back(store):
 
 
 def test_a_store_from_a_newer_release_is_refused(store):
-    sql(store, "UPDATE store SET format = 99")
+    store.sql("UPDATE store SET format = 99")
 
     with pytest.raises(Unavailable, match="format 99"):
-        Store(store.home)
+        Store(store.home, database_url=store.settings.database_url)
 
 
-def test_read_models_of_another_log_start_afresh(satchel, shop):
-    satchel.json("pack", "invoice", "--repo", shop.path)
-    for path in satchel.home.glob("satchel.db*"):
-        path.unlink()
+def test_read_models_of_another_log_start_afresh(store, shop):
+    store.pack(shop, "invoice")
+    store.sql("DELETE FROM events")
+    store = Store(store.home, database_url=store.settings.database_url)
 
-    assert satchel.json("runs")["items"] == []
-    assert satchel.json("pack", "rotate token", "--repo", shop.path)["revision"] == 1
+    assert store.call(list_runs, ListRuns()).items == ()
+    assert store.pack(shop, "rotate token").revision == 1

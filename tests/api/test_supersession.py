@@ -1,0 +1,201 @@
+from datetime import datetime
+
+import pytest
+
+pytestmark = pytest.mark.both_stores
+
+NODE = {"name": "Refresh token dashboard", "product_link": "metrics"}
+
+
+def set_up(api, n=0):
+    """A crew's run that has been given a source, a map, a linked node and memory."""
+    commands = {
+        "": {},
+        "/repositories/shop": {},
+        "/tool-policies/default": {},
+        "/factories/default": {},
+        "/collections/wiki": {},
+        "/collections/vault": {},
+        "/skills/review": {"text": "Review."},
+        "/workers/lead": {"skill": "review"},
+        "/workers/aide": {},
+        "/crews/pair": {"leader": "lead", "members": ["aide"]},
+        "/product-links/metrics": {},
+        "/nodes/dashboard": NODE,
+        "/factories/other": {},
+        "/workflows/default": {"repositories": ["shop"]},
+        "/workflows/other": {},
+        "/stations/default": {"crew": "pair", "grants": {"knowledge_search": True}},
+        "/stations/other": {},
+        "/sources/given": {
+            "title": "Rotation",
+            "text": "Rotate the refresh token.",
+            "collection": "wiki",
+        },
+        "/sources/sought": {"title": "Parking", "text": "Bicycles go in the cellar."},
+        "/sources/unread": {"title": "Lunch", "text": "Soup on Fridays."},
+        "/cards/card": {"title": "Rotate the refresh token", "checklist": [{"text": "Test it"}]},
+    }
+    api.post(
+        "/batch", commands=[{"method": "PUT", "path": p, "body": b} for p, b in commands.items()]
+    )
+    for id, scope, scope_id in [
+        ("kept", "workspace", None),
+        ("waiting", "station", "default"),
+        ("elsewhere", "station", "other"),
+    ]:
+        api.post("/memories", id=f"{id}{n}", text="Keep it short.", scope=scope, scope_id=scope_id)
+    api.post(f"/memories/kept{n}/approve")
+    run = api.start(id=f"run{n}")
+    items = api.post(f"{run}/briefs", agent="lead")["pack"]["items"]
+    assert {item["source"] for item in items} == {None, "given"}
+    assert NODE["name"] in {item["name"] for item in items}
+    api.post("/search", query="bicycles", run=f"run{n}", agent="lead")
+    return run
+
+
+SUPERSEDING = {
+    "the card's title": ("PATCH /cards/card", {"title": "Other"}, "card/card", "title"),
+    "its description": ("PATCH /cards/card", {"description": "More"}, "card/card", "description"),
+    "its fields": ("PATCH /cards/card", {"fields": {"size": 3}}, "card/card", "fields"),
+    "its checklist": ("PATCH /cards/card", {"checklist": []}, "card/card", "checklist"),
+    "its removal": ("DELETE /cards/card", {}, "card/card", None),
+    "its move": ("PATCH /cards/card", {"workflow": "other"}, "card/card", "workflow"),
+    "its move along": ("PATCH /cards/card", {"station": "other"}, "card/card", "station"),
+    "a hold": ("PATCH /cards/card", {"holds": ["legal"]}, "card/card", "holds"),
+    "the station": ("PATCH /stations/default", {"instructions": "Go"}, "station/default", "instructions"),
+    "autonomy": ("PATCH /stations/default", {"autonomy": "supervised"}, "station/default", "autonomy"),
+    "a paused station": ("PATCH /stations/default", {"paused": True}, "station/default", "paused"),
+    "the factory": ("PATCH /factories/default", {"budget_bytes": 9}, "factory/default", "budget_bytes"),
+    "a paused factory": ("PATCH /factories/default", {"paused": True}, "factory/default", "paused"),
+    "another factory": ("PATCH /workflows/default", {"factory": "other"}, "workflow/default", "factory"),
+    "the workspace": ("PATCH ", {"name": "Shop"}, "workspace/default", "name"),
+    "a paused workspace": ("PATCH ", {"paused": True}, "workspace/default", "paused"),
+    "the worker": ("PATCH /workers/lead", {"name": "Lead"}, "worker/lead", "name"),
+    "a crew member": ("PATCH /workers/aide", {"name": "Aide"}, "worker/aide", "name"),
+    "the skill": ("PATCH /skills/review", {"text": "Skim."}, "skill/review", "text"),
+    "the roster": ("PATCH /crews/pair", {"members": []}, "crew/pair", "members"),
+    "the tool policy": ("PUT /tool-policies/default", {"denied": ["sh"]}, "tool_policy/default", "denied"),
+    "a source in the pack": ("PATCH /sources/given", {"text": "No."}, "source/given", "text"),
+    "a source from a search": ("PATCH /sources/sought", {"text": "No."}, "source/sought", "text"),
+    "a source's removal": ("DELETE /sources/given", {}, "source/given", None),
+    "a source's collection": ("PATCH /sources/given", {"collection": "vault"}, "source/given", "collection"),
+    "a collection's removal": ("DELETE /collections/wiki", {}, "collection/wiki", None),
+    "the worker's right": ("PATCH /workers/lead", {"collections": []}, "worker/lead", "collections"),
+    "the factory's right": ("PATCH /factories/default", {"collections": []}, "factory/default", "collections"),
+    "a connection": ("PATCH /repositories/shop", {"live": False}, "repository/shop", "live"),
+    "a detached repository": ("PUT /workflows/default", {}, "workflow/default", "repositories:shop"),
+    "a product link": ("PATCH /product-links/metrics", {"active": False}, "product_link/metrics", "active"),
+    "added memory": ("POST /memories/waiting{n}/approve", {}, "memory_scope/station/default", None),
+    "revised memory": ("PATCH /memories/kept{n}", {"text": "Be long."}, "memory_scope/workspace/default", None),
+    "retired memory": ("POST /memories/kept{n}/retire", {}, "memory_scope/workspace/default", None),
+}  # fmt: skip
+
+HARMLESS = {
+    "a comment": ("POST /cards/card/comments", {"text": "Any news?"}),
+    "an artifact": ("POST /cards/card/artifacts", {"name": "Plan"}),
+    "a label": ("PATCH /cards/card", {"labels": ["urgent"]}),
+    "an attachment": ("PATCH /cards/card", {"attachments": [{"name": "Log", "url": "s3://log"}]}),
+    "its own tick": ("POST /runs/run{n}/ticks", {"item": "Test it"}),
+    "proposed memory": ("POST /memories", {"text": "Perhaps."}),
+    "rejected memory": ("POST /memories/waiting{n}/reject", {}),
+    "memory out of scope": ("POST /memories/elsewhere{n}/approve", {}),
+    "another station": ("PATCH /stations/other", {"paused": True}),
+    "another card": ("PUT /cards/other", {"title": "Other"}),
+    "a source never delivered": ("PATCH /sources/unread", {"text": "Stew."}),
+    "another repository": ("PATCH /workflows/default", {"repositories": ["shop", "more"]}),
+    "a save that changes nothing": ("PUT /skills/review", {"text": "Review."}),
+}
+
+
+def test_a_run_is_superseded_by_what_it_read_and_by_nothing_else(api, store, shop, clock, subtests):
+    store.index(shop)
+    owner = api.acting_as("admin", subject="owner")
+    for n, (change, (call, body, *named)) in enumerate((SUPERSEDING | HARMLESS).items()):
+        run = set_up(api, n)
+        clock.advance(minutes=1)
+        method, _, path = call.format(n=n).partition(" ")
+
+        written = owner.call(method, path, **body)
+        seen, judged, after = api.get(run), api.post(f"{run}/checkpoints"), api.get(run)
+
+        with subtests.test(change):
+            assert (seen["status"], seen["out_of_date"]) == ("running", bool(named))
+            assert judged["verdict"] == ("superseded" if named else "current")
+            assert after["changes"] == judged["changes"]
+            if named:
+                [found], (stream, field) = judged["changes"], named
+                assert (found["stream"], found["fields"]) == (stream, [field] if field else [])
+                assert (found["position"], found["actor"]) == (written["position"], "owner")
+                assert datetime.fromisoformat(found["time"]) == clock()
+                assert (after["status"], after["reason"]) == ("blocked", "superseded")
+        api.post(f"{run}/finish")
+
+
+def test_other_tools_than_it_started_with_supersede_a_run(api):
+    run = api.start(tools=["read", "write"])
+
+    assert api.post(f"{run}/checkpoints", tools=["write", "read"])["verdict"] == "current"
+    [change] = api.post(f"{run}/checkpoints", tools=["read", "shell"])["changes"]
+    assert change["fields"] == ["tools", "shell", "write"]
+
+
+def test_a_new_map_is_noted_and_supersedes_nothing(api, store, shop):
+    store.index(shop)
+    run = set_up(api)
+    before = api.post(f"{run}/selections", agent="lead")
+    newer = store.index(shop.edit("auth/tokens.py", "Swap a", "Exchange a")).version
+
+    assert api.post(f"{run}/selections", agent="lead")["selection"] == before["selection"]
+    assert api.get(run)["newer_maps"] == [{"repository": "shop", "version": newer}]
+    assert api.post(f"{run}/checkpoints")["verdict"] == "current"
+    assert "Exchange a" in api.post(f"{run}/selections", agent="lead", refresh=True)["block"]
+
+
+def test_a_change_that_is_undone_still_supersedes(api):
+    run = api.start(title="First")
+    api.patch("/cards/card", title="Second")
+    api.patch("/cards/card", title="First")
+
+    assert len(api.post(f"{run}/checkpoints")["changes"]) == 2
+
+
+def test_a_source_is_watched_from_when_it_was_first_delivered(api):
+    api.put("/sources/note", title="Rotation", text="Rotate the refresh token.")
+    run = api.start()
+    api.patch("/sources/note", text="Rotate the refresh token daily.")
+
+    assert "daily" in api.post(f"{run}/selections")["block"]
+    assert api.post(f"{run}/checkpoints")["verdict"] == "current"
+
+
+def test_a_superseded_run_takes_usage_and_nothing_else(api):
+    run = api.start()
+    api.patch("/cards/card", title="Other")
+    verdict = api.post(f"{run}/checkpoints")
+
+    for path in ("selections", "briefs", "attempts"):
+        assert "blocked (superseded)" in api.refusal(409, "POST", f"{run}/{path}")
+    fallback = {"model": "m", "purpose": "fallback", "request_hash": "0" * 64, "size_bytes": 1}
+    api.refusal(409, "POST", f"{run}/inputs", **fallback)
+    api.post(f"{run}/usage", input_tokens=7)
+
+    assert api.post(f"{run}/checkpoints")["changes"] == verdict["changes"]
+    assert api.get(run)["usage"]["input_tokens"] == 7
+    assert api.start() != run
+
+
+@pytest.mark.parametrize(
+    ("command", "body"),
+    [("publish", {}), ("handoff", {"workflow": "next", "goal": "Ship"}), ("finish", {})],
+)
+def test_publishing_handing_off_and_finishing_make_their_own_checkpoint(api, command, body):
+    api.put("/workflows/next")
+    api.patch("/stations/default", grants={"commits": True, "routes": ["next"]})
+    run = api.start()
+    api.patch("/cards/card", title="Other")
+
+    assert api.post(f"{run}/{command}", **body)["changes"]
+    assert api.get(run)["status"] == "blocked"
+    assert api.get("/cards/card")["workflow"] == "default"
+    assert "run.published.v1" not in {event["type"] for event in api.events()}

@@ -1,0 +1,125 @@
+"""Calling the HTTP API, in this process or on a real server."""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partialmethod
+
+from starlette.testclient import TestClient
+
+from api.http.app import create_app
+from api.local import LocalClient
+from application.tokens import CreateToken, create_token
+from tests.support import SCOPE
+
+W = f"/v1/workspaces/{SCOPE.workspace}"
+
+
+class Clock:
+    """Stands still until it is moved."""
+
+    def __init__(self):
+        self.time = datetime(2026, 3, 10, 12, tzinfo=UTC)
+
+    def __call__(self):
+        return self.time
+
+    def advance(self, **span):
+        self.time += timedelta(**span)
+
+    def ago(self, **span):
+        return (self.time - timedelta(**span)).isoformat()
+
+
+class Api:
+    """One token's calls. A path that does not start with /v1 is within the workspace."""
+
+    def __init__(self, http, token, workspace=W):
+        self.http, self.token, self.workspace = http, token, workspace
+
+    def send(self, method, path, body=None, headers=None, **options):
+        url = path if path.startswith("/v1") else self.workspace + path
+        authorization = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        headers = authorization | (headers or {})
+        return self.http.request(method, url, json=body, headers=headers, **options)
+
+    def call(self, method, path, /, **fields):
+        response = self._with(method, path, fields)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    get = partialmethod(call, "GET")
+    put = partialmethod(call, "PUT")
+    patch = partialmethod(call, "PATCH")
+    post = partialmethod(call, "POST")
+    delete = partialmethod(call, "DELETE")
+
+    def refusal(self, status, method, path, /, **fields):
+        """The explanation of a call that must fail with this status."""
+        response = self._with(method, path, fields)
+        assert response.status_code == status, response.text
+        assert response.headers["content-type"] == "application/problem+json"
+        return response.json()["detail"]
+
+    def _with(self, method, path, fields):
+        if method in ("GET", "DELETE"):
+            return self.send(method, path, params=fields or None)
+        return self.send(method, path, fields)
+
+    def acting_as(self, role, **fields):
+        return self.holding(self.post("/v1/tokens", role=role, **fields)["token"])
+
+    def holding(self, token):
+        return Api(self.http, token, self.workspace)
+
+    def within(self, workspace):
+        return Api(self.http, self.token, f"/v1/workspaces/{workspace}")
+
+    def start(self, card="card", title="Rotate the refresh token", **run):
+        """Start a run, on a new card unless there is one. Gives the run's path."""
+        if self.send("GET", f"/cards/{card}").status_code == 404:
+            self.put(f"/cards/{card}", title=title)
+        return f"/runs/{self.post('/runs', card=card, **run)['id']}"
+
+    def events(self, after=0):
+        events = []
+        while (page := self.get("/v1/events", after=after, limit=1000))["events"]:
+            events, after = events + page["events"], page["next"]
+        return events
+
+
+def admin_token(services, organization=SCOPE.organization):
+    return LocalClient(services, organization)(create_token, CreateToken("admin")).token
+
+
+@contextmanager
+def in_process(store, clock):
+    """An administrator's calls, to a workspace that has just been made."""
+    store.use(replace(store.services, now=clock))
+    with TestClient(create_app(store.services)) as http:
+        api = Api(http, admin_token(store.services))
+        api.put("")
+        yield api
+
+
+class Server:
+    """`satchel serve` as a process of its own."""
+
+    def __init__(self, satchel, port=0, **options):
+        self.process = satchel.start("serve", "--port", port, **options)
+        self.lines = []
+        self._reader = threading.Thread(target=self.lines.extend, args=[self.process.stderr])
+
+    def __enter__(self):
+        first = self.process.stderr.readline()
+        assert "listening" in first, first + self.process.stderr.read()
+        self.url = json.loads(first)["url"]
+        self._reader.start()
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self._reader.join()
+        self.process.__exit__(None, None, None)

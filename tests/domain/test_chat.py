@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from domain.chat import BYTES_PER_TOKEN, encoded, fit
+from domain.errors import Invalid
+
+SYSTEM = {"role": "system", "content": "Be careful."}
+BRIEF = {"role": "user", "content": "<satchel-brief>Rotate it.</satchel-brief>"}
+
+
+def openai_call(id, text):
+    return [
+        {"role": "assistant", "tool_calls": [{"id": id}]},
+        {"role": "tool", "tool_call_id": id, "content": text},
+    ]
+
+
+def anthropic_call(id, text):
+    return [
+        {"role": "assistant", "content": [{"type": "tool_use", "id": id}]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": id, "content": text}]},
+    ]
+
+
+@given(
+    st.sampled_from([openai_call, anthropic_call]),
+    st.lists(st.text(max_size=200), min_size=1, max_size=8),
+    st.integers(60, 500),
+)
+def test_the_oldest_calls_go_whole_and_the_instructions_and_brief_stay(call, results, window):
+    calls = [call(f"call{n}", text) for n, text in enumerate(results)]
+
+    def keeping(kept):
+        return {"messages": [SYSTEM, BRIEF, *(message for pair in kept for message in pair)]}
+
+    options = (keeping(calls[start:]) for start in range(len(calls)))
+    fitting = [one for one in options if len(encoded(one)) <= window * BYTES_PER_TOKEN]
+    assume(fitting)
+
+    assert fit(keeping(calls), window).request == fitting[0]
+
+
+def test_room_is_kept_for_the_reply():
+    request = {"messages": [SYSTEM, BRIEF], "max_tokens": 990}
+
+    with pytest.raises(Invalid, match="990 are kept for the reply"):
+        fit(request, 1000)

@@ -1,0 +1,81 @@
+"""A throw-away PostgreSQL, from the system's binaries."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import psycopg
+import pytest
+
+
+def require(found, what):
+    """Skip the test for want of a program, unless every test has to run."""
+    if not found:
+        stop = pytest.fail if os.environ.get("SATCHEL_TESTS_NO_SKIP") else pytest.skip
+        stop(f"install {what} to run this test")
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self):
+        installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        initdb = shutil.which("initdb") or (installed and installed[-1])
+        self._bin = Path(require(initdb, "PostgreSQL (Debian: postgresql)")).resolve().parent
+        self._user = "nobody" if os.geteuid() == 0 else None  # it will not run as root
+        self._numbers = count()
+        self.folder = Path(tempfile.mkdtemp(prefix="satchel-postgres-"))
+        self.port = free_port()
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._run("initdb", "--no-sync", "--auth=trust", "--username=satchel", "--encoding=UTF8")
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off -c max_connections=200"
+        self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "--options", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def url(self, database):
+        return f"postgresql://satchel@127.0.0.1:{self.port}/{database}"
+
+    @contextmanager
+    def database(self):
+        name = f"test_{next(self._numbers)}"
+        self._execute(f"CREATE DATABASE {name}")
+        yield self.url(name)
+        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def _run(self, program, *arguments):
+        subprocess.run(
+            [self._bin / program, *arguments, "--pgdata", self.folder / "data"],
+            check=True,
+            cwd=self.folder,
+            user=self._user,
+            stdout=subprocess.DEVNULL,
+        )
+
+
+@contextmanager
+def running_postgres():
+    postgres = Postgres()
+    postgres.start()
+    try:
+        yield postgres
+    finally:
+        postgres.stop()
+        shutil.rmtree(postgres.folder)

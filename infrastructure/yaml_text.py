@@ -62,6 +62,8 @@ def _measure(text: str, limits: Limits) -> None:
             anchors[anchor or ""] = size - start, deepest - len(opened)
             deepest = max(deepest, outer)
         elif isinstance(event, yaml.ScalarEvent):
+            if "\0" in event.value:
+                raise BadYaml(line, "a string holds a NUL character")
             anchors[event.anchor or ""] = 1 + len(event.value), 0
             size += 1 + len(event.value)
         elif isinstance(event, yaml.AliasEvent):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partialmethod
+from itertools import chain
 
 from starlette.testclient import TestClient
 
@@ -104,22 +105,46 @@ def in_process(store, clock):
         yield api
 
 
-class Server:
-    """`satchel serve` as a process of its own."""
+class Service:
+    """A command that runs until it is stopped, and logs to stderr."""
 
-    def __init__(self, satchel, port=0, **options):
-        self.process = satchel.start("serve", "--port", port, **options)
+    def __init__(self, satchel, *arguments, **options):
+        self.process = satchel.start(*arguments, **options)
         self.lines = []
-        self._reader = threading.Thread(target=self.lines.extend, args=[self.process.stderr])
+        self._grown = threading.Condition()
+        self._reader = threading.Thread(target=self._read)
+        self._reader.start()
+
+    def _read(self):
+        for line in chain(self.process.stderr, [""]):
+            with self._grown:
+                self.lines.append(line)
+                self._grown.notify_all()
+
+    def wait_for(self, text):
+        """The first line of the log that holds this text."""
+
+        def found():
+            return [line for line in self.lines if text in line or not line]
+
+        with self._grown:
+            lines = self._grown.wait_for(found, timeout=120)
+        assert any(lines), "".join(self.lines)
+        return lines[0]
 
     def __enter__(self):
-        first = self.process.stderr.readline()
-        assert "listening" in first, first + self.process.stderr.read()
-        self.url = json.loads(first)["url"]
-        self._reader.start()
         return self
 
     def __exit__(self, *_):
         self.process.terminate()
         self._reader.join()
         self.process.__exit__(None, None, None)
+
+
+class Server(Service):
+    def __init__(self, satchel, port=0, **options):
+        super().__init__(satchel, "serve", "--port", port, **options)
+
+    @property
+    def url(self):
+        return json.loads(self.wait_for('"listening"'))["url"]

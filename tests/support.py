@@ -173,11 +173,14 @@ class Command:
         self.home = home
         self.settings = {"SATCHEL_HOME": str(home), "SATCHEL_DATABASE_URL": database_url or ""}
 
-    def start(self, *arguments, env=None, **options):
+    def environment(self):
         inherited = {name: value for name, value in os.environ.items() if "SATCHEL" not in name}
+        return inherited | self.settings
+
+    def start(self, *arguments, env=None, **options):
         return subprocess.Popen(
             [sys.executable, ROOT / "satchel.py", *map(str, arguments)],
-            env=inherited | self.settings | (env or {}),
+            env=self.environment() | (env or {}),
             encoding="utf-8",
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )

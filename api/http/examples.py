@@ -63,7 +63,7 @@ def _plain(schema: Json, schemas: Json, name: str, whole: bool) -> Any:
     if kind == "array":
         items = schema.get("prefixItems") or [schema.get("items", {})]
         if isinstance(known, list) and (
-            isinstance(known[0], dict) or items[0].get("type") == "string"
+            isinstance(known[0], dict) or items[0] == {"type": "string"}
         ):
             return known
         return [example_of(item, schemas, whole=whole) for item in items]

@@ -141,7 +141,9 @@ def test_a_citation_opens_only_while_its_source_may_be_read(api, names):
     attempt.refusal(404, "GET", path, as_of=then)
 
 
-WORDS = st.sampled_from("rotate refresh token vault invoice Rotator auth/tokens.py expired".split())
+WORDS = st.sampled_from(
+    ["rotate", "refresh", "token", "vault", "invoice", "Rotator", "auth/tokens.py", "expired"]
+)
 TEXTS = st.lists(WORDS, min_size=1, max_size=30).map(" ".join)
 
 

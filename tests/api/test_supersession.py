@@ -54,64 +54,64 @@ def set_up(api, n=0):
     return run
 
 
-SUPERSEDING = {
-    "the card's title": ("PATCH /cards/card", {"title": "Other"}, "card/card", "title"),
-    "its description": ("PATCH /cards/card", {"description": "More"}, "card/card", "description"),
-    "its fields": ("PATCH /cards/card", {"fields": {"size": 3}}, "card/card", "fields"),
-    "its checklist": ("PATCH /cards/card", {"checklist": []}, "card/card", "checklist"),
-    "its removal": ("DELETE /cards/card", {}, "card/card", None),
-    "its move": ("PATCH /cards/card", {"workflow": "other"}, "card/card", "workflow"),
-    "its move along": ("PATCH /cards/card", {"station": "other"}, "card/card", "station"),
-    "a hold": ("PATCH /cards/card", {"holds": ["legal"]}, "card/card", "holds"),
-    "the station": ("PATCH /stations/default", {"instructions": "Go"}, "station/default", "instructions"),
-    "autonomy": ("PATCH /stations/default", {"autonomy": "supervised"}, "station/default", "autonomy"),
-    "a paused station": ("PATCH /stations/default", {"paused": True}, "station/default", "paused"),
-    "the factory": ("PATCH /factories/default", {"budget_bytes": 9}, "factory/default", "budget_bytes"),
-    "a paused factory": ("PATCH /factories/default", {"paused": True}, "factory/default", "paused"),
-    "another factory": ("PATCH /workflows/default", {"factory": "other"}, "workflow/default", "factory"),
-    "the workspace": ("PATCH ", {"name": "Shop"}, "workspace/default", "name"),
-    "a paused workspace": ("PATCH ", {"paused": True}, "workspace/default", "paused"),
-    "the worker": ("PATCH /workers/lead", {"name": "Lead"}, "worker/lead", "name"),
-    "a crew member": ("PATCH /workers/aide", {"name": "Aide"}, "worker/aide", "name"),
-    "the skill": ("PATCH /skills/review", {"text": "Skim."}, "skill/review", "text"),
-    "the roster": ("PATCH /crews/pair", {"members": []}, "crew/pair", "members"),
-    "the tool policy": ("PUT /tool-policies/default", {"denied": ["sh"]}, "tool_policy/default", "denied"),
-    "a source in the pack": ("PATCH /sources/given", {"text": "No."}, "source/given", "text"),
-    "a source from a search": ("PATCH /sources/sought", {"text": "No."}, "source/sought", "text"),
-    "a source's removal": ("DELETE /sources/given", {}, "source/given", None),
-    "a source's collection": ("PATCH /sources/given", {"collection": "vault"}, "source/given", "collection"),
-    "a collection's removal": ("DELETE /collections/wiki", {}, "collection/wiki", None),
-    "the worker's right": ("PATCH /workers/lead", {"collections": []}, "worker/lead", "collections"),
-    "the factory's right": ("PATCH /factories/default", {"collections": []}, "factory/default", "collections"),
-    "a connection": ("PATCH /repositories/shop", {"live": False}, "repository/shop", "live"),
-    "a detached repository": ("PUT /workflows/default", {}, "workflow/default", "repositories:shop"),
-    "a product link": ("PATCH /product-links/metrics", {"active": False}, "product_link/metrics", "active"),
-    "added memory": ("POST /memories/waiting{n}/approve", {}, "memory_scope/station/default", None),
-    "revised memory": ("PATCH /memories/kept{n}", {"text": "Be long."}, "memory_scope/workspace/default", None),
-    "retired memory": ("POST /memories/kept{n}/retire", {}, "memory_scope/workspace/default", None),
-}  # fmt: skip
-
-HARMLESS = {
-    "a comment": ("POST /cards/card/comments", {"text": "Any news?"}),
-    "an artifact": ("POST /cards/card/artifacts", {"name": "Plan"}),
-    "a label": ("PATCH /cards/card", {"labels": ["urgent"]}),
-    "an attachment": ("PATCH /cards/card", {"attachments": [{"name": "Log", "url": "s3://log"}]}),
-    "its own tick": ("POST /runs/run{n}/ticks", {"item": "Test it"}),
-    "proposed memory": ("POST /memories", {"text": "Perhaps."}),
-    "rejected memory": ("POST /memories/waiting{n}/reject", {}),
-    "memory out of scope": ("POST /memories/elsewhere{n}/approve", {}),
-    "another station": ("PATCH /stations/other", {"paused": True}),
-    "another card": ("PUT /cards/other", {"title": "Other"}),
-    "a source never delivered": ("PATCH /sources/unread", {"text": "Stew."}),
-    "another repository": ("PATCH /workflows/default", {"repositories": ["shop", "more"]}),
-    "a save that changes nothing": ("PUT /skills/review", {"text": "Review."}),
-}
+# A call, its body, and the stream and field that the verdict must name.
+SUPERSEDING = [
+    ("PATCH /cards/card", {"title": "Other"}, "card/card title"),
+    ("PATCH /cards/card", {"description": "More"}, "card/card description"),
+    ("PATCH /cards/card", {"fields": {"size": 3}}, "card/card fields"),
+    ("PATCH /cards/card", {"checklist": []}, "card/card checklist"),
+    ("DELETE /cards/card", {}, "card/card"),
+    ("PATCH /cards/card", {"workflow": "other"}, "card/card workflow"),
+    ("PATCH /cards/card", {"station": "other"}, "card/card station"),
+    ("PATCH /cards/card", {"holds": ["legal"]}, "card/card holds"),
+    ("PATCH /stations/default", {"instructions": "Go"}, "station/default instructions"),
+    ("PATCH /stations/default", {"autonomy": "supervised"}, "station/default autonomy"),
+    ("PATCH /stations/default", {"paused": True}, "station/default paused"),
+    ("PATCH /factories/default", {"budget_bytes": 9}, "factory/default budget_bytes"),
+    ("PATCH /factories/default", {"paused": True}, "factory/default paused"),
+    ("PATCH /workflows/default", {"factory": "other"}, "workflow/default factory"),
+    ("PATCH ", {"name": "Shop"}, "workspace/default name"),
+    ("PATCH ", {"paused": True}, "workspace/default paused"),
+    ("PATCH /workers/lead", {"name": "Lead"}, "worker/lead name"),
+    ("PATCH /workers/aide", {"name": "Aide"}, "worker/aide name"),
+    ("PATCH /skills/review", {"text": "Skim."}, "skill/review text"),
+    ("PATCH /crews/pair", {"members": []}, "crew/pair members"),
+    ("PUT /tool-policies/default", {"denied": ["sh"]}, "tool_policy/default denied"),
+    ("PATCH /sources/given", {"text": "No."}, "source/given text"),
+    ("PATCH /sources/sought", {"text": "No."}, "source/sought text"),
+    ("DELETE /sources/given", {}, "source/given"),
+    ("PATCH /sources/given", {"collection": "vault"}, "source/given collection"),
+    ("DELETE /collections/wiki", {}, "collection/wiki"),
+    ("PATCH /workers/lead", {"collections": []}, "worker/lead collections"),
+    ("PATCH /factories/default", {"collections": []}, "factory/default collections"),
+    ("PATCH /repositories/shop", {"live": False}, "repository/shop live"),
+    ("PUT /workflows/default", {}, "workflow/default repositories:shop"),
+    ("PATCH /product-links/metrics", {"active": False}, "product_link/metrics active"),
+    ("POST /memories/waiting{n}/approve", {}, "memory_scope/station/default"),
+    ("PATCH /memories/kept{n}", {"text": "Be long."}, "memory_scope/workspace/default"),
+    ("POST /memories/kept{n}/retire", {}, "memory_scope/workspace/default"),
+]
+HARMLESS = [
+    ("POST /cards/card/comments", {"text": "Any news?"}, None),
+    ("POST /cards/card/artifacts", {"name": "Plan"}, None),
+    ("PATCH /cards/card", {"labels": ["urgent"]}, None),
+    ("PATCH /cards/card", {"attachments": [{"name": "Log", "url": "s3://log"}]}, None),
+    ("POST /runs/run{n}/ticks", {"item": "Test it"}, None),  # its own tick
+    ("POST /memories", {"text": "Perhaps."}, None),
+    ("POST /memories/waiting{n}/reject", {}, None),
+    ("POST /memories/elsewhere{n}/approve", {}, None),  # memory out of scope
+    ("PATCH /stations/other", {"paused": True}, None),
+    ("PUT /cards/other", {"title": "Other"}, None),
+    ("PATCH /sources/unread", {"text": "Stew."}, None),  # a source never delivered
+    ("PATCH /workflows/default", {"repositories": ["shop", "more"]}, None),
+    ("PUT /skills/review", {"text": "Review."}, None),  # a save that changes nothing
+]
 
 
 def test_a_run_is_superseded_by_what_it_read_and_by_nothing_else(api, store, shop, clock, subtests):
     store.index(shop)
     owner = api.acting_as("admin", subject="owner")
-    for n, (change, (call, body, *named)) in enumerate((SUPERSEDING | HARMLESS).items()):
+    for n, (call, body, named) in enumerate(SUPERSEDING + HARMLESS):
         run = set_up(api, n)
         clock.advance(minutes=1)
         method, _, path = call.format(n=n).partition(" ")
@@ -119,13 +119,13 @@ def test_a_run_is_superseded_by_what_it_read_and_by_nothing_else(api, store, sho
         written = owner.call(method, path, **body)
         seen, judged, after = api.get(run), api.post(f"{run}/checkpoints"), api.get(run)
 
-        with subtests.test(change):
+        with subtests.test(f"{call} {body}"):
             assert (seen["status"], seen["out_of_date"]) == ("running", bool(named))
             assert judged["verdict"] == ("superseded" if named else "current")
             assert after["changes"] == judged["changes"]
             if named:
-                [found], (stream, field) = judged["changes"], named
-                assert (found["stream"], found["fields"]) == (stream, [field] if field else [])
+                [found] = judged["changes"]
+                assert [found["stream"], *found["fields"]] == named.split()
                 assert (found["position"], found["actor"]) == (written["position"], "owner")
                 assert datetime.fromisoformat(found["time"]) == clock()
                 assert (after["status"], after["reason"]) == ("blocked", "superseded")

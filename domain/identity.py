@@ -20,4 +20,4 @@ def digest(data: bytes) -> Hash:
 def short_id(*key: object, length: int = 8) -> str:
     """A few lower-case letters and digits that depend on the key alone."""
     text = "\0".join(map(str, key)).encode(errors="backslashreplace")
-    return b32encode(sha256(text).digest()).decode()[:length].lower()
+    return b32encode(sha256(text).digest()[:length]).decode()[:length].lower()

@@ -1,17 +1,18 @@
 """Filling the budget: whole items, in rank order, and no text twice."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from domain.facts import Lines
 from domain.pack import weights as w
 from domain.pack.block import Reader, body
 from domain.pack.candidate import Candidate, Form
 from domain.pack.scoring import Ranked
 
-SMALLEST_ITEM_BYTES = 24
+_STATED = frozenset({"edge", "endpoint", "service", "outside-system"})
 
 
 def admit(
@@ -26,7 +27,7 @@ def admit(
             pack.offer(candidate, place, rationed=not leading)
     # Room that is left goes to the source of what is named, then to what its share kept out.
     for item in list(pack.items.values()):
-        if item.form == "signature":
+        if item.form != "source" and item.signature:
             pack.widen(item)
     for place, (candidate, needs) in enumerate(ranked):
         if all(citation in pack.items for citation in needs):
@@ -38,71 +39,84 @@ def admit(
 class _Pack:
     def __init__(self, budget: int, heading: Callable[[Candidate], str], read: Reader) -> None:
         self.items: dict[str, Candidate] = {}
-        self._budget = budget
+        self._budget = self._room = budget
         self._heading = heading
         self._read = read
         self._by_kind: Counter[str] = Counter()
         self._source_bytes = 0
         self._sources: set[str] = set()
+        self._shown: defaultdict[str | None, dict[str, Lines]] = defaultdict(dict)
 
     def offer(self, candidate: Candidate, place: int, *, rationed: bool) -> None:
         """Admit the candidate in the fullest form that its rank and kind allow, if any."""
-        room = float(self._budget - self._by_kind.total())
+        room = float(self._room)
         if rationed and candidate.kind in w.SHARES:
             allowed = w.SHARES[candidate.kind] * self._budget
             room = min(room, allowed - self._by_kind[candidate.kind])
-        if room < SMALLEST_ITEM_BYTES or candidate.citation in self.items:
+        least = len(candidate.citation) + len(candidate.name) + len(candidate.path or "")
+        if room < least or candidate.citation in self.items or self._is_within_another(candidate):
             return
-        room_for_source = min(
+        for form, most_bytes in self._forms(candidate, place).items():
+            if item := self._fitted(candidate, form, min(room, most_bytes)):
+                if not self._is_copy(item):
+                    self._add(item)
+                return
+
+    def widen(self, named: Candidate) -> None:
+        """Spend room that nothing else wanted on showing a symbol's source."""
+        item = self._fitted(named, "source", self._room + named.size_bytes)
+        if item and not self._is_copy(item):
+            self._room += named.size_bytes
+            self._by_kind[item.kind] -= named.size_bytes
+            self._add(item)
+
+    def _forms(self, candidate: Candidate, place: int) -> dict[Form, float]:
+        """From the fullest, each with the most that it may take while a shorter one is left."""
+        if candidate.kind in _STATED or not candidate.blob:
+            return {"statement": math.inf}
+        if candidate.kind == "data-entity":
+            return {"source": math.inf, "statement": math.inf}
+        if not candidate.signature:
+            return {"source": math.inf}
+        for_source = min(
             w.LARGEST_SHARE * self._budget / math.sqrt(1 + place / 2),
             w.SOURCE_SHARE * self._budget - self._source_bytes,
         )
-        for item in self._forms(candidate):
-            if item.form == "source" and body(item, self._read) in self._sources:
-                return
-            # With no shorter form to fall back on, only the room itself counts.
-            has_shorter = item.form == "source" and item.signature != item.lines and item.signature
-            if item.size_bytes <= (min(room, room_for_source) if has_shorter else room):
-                self._add(item)
-                return
+        brief = len(self._heading(candidate)) + w.SIGNATURE_BYTES
+        if candidate.signature == candidate.lines:
+            return {"source": max(for_source, brief), "statement": math.inf}
+        return {"source": for_source, "signature": brief, "statement": math.inf}
 
-    def widen(self, signature: Candidate) -> None:
-        """Spend room that nothing else wanted on showing a symbol's source."""
-        item = self._sized(signature, "source")
-        grows = item.size_bytes - signature.size_bytes
-        if (
-            grows <= self._budget - self._by_kind.total()
-            and not self._overlaps(item)
-            and body(item, self._read) not in self._sources
-        ):
-            self._by_kind[item.kind] -= signature.size_bytes
-            self._add(item)
-
-    def _forms(self, candidate: Candidate) -> Iterator[Candidate]:
-        forms: tuple[Form, ...] = ("source", "signature") if candidate.signature else ("source",)
-        if candidate.kind in ("edge", "endpoint", "service", "outside-system"):
-            forms = ("statement",)
-        elif candidate.kind == "data-entity":
-            forms = ("source", "statement") if candidate.blob else ("statement",)
-        for form in forms:
-            if not self._overlaps(item := self._sized(candidate, form)):
-                yield item
-
-    def _sized(self, candidate: Candidate, form: Form) -> Candidate:
+    def _fitted(self, candidate: Candidate, form: Form, room: float) -> Candidate | None:
+        """The candidate in that form, if it fits. Its text is read only once it might."""
         item = replace(candidate, form=form)
-        record = self._heading(item) + body(item, self._read)
-        return replace(item, size_bytes=len(record.encode()))
+        if (size := len(self._heading(item).encode())) > room:
+            return None
+        if item.blob and (lines := item.shown):
+            characters = map(len, self._read(item.blob)[lines[0] - 1 : lines[1]])
+            if size + sum(characters) > room or self._overlaps(item, lines):
+                return None
+            size += len(body(item, self._read).encode())
+        return replace(item, size_bytes=size) if size <= room else None
 
-    def _overlaps(self, item: Candidate) -> bool:
-        return item.shown is not None and any(
-            other.shown[0] <= item.shown[1] and item.shown[0] <= other.shown[1]
-            for other in self.items.values()
-            if other.blob == item.blob and other.shown and other.citation != item.citation
+    def _overlaps(self, item: Candidate, lines: Lines) -> bool:
+        return any(
+            first <= lines[1] and lines[0] <= last and citation != item.citation
+            for citation, (first, last) in self._shown[item.blob].items()
         )
+
+    def _is_within_another(self, candidate: Candidate) -> bool:
+        return candidate.signature is not None and self._overlaps(candidate, candidate.signature)
+
+    def _is_copy(self, item: Candidate) -> bool:
+        return item.form == "source" and body(item, self._read) in self._sources
 
     def _add(self, item: Candidate) -> None:
         self.items[item.citation] = item
+        self._room -= item.size_bytes
         self._by_kind[item.kind] += item.size_bytes
+        if item.shown:
+            self._shown[item.blob][item.citation] = item.shown
         if item.form == "source":
             self._source_bytes += item.size_bytes
             self._sources.add(body(item, self._read))

@@ -40,7 +40,9 @@ class Candidate(Subject, frozen=True, kw_only=True):
 
     @property
     def shown(self) -> Lines | None:
-        return {"source": self.lines, "signature": self.signature}.get(self.form or "")
+        if self.form == "source":
+            return self.lines
+        return self.signature if self.form == "signature" else None
 
 
 def cite_symbol(repository: str, path: str, line: int) -> str:

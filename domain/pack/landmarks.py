@@ -42,7 +42,7 @@ def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
 def docs(corpus: Corpus, best: Mapping[int, Candidate]) -> Iterator[Ranked]:
     """Sections of the pages of the modules and services that the best candidates are in."""
     pages: dict[int, Candidate] = {}
-    for node, candidate in best.items():
+    for node, candidate in islice(best.items(), w.LANDMARK_NEIGHBOURS):
         for page in corpus.pages_for(node):
             pages.setdefault(page, candidate)
     offered = {candidate.blob for candidate in best.values() if candidate.kind == "passage"}

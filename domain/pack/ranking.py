@@ -23,8 +23,9 @@ class Ranking(NamedTuple):
     withheld: int
 
 
-def rank(corpus: Corpus, query: Query, count: int = w.KEPT_CANDIDATES) -> Ranking:
-    """At most `count` nodes, and what comes along with them."""
+def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
+    """More nodes than the budget could hold, and what comes along with them."""
+    count = min(w.FEWEST_CANDIDATES + budget_bytes // w.BYTES_PER_CANDIDATE, w.KEPT_CANDIDATES)
     pool, signals, seeds, withheld = measure(corpus, query)
     if not len(pool):
         return Ranking([], Counter(), withheld)

@@ -25,7 +25,7 @@ class Packed(NamedTuple):
 
 def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packed:
     """The same corpus, query and budget always give the same bytes."""
-    ranked, counts, withheld = rank(corpus, query)
+    ranked, counts, withheld = rank(corpus, query, budget_bytes)
     repositories = {one.candidate.repository for one in ranked} - {None}
     heading = partial(block.heading, name_repository=len(repositories) > 1)
     candidates = admit(ranked, budget_bytes, heading, read)

@@ -165,7 +165,7 @@ LANDMARK_NEIGHBOURS = 8
 MOST_LANDMARKS = 10
 DESCRIBES = Signal("describes", 1.0, "describes where one of the best matches is")
 IS_DOC = Signal("is_doc", -3.0)
-MOST_PAGES = 8
+MOST_PAGES = 3
 MOST_SECTIONS = 30
 PAGE_ENTRIES = 5
 
@@ -176,12 +176,16 @@ MOST_INCIDENTS = 10
 
 BUDGET_BYTES = 12_000
 KEPT_CANDIDATES = 200
+FEWEST_CANDIDATES = 20
+BYTES_PER_CANDIDATE = 200
 ASSURED = {"test": 2, "knowledge": 2}
 """Room is kept for this many of the best of each kind, within its share."""
 SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
 LARGEST_SHARE = 0.4
 """The most that the best item may take. Each later item may take less."""
+SIGNATURE_BYTES = 130
+"""A symbol whose signature is longer is given by its name and lines alone."""
 SHARES = {
     "test": 0.1,
     "passage": 0.15,

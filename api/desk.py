@@ -5,19 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from api.settings import Settings
 from api.wiring import open_cache
-from application import local, maps, selections
-from application.context import Client
+from application import local, manifests, maps, selections
+from application import search as searching
+from application.context import AsOf, Client
 from application.mapping import Mapper, Memo
 from domain.errors import Invalid, Refusal
 from domain.identity import short_id
 from domain.run_events import MapPin
+from domain.wiki.manifest import Manifest, Navigation
+from domain.wiki.shortlist import MOST_PAGES
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
+from infrastructure.repository.git import Git
 from infrastructure.repository.locate import locate
 from infrastructure.repository.revision import Revision
 from projections.arrays import packed, unpacked
@@ -32,6 +37,15 @@ def open_checkout(settings: Settings, folder: Path | None, revision: str | None)
             "Name a repository's folder, or set SATCHEL_HOME to a folder outside it."
         )
     return checkout
+
+
+def checkout_around(settings: Settings, folder: Path | None) -> BaseCheckout | None:
+    """The folder named, or else the git repository around here, if there is one."""
+    if folder is None:
+        git = Git.around(Path.cwd())
+        if not (git and git.work_tree) or settings.home.is_relative_to(git.work_tree):
+            return None
+    return open_checkout(settings, folder, None)
 
 
 @dataclass(frozen=True)
@@ -76,10 +90,60 @@ class Desk:
         )
         return self.call(selections.select, request)
 
+    def search(
+        self,
+        checkout: BaseCheckout | None,
+        query: str,
+        limit: int = 10,
+        today: date | None = None,
+        as_of: AsOf = None,
+    ) -> searching.Results:
+        request = searching.Search(query, limit, **self.within(checkout, today, as_of))
+        return self.call(searching.search, request)
+
+    def manifest(
+        self,
+        checkout: BaseCheckout | None,
+        task: str,
+        paths: Sequence[str] = (),
+        project: str | None = None,
+        max: int = MOST_PAGES,
+        today: date | None = None,
+        as_of: AsOf = None,
+    ) -> Manifest:
+        within = self.within(checkout, today, as_of)
+        request = manifests.GetManifest(task, tuple(paths), project, max, **within)
+        return self.call(manifests.get_manifest, request)
+
+    def navigation(
+        self, checkout: BaseCheckout, task: str, *, refresh: bool
+    ) -> tuple[Navigation, ...]:
+        """Without `refresh`, it comes from the map that is there already, or there is none."""
+        within = self.within(checkout, refresh=refresh)
+        request = manifests.GetNavigation(task, **within)
+        return self.call(manifests.get_navigation, request).code_navigation
+
+    def within(
+        self,
+        checkout: BaseCheckout | None,
+        today: date | None = None,
+        as_of: AsOf = None,
+        *,
+        refresh: bool = True,
+    ) -> dict[str, Any]:
+        """The fields that confine a request to what serves a checkout, as it is now."""
+        fields: dict[str, Any] = {"workspace": self.workspace, "today": today, "as_of": as_of}
+        if checkout is None:
+            return fields
+        name = self.name(checkout)
+        is_fresh = refresh and as_of is None
+        refs = {name: self.map(checkout, name).version} if is_fresh else {}
+        return fields | {"repositories": (name,), "refs": refs}
+
     def map(
         self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
     ) -> MapPin:
-        name = name or self._name(checkout)
+        name = name or self.name(checkout)
         cache = open_cache(self.settings)
         key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
         before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
@@ -89,7 +153,7 @@ class Desk:
             cache.put(key, {"memo": packed(after)})
         return MapPin(name, after.version)
 
-    def _name(self, checkout: BaseCheckout) -> str:
+    def name(self, checkout: BaseCheckout) -> str:
         """On a server, every clone of a repository goes by its folder's name."""
         name = local.repository_name(checkout.home.name.removesuffix(".git"))
         if self.settings.server:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from api.settings import Settings
 from application.context import Services
 from domain.errors import Unavailable
+from domain.limits import Limits
 from domain.log import Scope
+from domain.wiki.page import Page
 from infrastructure.cache import FileCache, edition_of
 from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
@@ -25,6 +27,7 @@ from projections.catalog import Catalog
 from projections.index import Index, Progress, unobserved
 from projections.run_history import RunHistory
 from projections.sql import Database
+from projections.wiki import PageIndex
 
 _INDEX_SOURCES = (
     "projections",
@@ -32,8 +35,16 @@ _INDEX_SOURCES = (
     "domain/paths.py",
     "domain/routes.py",
     "domain/pack/task.py",
+    "domain/passages.py",
+    "domain/wiki/page.py",
 )
-_INDEX_ADAPTERS = ("infrastructure/languages", "infrastructure/word_vectors.py")
+_INDEX_ADAPTERS = (
+    "infrastructure/languages",
+    "infrastructure/word_vectors.py",
+    "infrastructure/documents",
+    "infrastructure/decoding.py",
+    "infrastructure/yaml_text.py",
+)
 
 
 class _Store(NamedTuple):
@@ -46,6 +57,8 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
     _make_home(settings.home)
     store = _open_store(settings, prepare=True)
     catalog, history = _read_models(settings)
+    cache = open_cache(settings)
+    index = Index(store.blobs, cache, resolver_for, word_vectors, progress, in_processes)
     return Services(
         log=store.log,
         writer=store.log,
@@ -53,9 +66,8 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
         outcomes=SqlOutcomes(store.database),
         catalog=catalog,
         history=history,
-        index=Index(
-            store.blobs, open_cache(settings), resolver_for, word_vectors, progress, in_processes
-        ),
+        index=index,
+        pages=PageIndex(store.blobs, index, cache, partial(read_page, settings.limits)),
         limits=settings.limits,
         now=partial(datetime.now, UTC),
         entropy=os.urandom,
@@ -65,6 +77,13 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
 def open_cache(settings: Settings) -> FileCache:
     edition = edition_of(*_INDEX_SOURCES, *_INDEX_ADAPTERS)
     return FileCache(settings.home / "cache" / "arrays", settings.limits.cache_bytes, edition)
+
+
+def read_page(limits: Limits, path: str, text: str, kind: str = "", title: str = "") -> Page:
+    """The reader is imported late: a command seldom meets a page that it has not read before."""
+    from infrastructure.documents import pages
+
+    return pages.read_page(path, text, kind, title, limits)
 
 
 def _make_home(home: Path) -> None:

@@ -16,6 +16,7 @@ from domain.values import Count, Moment, Value
 from projections.catalog import Catalog
 from projections.index import Index
 from projections.run_history import RunHistory
+from projections.wiki import PageIndex
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Services:
     catalog: Catalog
     history: RunHistory
     index: Index
+    pages: PageIndex
     limits: Limits
     now: Callable[[], datetime]
     entropy: Callable[[int], bytes]

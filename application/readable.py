@@ -1,10 +1,11 @@
 """Gathering what one participant may read into a corpus. The rest never enters it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
-from application.maps import pin_of
+from application.library import Library, is_live, map_views, shelf
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
@@ -12,47 +13,17 @@ from domain.knowledge import COLLECTION, NODE, SOURCE, Node
 from domain.pack.candidate import Candidate, cite_node
 from domain.pack.corpus import Address, Relation
 from domain.run_events import MapPin, Revision
-from domain.system_map import File
 from domain.watch import Watch
-from projections.catalog import Entry, Filter
+from projections.catalog import Entry
 from projections.corpus import IndexedCorpus
 from projections.graph.bridges import Bridge
-from projections.index import Indexed
 
 _RELATIONS = {relation.label: relation for relation in Relation}
 
 
-def current_maps(
-    workspace: Reading, repositories: Iterable[str], refs: Mapping[str, str]
-) -> tuple[MapPin, ...]:
-    """The newest map of each repository that has one and whose connection is live."""
-    live = (name for name in sorted(set(repositories)) if _is_live(workspace, name))
-    return tuple(filter(None, (pin_of(workspace, name, refs.get(name)) for name in live)))
-
-
-def _is_live(workspace: Reading, repository: str) -> bool:
-    connection = workspace.find(config.REPOSITORY, repository)
-    return connection is not None and connection.live
-
-
-def corpus_of(
-    workspace: Reading, maps: Sequence[MapPin], collections: Iterable[str] = ()
-) -> IndexedCorpus:
-    views = _views(workspace, maps, collections)
-    return IndexedCorpus(views, workspace.blobs, workspace.services.index.word_vectors)
-
-
-def _views(workspace: Reading, maps: Sequence[MapPin], collections: Iterable[str]) -> list[Indexed]:
-    index = workspace.services.index
-    views = [index.map(workspace.scope, pin.repository, pin.version) for pin in maps]
-    for name in collections:
-        views += _shelf(workspace, f"sources/{name}", workspace.entries(SOURCE, Filter(name)))
-    return views
-
-
-def _shelf(workspace: Reading, name: str, entries: Iterable[Entry]) -> list[Indexed]:
-    files = tuple(File(entry.id, entry.text, entry.facts) for entry in sorted(entries))
-    return [workspace.services.index.shelf(workspace.scope, name, files)] if files else []
+def corpus_of(workspace: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
+    vectors = workspace.services.index.word_vectors
+    return IndexedCorpus(map_views(workspace, maps), workspace.blobs, vectors)
 
 
 @dataclass
@@ -60,6 +31,7 @@ class Readable:
     setting: Setting
     agent: str
     pinned: Sequence[MapPin]
+    today: date | None = None
 
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
@@ -70,8 +42,13 @@ class Readable:
     def collections(self) -> tuple[str, ...]:
         return self.setting.collections(self.agent)
 
+    @cached_property
+    def library(self) -> Library:
+        workspace = self.setting.workspace
+        return Library(workspace, self.maps, self.collections, self.today or workspace.time.date())
+
     def has_repository(self, name: str) -> bool:
-        return name in self.setting.workflow.repositories and _is_live(self.setting.workspace, name)
+        return name in self.setting.workflow.repositories and is_live(self.setting.workspace, name)
 
     def allows(self, item: Candidate) -> bool:
         """Whether the participant may read this now. A source goes by its present collection."""
@@ -84,8 +61,8 @@ class Readable:
 
     def corpus(self) -> IndexedCorpus:
         workspace = self.setting.workspace
-        views = _views(workspace, self.maps, self.collections)
-        views += _shelf(workspace, "nodes", (entry for entry, _ in self._entering))
+        added = shelf(workspace, "nodes", (entry for entry, _ in self._entering))
+        views = [*self.library.views, *added]
         refused = {entry.id for entry, _ in self._nodes} - {entry.id for entry, _ in self._entering}
 
         def is_hidden(address: Address) -> bool:

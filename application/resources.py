@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from application.readable import corpus_of, current_maps
+from application.library import current_maps
+from application.readable import corpus_of
 from application.resource import Resource
 from application.workspace import Reading
 from domain import card, delivery, knowledge, memory, skills
 from domain import configuration as config
 from domain.limits import Limits
+from domain.wiki.receipt import RECEIPT
 
 
 def _within_task_limit(limits: Limits, task: card.Card | card.WorkOrder) -> None:
@@ -25,6 +27,13 @@ def _unmatched_component(workspace: Reading, incident: delivery.Incident) -> lis
     ):
         return []
     return [f"The component {incident.component!r} matches no service and no path in any map."]
+
+
+def _page_problems(workspace: Reading, source: knowledge.Source) -> list[str]:
+    page = workspace.services.pages.read(
+        source.path or "", knowledge.plain_text(source), source.kind, source.title
+    )
+    return [problem.remark for problem in page.problems]
 
 
 COLLECTIONS = Resource(knowledge.COLLECTION, "collections")
@@ -63,9 +72,11 @@ SOURCES = Resource(
     "sources",
     {"collection": knowledge.COLLECTION},
     check=_within_document_limit,
+    warn=_page_problems,
     document=knowledge.source_document,
     unlisted=("text",),
 )
+RECEIPTS = Resource(RECEIPT, "receipts", unlisted=("manifest",))
 TEMPLATES = Resource(card.TEMPLATE, "templates")
 WORK_ORDERS = Resource(card.WORK_ORDER, "work-orders", check=_within_task_limit)
 CARDS = Resource(

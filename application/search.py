@@ -1,37 +1,42 @@
 """Searching sources and repository content."""
 
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
 
 from application.checkpoints import judge
-from application.context import Context, Query
-from application.readable import Readable, corpus_of, current_maps
+from application.context import Context
+from application.library import Consult, Library, address_of, current_maps
+from application.readable import Readable
 from application.setting import WORKER_ROLE, Participant, Setting, participant, run_of
 from application.workspace import reading, writing
-from domain import grants, run, words
+from domain import grants, run
 from domain.blob import to_blob
-from domain.configuration import REPOSITORY
 from domain.errors import Forbidden, Invalid
 from domain.facts import Lines
 from domain.identity import DEFAULT, Id
-from domain.knowledge import COLLECTION
-from domain.pack.block import excerpt
+from domain.pack.block import Reader, excerpt
 from domain.pack.candidate import Candidate
-from domain.pack.corpus import Field
-from domain.pack.exact import best
+from domain.pack.corpus import Address, Floats
+from domain.passages import PAGE_BREAK
 from domain.run_events import Checkpointed, Searched
+from domain.search import highlights, spelling
+from domain.search.finding import find
+from domain.search.query import asks_origin, parse
 from domain.secrets import mask
 from domain.selection import Choice
 from domain.token import Role
+from domain.wiki.threads import Neighbour, lineage
 from projections.corpus import IndexedCorpus
+from projections.search.scan import scan
 
-RESULT_LINES = 60
+SURROUNDING_LINES = 3
+SURROUNDING_CHARACTERS = 400
 
 
-class Search(Query, frozen=True):
+class Search(Consult, frozen=True):
     query: str
     limit: Annotated[int, Meta(ge=1, le=100)] = 10
     run: Id | None = None
@@ -48,12 +53,22 @@ class Result(Struct, frozen=True):
     source: str | None
     name: str
     lines: Lines | None
+    page: int | None
     score: float
     text: str
+    highlights: tuple[highlights.Span, ...]
+    """Where the text has the query's words, in characters."""
+    snippet: str
+    before: str
+    after: str
+    lineage: tuple[Neighbour, ...]
+    """Where its page came from, if the query asks that."""
 
 
 class Results(Struct, frozen=True):
     results: tuple[Result, ...]
+    hint: str | None = None
+    """The query as it may have been meant, if one of its words is found nowhere."""
 
 
 def search(context: Context, request: Search) -> Results:
@@ -64,10 +79,10 @@ def search(context: Context, request: Search) -> Results:
         return _as_participant(
             context, request, participant(context, id, request.agent, request.role)
         )
-    workspace = reading(context, request)
-    maps = current_maps(workspace, (entry.id for entry in workspace.entries(REPOSITORY)), {})
-    corpus = corpus_of(workspace, maps, sorted(entry.id for entry in workspace.entries(COLLECTION)))
-    return _results(corpus, _find(corpus, request))
+    library = Library.of(reading(context, request), request)
+    workspace = library.workspace
+    corpus = IndexedCorpus(library.views, workspace.blobs, workspace.services.index.word_vectors)
+    return _search(library, corpus, request)[1]
 
 
 def _as_participant(context: Context, request: Search, who: Participant) -> Results:
@@ -75,6 +90,8 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
         raise Forbidden("Only a harness or an attempt can search within a run.")
     if request.as_of is not None:
         raise Invalid("A search within a run is recorded as it happens, so it takes no `as_of`.")
+    if request.repositories is not None or request.refs or request.today:
+        raise Invalid("A run has its own `repositories`, `refs` and `today`. Leave them out.")
     workspace = reading(context, request)
     found = run_of(context, workspace, who.run)
     found.require_live(workspace.time)
@@ -87,13 +104,10 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
 
     current = current_maps(workspace, setting.workflow.repositories, dict(found.start.refs))
     pins = run.pins(found, current, workspace.time.date(), refresh=False)
-    readable = Readable(setting, who.agent, pins.maps)
-    corpus = readable.corpus()
-    hits = _find(corpus, request)
-    choice, watches = (
-        to_blob(Choice(hits, sources=readable.sources(hits))),
-        list(readable.watches(hits)),
-    )
+    readable = Readable(setting, who.agent, pins.maps, pins.date)
+    hits, results = _search(readable.library, readable.corpus(), request)
+    choice = to_blob(Choice(hits, sources=readable.sources(hits)))
+    watches = list(readable.watches(hits))
     with writing(context, request) as locked:
         found = run_of(context, locked, who.run)
         found.require_live(locked.time)
@@ -103,36 +117,52 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
         )
         pinned = [] if found.pinned else [pins]
         locked.append(run.stream(who.run), [*pinned, *run.watch(found, watches), searched])
-    return _results(corpus, hits)
+    return results
 
 
-def _find(corpus: IndexedCorpus, request: Search) -> tuple[Candidate, ...]:
-    terms = dict.fromkeys(words.terms(request.query), 1.0)
-    scores = corpus.match(Field.PART_TEXT, terms) + corpus.match(Field.PART_NAME, terms)
-    hits = []
-    for node in best(scores, np.flatnonzero(scores), request.limit).tolist():
-        subject = corpus.describe(node)
-        is_long = subject.lines and subject.lines[1] - subject.lines[0] >= RESULT_LINES
-        hits.append(
-            Candidate(
-                **asdict(subject),
-                score=round(float(scores[node]), 3),
-                reason="matches the query",
-                signals={},
-                form="signature" if is_long and subject.signature else "source",
-            )
+def _search(
+    library: Library, corpus: IndexedCorpus, request: Search
+) -> tuple[tuple[Candidate, ...], Results]:
+    size, query = len(corpus.nodes.shape), parse(request.query)
+    if not size:
+        return (), Results(())
+    files = corpus.locate(address for address in library.withdrawn if address.repository)
+    visible = ~np.isin(corpus.nodes.file, files)
+
+    def scanned(text: str) -> Floats:
+        counts = np.concatenate(
+            list(map(partial(scan, library.workspace.blobs, text), library.views))
         )
-    return tuple(hits)
+        return np.pad(counts, (0, size - len(counts)))
+
+    hits = tuple(find(corpus, query, request.limit, visible, corpus.lines, scanned))
+    pages = {address_of(one): one for one in library.wiki.pages if asks_origin(request.query)}
+    results = []
+    for hit in hits:
+        page = pages.get(Address(hit.repository, hit.source or hit.path or ""))
+        origins = lineage(library.wiki, page) if page else ()
+        results.append(_result(hit, query.sought, origins, corpus.lines))
+    return hits, Results(
+        tuple(results), spelling.hint(corpus, request.query, visible, corpus.lines)
+    )
 
 
-def _results(corpus: IndexedCorpus, hits: tuple[Candidate, ...]) -> Results:
-    return Results(
-        tuple(
-            Result(
-                *(hit.citation, hit.kind, hit.repository, hit.path, hit.source, hit.name),
-                *(hit.lines, hit.score),
-                text=excerpt(corpus.lines, hit.blob, hit.shown) if hit.blob and hit.shown else "",
-            )
-            for hit in hits
-        )
+def _result(hit: Candidate, sought: str, origins: tuple[Neighbour, ...], read: Reader) -> Result:
+    assert hit.blob
+    assert hit.shown
+    lines, (first, last) = read(hit.blob), hit.shown
+    text = excerpt(read, hit.blob, hit.shown)
+    marks = highlights.spans(text, sought)
+    before = "\n".join(lines[max(first - 1 - SURROUNDING_LINES, 0) : first - 1])
+    after = "\n".join(lines[last : last + SURROUNDING_LINES])
+    return Result(
+        *(hit.citation, hit.kind, hit.repository, hit.path, hit.source, hit.name, hit.lines),
+        page=(lines[:first].count(PAGE_BREAK) or None) if hit.source else None,
+        score=hit.score,
+        text=text,
+        highlights=tuple(marks),
+        snippet=highlights.snippet(text, marks),
+        before=before.strip("\n\f")[-SURROUNDING_CHARACTERS:],
+        after=after.strip("\n\f")[:SURROUNDING_CHARACTERS],
+        lineage=origins,
     )

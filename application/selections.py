@@ -11,8 +11,10 @@ from msgspec.structs import replace
 
 from application.activity import activity, open_incidents
 from application.context import Context
+from application.library import current_maps
+from application.manifests import governing
 from application.masking import masked
-from application.readable import Readable, current_maps
+from application.readable import Readable
 from application.setting import OfParticipant, Setting, participant_in, run_of
 from application.workspace import Writing, reading, writing
 from domain import run, selection
@@ -22,7 +24,7 @@ from domain.identity import Hash, Id, digest, short_id
 from domain.pack import rule, weights
 from domain.pack.candidate import Candidate
 from domain.pack.query import Query
-from domain.pack.task import Task, read_task
+from domain.pack.task import read_task
 from domain.run_events import MapPin, RunPinned
 from domain.selection import HISTORY, Choice, Overtaken, SelectionRecorded
 from domain.system_map import Ref
@@ -106,10 +108,15 @@ class Draft:
         today, paths = request.today or pins.date, masked(request.paths)
         budgets = (request.budget_bytes, setting.factory.budget_bytes, weights.BUDGET_BYTES)
         budget = next(one for one in budgets if one is not None)
-        readable = Readable(setting, who.agent, pins.maps)
+        readable = Readable(setting, who.agent, pins.maps, today)
         corpus = readable.corpus()
         incidents = list(open_incidents(workspace, today, corpus.generate))
-        query = Query(_task(setting), today, paths, activity(setting, today), incidents)
+        task, library = _task(setting), readable.library
+        query = Query(
+            *(read_task(*task), today, paths, activity(setting, today), incidents),
+            pages=governing(library, "\n".join(task), paths),
+            withdrawn=library.withdrawn,
+        )
         packed = rule.pack(corpus, query, budget, corpus.lines)
 
         choice = Choice(packed.candidates, paths)
@@ -158,8 +165,8 @@ class Draft:
         return as_pack(latest, history.revisions, history.latest.position, self.block, self.choice)
 
 
-def _task(setting: Setting) -> Task:
-    """The words of the card and of its work order."""
+def _task(setting: Setting) -> tuple[str, str]:
+    """The card's title, and the rest of its words and its work order's."""
     card, order = setting.card, setting.workspace.find(WORK_ORDER, setting.card.work_order)
     texts = [
         card.description,
@@ -167,7 +174,7 @@ def _task(setting: Setting) -> Task:
         *(item.text for item in card.checklist),
         *((order.title, order.description) if order else ()),
     ]
-    return read_task(card.title, "\n".join(texts))
+    return card.title, "\n".join(texts)
 
 
 def as_pack(

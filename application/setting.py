@@ -15,7 +15,7 @@ from domain.card import CARD, REQUIREMENTS, Card
 from domain.entity import Kind
 from domain.errors import Forbidden, NotFound
 from domain.identity import DEFAULT, Hash, Id, digest
-from domain.knowledge import COLLECTION
+from domain.knowledge import COLLECTION, serves
 from domain.run import RUN, Run
 from domain.watch import Change, Watch, judge
 
@@ -122,8 +122,13 @@ class Setting:
         """What an agent may read. A worker from off the roster gains nothing by stepping in."""
         worker = self.worker_of(agent)
         workers = {worker} if worker in self.roster else {worker, self.roster[0]}
+        attached = self.workflow.repositories
         return grants.readable(
-            (entry.id for entry in self.workspace.entries(COLLECTION)),
+            (
+                one.id
+                for one in self.workspace.entries(COLLECTION)
+                if serves(one.category, attached)
+            ),
             self.factory.collections,
             *(self.workspace.get(config.WORKER, id).collections for id in workers),
         )

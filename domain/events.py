@@ -9,10 +9,11 @@ from domain.run_events import CardClaimed, RunEvent
 from domain.selection import SelectionEvent
 from domain.system_map import MapRecorded
 from domain.token import TokenEvent
+from domain.wiki import receipt
 
 KINDS: dict[str, Kind[Any]] = {
     kind.name: kind
-    for module in (configuration, card, knowledge, delivery, memory)
+    for module in (configuration, card, knowledge, delivery, memory, receipt)
     for kind in vars(module).values()
     if isinstance(kind, Kind)
 }

@@ -78,6 +78,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     language: str = ""
     title: str = ""
     """What a source is called, which says of it what a path says of a file."""
+    path: str = ""
+    """The file that a source was read from."""
     parts: tuple[Part, ...] = ()
     """A part comes after its parent."""
     imports: tuple[Import, ...] = ()

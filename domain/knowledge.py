@@ -1,5 +1,7 @@
 """What a workspace knows besides its code: sources, and nodes added to the map."""
 
+from bisect import bisect
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,12 +10,14 @@ from msgspec.structs import replace
 from domain.entity import Filing, Kind
 from domain.facts import Facts, Part, PartKind
 from domain.identity import DEFAULT, Id
-from domain.passages import passages
+from domain.passages import PAGE_BREAK, passages
 from domain.values import Moment, Title, Value
 
 
 class Collection(Value, frozen=True):
     name: str = ""
+    repository: Id | None = None
+    """If it names one, only workflows with that repository attached may read it."""
 
 
 class Source(Value, frozen=True):
@@ -24,6 +28,8 @@ class Source(Value, frozen=True):
     updated_at: Moment | None = None
     """When its content was last true. By default, when it was saved."""
     external_ref: str | None = None
+    path: Annotated[str, Meta(max_length=4096)] | None = None
+    """Its file, from the top of its corpus. The folders give a page its scope."""
 
 
 class NodeEdge(Value, frozen=True):
@@ -45,21 +51,35 @@ class Node(Value, frozen=True):
     product_link: Id | None = None
 
 
-COLLECTION = Kind("collection", Collection)
+COLLECTION = Kind("collection", Collection, lambda one: Filing(category=one.repository))
 SOURCE = Kind("source", Source, lambda one: Filing(one.collection, one.kind, one.updated_at))
 NODE = Kind("node", Node)
 
 
+def serves(repository: str | None, attached: Iterable[str]) -> bool:
+    """Whether a collection that names this repository, or none, is for a reader of those."""
+    return repository is None or repository in attached
+
+
+def plain_text(source: Source) -> str:
+    return source.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def source_document(source: Source) -> tuple[str, Facts]:
-    text = source.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = plain_text(source)
     lines = text.split("\n")
     parts = passages(lines, (1, len(lines)), prose=True)
-    named = (replace(part, name=_passage_name(source.title, part.name)) for part in parts)
-    return text, Facts(title=source.title, parts=tuple(named))
+    breaks = [number for number, line in enumerate(lines, 1) if line == PAGE_BREAK]
+    named = (
+        replace(part, name=_passage_name(source.title, part.name, bisect(breaks, part.lines[0])))
+        for part in parts
+    )
+    return text, Facts(title=source.title, path=source.path or "", parts=tuple(named))
 
 
-def _passage_name(title: str, heading: str) -> str:
-    return title if heading in ("", title) else f"{title}: {heading}"
+def _passage_name(title: str, heading: str, page: int) -> str:
+    name = title if heading in ("", title) else f"{title}: {heading}"
+    return f"{name} (page {page})" if page else name
 
 
 def node_document(node: Node) -> tuple[str, Facts]:

@@ -35,7 +35,7 @@ def describe_node(
     repository: str | None, file: File, facts: Facts, index: int, kind: str
 ) -> Subject:
     """The file itself, or the part of it at an index."""
-    path = None if repository is None else file.path
+    path = (facts.path or None) if repository is None else file.path
     if index == TOP_LEVEL:
         return Subject(cite_node(repository, file.path), kind, repository, path, facts.title)
     part = facts.parts[index]

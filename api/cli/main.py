@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from api.cli import eval, map, operations, packs, runs
+from api.cli import eval, knowledge, manifest, map, operations, packs, runs
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
@@ -21,6 +21,11 @@ app.command()(packs.pack)
 app.command()(packs.index)
 app.command("eval")(eval.evaluate)
 app.command("open")(packs.open_citation)
+app.command()(knowledge.ingest)
+app.command()(knowledge.search)
+app.command()(manifest.manifest)
+app.command()(knowledge.thread)
+app.command()(knowledge.lint)
 app.add_typer(map.app, name="map")
 app.add_typer(runs.app, name="runs")
 app.command()(operations.serve)

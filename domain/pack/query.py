@@ -26,9 +26,20 @@ class OpenIncident(NamedTuple):
     """From 1, the worst, to 5."""
 
 
+class Governing(NamedTuple):
+    """A page that the manifest selects."""
+
+    forms: Sequence[Subject]
+    """The whole of it, then the passage that can stand for it."""
+    reason: str
+
+
 class Query(NamedTuple):
     task: Task
     today: date
     paths: Sequence[str] = ()
     activity: Activity = Activity()
     incidents: Sequence[OpenIncident] = ()
+    pages: Sequence[Governing] = ()
+    withdrawn: Collection[Address] = ()
+    """Pages that are no longer current."""

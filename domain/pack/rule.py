@@ -1,16 +1,18 @@
 """The pack rule, from end to end."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from domain.pack import block
+from domain.pack import block, pages
 from domain.pack.admission import admit
 from domain.pack.block import Framing, Reader
 from domain.pack.candidate import Candidate
 from domain.pack.corpus import Corpus
 from domain.pack.query import Query
 from domain.pack.ranking import rank
+from domain.pack.weights import KEPT_CANDIDATES
 
 
 class Packed(NamedTuple):
@@ -28,11 +30,17 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
     ranked, counts, withheld = rank(corpus, query, budget_bytes)
     repositories = {one.candidate.repository for one in ranked} - {None}
     heading = partial(block.heading, name_repository=len(repositories) > 1)
-    candidates = admit(ranked, budget_bytes, heading, read)
+    leading = pages.lead(query, ranked, budget_bytes, heading, read)
+    rest = [one for one in ranked if not pages.is_displaced(one.candidate, query, leading)]
+    counts += _kinds([*leading, *(one.candidate for one in rest)])
+    counts -= _kinds(one.candidate for one in ranked)
+    room = budget_bytes - sum(page.size_bytes for page in leading)
+    candidates = leading + admit(rest[: KEPT_CANDIDATES - len(leading)], room, heading, read)
     items = [candidate for candidate in candidates if candidate.form]
-    included = Counter(item.kind for item in items)
+    included = _kinds(items)
     omitted = dict(sorted((counts - included).items()))
-    framing = Framing(block.OPENING, tuple(map(heading, items)), block.closing(len(items), omitted))
+    opening = block.OPENING + pages.PRECEDENCE * (included["page"] > 1)
+    framing = Framing(opening, tuple(map(heading, items)), block.closing(len(items), omitted))
     return Packed(
         block=block.assemble(framing, items, read),
         framing=framing,
@@ -42,3 +50,7 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
         omitted=omitted,
         withheld=withheld,
     )
+
+
+def _kinds(candidates: Iterable[Candidate]) -> Counter[str]:
+    return Counter(candidate.kind for candidate in candidates)

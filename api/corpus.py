@@ -1,0 +1,106 @@
+"""A corpus read straight from its folder, with nothing ingested."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+
+from api.settings import Settings
+from api.wiring import open_cache, read_page
+from domain import words
+from domain.errors import Invalid, NotFound, Unavailable
+from domain.identity import digest
+from domain.secrets import mask
+from domain.wiki.manifest import Navigation, navigation
+from domain.wiki.page import Page, Problem
+from domain.wiki.relevance import telling_terms
+from domain.wiki.wiki import Wiki
+from infrastructure.decoding import decode
+from infrastructure.documents import folders, graphify
+from infrastructure.documents.formats import MARKDOWN
+from infrastructure.repository.checkout import printable
+from infrastructure.repository.git import Git
+from projections.wiki import remembered
+
+
+class Corpus:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        if not folder.is_dir():
+            raise NotFound("folder", str(folder))
+        self.root = folders.corpus_in(Path(os.path.realpath(folder)))
+        self._settings = settings
+
+    def wiki(self, today: date | None) -> Wiki:
+        """Every file is read each time, and only one with new bytes is parsed."""
+        keyed = {}
+        for path, passed_over in self._found:
+            if path.lower().endswith(MARKDOWN) and not passed_over:
+                data = self._read(path)
+                key = f"{printable(path)} {digest(data) if isinstance(data, bytes) else data}"
+                keyed[key] = printable(path), data
+        with suppress(OSError):  # the cache is in there, and is nobody else's to read
+            self._settings.home.mkdir(0o700, parents=True, exist_ok=True)
+        pages = remembered(open_cache(self._settings), ("corpus", self.root), keyed, self._parse)
+        return Wiki(pages, today or datetime.now(UTC).date())
+
+    def receipts(self) -> dict[str, str]:
+        paths = (path for path, passed_over in self._found if not passed_over)
+        files = {path: self._read(path) for path in paths if Path(path).match("receipts/*.json")}
+        return {
+            printable(path): (decode(data) or "") if isinstance(data, bytes) else ""
+            for path, data in files.items()
+        }
+
+    def unread(self) -> list[str]:
+        """A remark for each link and each closed folder, since pages may lie behind them."""
+        return [
+            f"{printable(path)}: not read ({why})"
+            for path, why in self._found
+            if why in ("link", "unreadable")
+        ]
+
+    @property
+    def revision(self) -> str | None:
+        git = Git.around(self.root)
+        return git.commit("HEAD") if git else None
+
+    @cached_property
+    def _found(self) -> list[folders.Found]:
+        return list(folders.walk(self.root))
+
+    def _read(self, path: str) -> bytes | Invalid:
+        try:
+            return folders.read_bytes(f"{self.root}/{path}", self._settings.limits)
+        except Invalid as refusal:
+            return refusal
+
+    def _parse(self, files: Sequence[tuple[str, bytes | Invalid]]) -> Iterator[Page]:
+        for path, data in files:
+            if isinstance(data, bytes) and (text := decode(data)) is not None:
+                yield read_page(self._settings.limits, path, mask(text))
+            else:
+                cause = "it is binary data, not text" if isinstance(data, bytes) else str(data)
+                yield Page(path, digest(b""), problems=(Problem(1, "FILE", cause, fatal=True),))
+
+
+def navigation_from(
+    graph: Path, repository: str, task: str, settings: Settings
+) -> list[Navigation]:
+    terms = set(telling_terms(task))
+    symbols = graphify.symbols_in(graph, settings.limits)
+    return navigation(
+        repository, (path for name, path in symbols if terms & set(words.terms(name)))
+    )
+
+
+def write_file(path: Path, text: str) -> None:
+    """Whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(text.encode())
+        partial.replace(path)
+    except OSError as error:
+        raise Unavailable(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,83 @@
+"""Keeping a collection in step with files. The files are read where they lie, never here."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from application.context import Context, Query, Request, Written
+from application.masking import masked
+from application.workspace import reading, writing
+from domain.blob import Blob, to_blob
+from domain.errors import Conflict, Invalid
+from domain.identity import Hash, Id
+from domain.knowledge import COLLECTION, SOURCE, Collection, Source, source_document
+from domain.token import Role
+from projections.catalog import Filter
+
+
+class ListIngested(Query, frozen=True):
+    collection: Id
+
+
+class IngestedFile(Struct, frozen=True):
+    id: str
+    origin: str
+    fingerprint: Hash
+
+
+class Ingested(Struct, frozen=True):
+    files: tuple[IngestedFile, ...]
+
+
+def list_ingested(context: Context, request: ListIngested) -> Ingested:
+    """List a collection's sources that came from files, so that only changes need be sent."""
+    sources = reading(context, request).all(SOURCE, Filter(request.collection))
+    return Ingested(
+        tuple(
+            IngestedFile(entry.id, source.external_ref, fingerprint(source))
+            for entry, source in sources
+            if source.external_ref and source.path
+        )
+    )
+
+
+class Ingest(Request, frozen=True):
+    collection: Id
+    repository: Id | None = None
+    """If an administrator names a new collection, the one repository that it is to serve."""
+    save: dict[Id, Source] = {}
+    remove: tuple[Id, ...] = ()
+
+
+def ingest(context: Context, request: Ingest) -> Written:
+    """Save and remove sources of a collection, all at once. What is unchanged records nothing."""
+    limits = context.services.limits
+    limits.check("batch_commands", "The batch", len(request.save) + len(request.remove))
+    prepared = {}
+    for id, source in request.save.items():
+        limits.check("document_bytes", f"The document {id!r}", len(source.text.encode()))
+        source = replace(masked(source), collection=request.collection)
+        content, facts = source_document(source)
+        text = Blob(content.encode())
+        prepared[id] = source, (text, to_blob(replace(facts, text=text.hash), text.hash))
+    with writing(context, request) as workspace:
+        if request.save and not workspace.saved(COLLECTION, request.collection):
+            if context.caller.role != Role.ADMIN:
+                raise Invalid(
+                    f"There is no collection {request.collection!r}. Only an admin can add one."
+                )
+            workspace.save(
+                COLLECTION, request.collection, Collection(repository=request.repository)
+            )
+        for id in (*request.remove, *prepared):
+            saved = workspace.saved(SOURCE, id)
+            if saved and saved.event.filing.parent != request.collection:
+                raise Conflict(f"The source {id!r} is in collection {saved.event.filing.parent!r}.")
+            if id in prepared:
+                workspace.save(SOURCE, id, *prepared[id])
+            elif saved:
+                workspace.append(SOURCE.stream(id), [SOURCE.removed()])
+    return Written(workspace.position)
+
+
+def fingerprint(source: Source) -> Hash:
+    return to_blob(source).hash

@@ -1,0 +1,67 @@
+"""Showing where a text has a query's words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from domain import words
+
+SNIPPET_CHARACTERS = 240
+LEAD_CHARACTERS = 60
+
+Span = tuple[int, int]
+"""The first character, and the one after the last."""
+
+
+def spans(text: str, sought: str) -> list[Span]:
+    """Where the words are, in order. Those that touch are joined."""
+    joined: list[Span] = []
+    for start, end in sorted(_places(text, sought)):
+        if joined and start <= joined[-1][1]:
+            start, before = joined.pop()
+            end = max(end, before)
+        joined.append((start, end))
+    return joined
+
+
+def snippet(text: str, marks: Sequence[Span]) -> str:
+    """The stretch with the most different matches, on one line, with each between `**`."""
+
+    def within(at: int) -> Sequence[Span]:
+        limit = marks[at][0] + SNIPPET_CHARACTERS - LEAD_CHARACTERS
+        return [one for one in marks[at : at + 20] if one[0] < limit]
+
+    shown = max(
+        map(within, range(len(marks))),
+        key=lambda some: len({text[start:end].casefold() for start, end in some}),
+        default=(),
+    )
+    start = done = _at_space(text, max(shown[0][0] - LEAD_CHARACTERS, 0) if shown else 0)
+    pieces: list[str] = []
+    for first, last in shown:
+        pieces += text[done:first], f"**{text[first:last]}**"
+        done = last
+    end = max(done, _at_space(text, start + SNIPPET_CHARACTERS))
+    line = " ".join("".join([*pieces, text[done:end]]).split())
+    return "…" * bool(text[:start].strip()) + line + "…" * bool(text[end:].strip())
+
+
+def _places(text: str, sought: str) -> Iterator[Span]:
+    terms = set(words.terms(sought))
+    if not terms:
+        literal = re.escape(sought.strip(' "'))
+        yield from (match.span() for match in re.finditer(literal, text, re.IGNORECASE))
+    for token in re.finditer(r"[\w\u0300-\u036f]+", text):
+        for term in terms.intersection(words.terms(token[0])):
+            # Text without spaces is marked by the character, and any other by the word.
+            inner = [] if term.isascii() else list(re.finditer(re.escape(term), token[0]))
+            yield from [
+                (token.start() + one.start(), token.start() + one.end()) for one in inner
+            ] or [token.span()]
+
+
+def _at_space(text: str, at: int) -> int:
+    """A place at or a little before this one where no word is cut."""
+    if at >= len(text):
+        return len(text)
+    space = max(text.rfind(blank, max(at - 20, 0), at) for blank in " \n")
+    return at if space < 0 and at >= 20 else space + 1

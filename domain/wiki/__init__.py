@@ -1,0 +1,1 @@
+"""Pages of knowledge: which are current, which govern a task, and where each came from."""

@@ -1,0 +1,104 @@
+"""Pages read together: what their links lead to, and which of them are no longer current."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from itertools import takewhile
+
+from domain.paths import name_of, stem_of
+from domain.wiki.page import Page, Tier, slug
+
+UNREADABLE = "unreadable: "
+DEAD = frozenset({"superseded", "retracted", "rejected", "deprecated", "expired", "cancelled"})
+UNSETTLED = frozenset({"proposed", "draft", "candidate", "contested"})
+LAPSING = frozenset({"pattern", "anti-pattern", "skill"})
+"""The types that are withdrawn once their review is overdue. Others only warn."""
+
+
+class Wiki:
+    """It is given only what its reader may read, so a hidden page changes nothing."""
+
+    def __init__(self, pages: Iterable[Page], today: date) -> None:
+        self.pages = sorted(
+            pages, key=lambda page: (page.path, page.source or "", page.repository or "")
+        )
+        self.today = today
+
+    def withdrawal(self, page: Page) -> str | None:
+        """Why the page must not be delivered by any route, if there is a reason."""
+        lapse = self._lapse(page)
+        return "superseded" if not lapse and id(page) in self._superseded else lapse
+
+    def resolve(self, target: str, origin: Page | None = None) -> list[Page]:
+        """The pages that a link names. Of several, those that lie nearest to its origin."""
+        target = target.removesuffix(".md")
+        found = self._by_name.get(slug(target))
+        if found is None:
+            tail = f"/{target.lstrip('./')}".casefold()
+            named = self._by_name.get(slug(name_of(target)), ())
+            found = [page for page in named if f"/{stem_of(page.path)}".casefold().endswith(tail)]
+        if origin is None or len(found) < 2:
+            return found
+        nearest = max(_nearness(origin, page) for page in found)
+        return [page for page in found if _nearness(origin, page) == nearest]
+
+    def tier(self, page: Page) -> Tier:
+        is_filed = any(slug(domain) in self.ontology for domain in page.domains)
+        return "domain" if page.scope == "global" and is_filed else page.scope
+
+    @cached_property
+    def ontology(self) -> dict[str, str]:
+        return {name: domain for page in self.pages for name, domain in page.ontology.items()}
+
+    def _lapse(self, page: Page) -> str | None:
+        """What the page itself says against its being current."""
+        for problem in page.problems:
+            if problem.fatal:
+                return f"{UNREADABLE}line {problem.line}: {problem.message}"
+        if page.status in DEAD or (page.type, page.status) == ("commitment", "done"):
+            return page.status
+        if "_rejected/" in page.path:
+            return "rejected"
+        if "_inbox/" in page.path:
+            return "unreviewed: in _inbox/"
+        if page.targets("superseded_by"):
+            return "superseded"
+        if page.expires and page.expires < self.today:
+            return "expired"
+        if page.type in LAPSING and (late := overdue(page.review_after, self.today)):
+            return f"stale: review_after {late}"
+        return None
+
+    @cached_property
+    def _superseded(self) -> set[int]:
+        """A successor need not wait for the older page to be edited, but it must be settled."""
+        return {
+            id(older)
+            for page in self.pages
+            for target in page.targets("supersedes")
+            if page.status not in UNSETTLED and self._lapse(page) in (None, "superseded")
+            for older in self.resolve(target, page)
+            if older.path != page.path
+        }
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Page]]:
+        named = defaultdict(list)
+        for page in self.pages:
+            for name in set(map(slug, filter(None, (page.stem, page.id, *page.aliases)))):
+                named[name].append(page)
+        return dict(named)
+
+
+def overdue(day: date | None, today: date) -> str | None:
+    if day is None or day >= today:
+        return None
+    days = (today - day).days
+    return f"overdue {days} day{'s' * (days > 1)}"
+
+
+def _nearness(origin: Page, page: Page) -> tuple[bool, int]:
+    pairs = zip(origin.folders, page.folders, strict=False)
+    shared = takewhile(lambda pair: pair[0] == pair[1], pairs)
+    return origin.repository == page.repository, len(list(shared))

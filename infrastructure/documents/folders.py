@@ -1,0 +1,83 @@
+"""Finding documents on disk, and the corpus that they lie in. No link in a folder is followed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from domain.errors import Invalid
+from domain.limits import Limits
+from domain.system_map import Reason
+from domain.wiki.page import CORPUS_FOLDERS
+from infrastructure.decoding import decode
+from infrastructure.repository.checkout import SATCHEL_IGNORE
+from infrastructure.repository.ignore import IgnoreRules
+from infrastructure.repository.working_tree import NEVER_SOURCE
+
+
+class Found(NamedTuple):
+    path: str
+    """From the folder that was searched."""
+    passed_over: Reason | None = None
+
+
+def walk(root: Path) -> Iterator[Found]:
+    """Every file that is not hidden. A corpus is read whole, whatever git leaves out of it."""
+
+    def rules_at(path: str) -> str | None:
+        with suppress(OSError):
+            if (root / path).is_file():
+                return decode((root / path).read_bytes())
+        return None
+
+    by_git = [] if is_corpus(root) or is_corpus(root / "corpus") else [".gitignore"]
+    rules, folders = IgnoreRules([*by_git, SATCHEL_IGNORE], rules_at), [""]
+    while folders:
+        folder = folders.pop()
+        try:
+            children = sorted(os.scandir(root / folder), key=lambda child: child.name)
+        except OSError:
+            yield Found(folder, Reason.UNREADABLE)
+            continue
+        for child in (child for child in children if not child.name.startswith(".")):
+            path, is_folder = folder + child.name, child.is_dir(follow_symlinks=False)
+            if child.name in NEVER_SOURCE or rules.ignores(path, is_folder=is_folder):
+                yield Found(path, Reason.IGNORED)
+            elif is_folder:
+                folders.append(f"{path}/")
+            elif child.is_symlink():
+                yield Found(path, Reason.LINK)
+            else:
+                yield Found(path, None if child.is_file() else Reason.UNREADABLE)
+
+
+def read_bytes(path: Path | str, limits: Limits) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            limits.check("document_bytes", "it", os.fstat(file.fileno()).st_size)
+            return file.read()
+    except OSError as error:
+        raise Invalid(f"it cannot be read: {error.strerror}") from error
+
+
+def is_corpus(folder: Path, signs: int = 1) -> bool:
+    """Whether it has that many of a corpus's own folders."""
+    return sum(os.path.isdir(f"{folder}/{name}") for name in CORPUS_FOLDERS) >= signs  # noqa: PTH112
+
+
+def corpus_in(folder: Path) -> Path:
+    """A fabric keeps its corpus in `corpus/`, and an older one is its corpus."""
+    return folder / "corpus" if is_corpus(folder / "corpus") else folder
+
+
+def corpus_around(folder: Path, named: Path) -> Path | None:
+    """The outermost corpus that a folder lies in.
+
+    A home folder can have `projects/` too, so one that was not named must show two signs.
+    """
+    for top in reversed((folder, *folder.parents)):
+        is_inside = top == folder or folder.relative_to(top).parts[0] in CORPUS_FOLDERS
+        if is_corpus(top) if top == corpus_in(named) else is_inside and is_corpus(top, signs=2):
+            return top
+    return None

@@ -1,0 +1,130 @@
+"""Frontmatter as people type it: keys in any case, one value or a list, dates in several forms."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any
+
+from domain.errors import Invalid
+from domain.limits import Limits
+from domain.passages import frontmatter_of
+from domain.wiki.page import Problem
+from infrastructure.yaml_text import BadYaml, load_yaml
+
+WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})(?:[#|][^\[\]\n]{0,300})?\]\]")
+
+_KEY = re.compile(r"""\s*["']?(\w[\w -]{0,60}?)["']?[ \t]*:(.*)""")
+_TIME = re.compile(r"[T ]\d\d?:\d\d.*")
+_DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y")
+_DATE_FORMS_IN_WORDS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+
+
+class Frontmatter:
+    """Reading never fails: whatever is wrong is noted in `problems`."""
+
+    def __init__(self, lines: list[str], limits: Limits) -> None:
+        self.problems: list[Problem] = []
+        self.fields: dict[str, Any] = {}
+        self.key_lines: dict[str, int] = {}
+        first, self.last_line = frontmatter_of(lines) or (0, 0)
+        self._written = list(enumerate(lines[first : max(self.last_line - 1, 0)], first + 1))
+        for number, line in sorted(self._written, key=lambda one: one[1][:1].isspace()):
+            if key := _KEY.match(line):
+                self.key_lines.setdefault(_plain(key[1]), number)
+        if self.last_line > len(lines):
+            self._break(first, "the frontmatter is never closed by a line of ---")
+        elif first:
+            self._load(first, limits)
+
+    def text(self, *keys: str) -> str:
+        """The first of these keys that has a value, on one line."""
+        return next(filter(None, ("; ".join(self.texts(key)) for key in keys)), "")
+
+    def texts(self, key: str) -> list[str]:
+        values = self.fields.get(key)
+        entries = values if isinstance(values, list) else [values]
+        return list(filter(None, (": ".join(scalars(entry)) for entry in entries)))
+
+    def names(self, *keys: str) -> list[str]:
+        """A list of short values, which may also be written with commas between."""
+        written = (text for key in keys for text in scalars(self.fields.get(key)))
+        return [name.strip() for text in written for name in text.split(",") if name.strip()]
+
+    def records(self, key: str) -> list[dict[str, Any]]:
+        values = self.fields.get(key)
+        entries = values if isinstance(values, list) else [values]
+        return [_keyed(entry) for entry in entries if isinstance(entry, dict)]
+
+    def day(self, key: str, *, decisive: bool = True) -> date | None:
+        """A `decisive` date says whether the page is current, and so may not be in doubt."""
+        if not (written := self.text(key)):
+            return None
+        days = sorted(_readings(written))
+        if len(days) == 1:
+            self.fields[key] = days[0].isoformat()
+            return days[0]
+        doubt = f"could be {days[0]} or {days[1]}" if days else "is no date"
+        self.note(key, "DATE", f"{key} {written!r} {doubt}: write it as YYYY-MM-DD", decisive)
+        return None
+
+    def note(self, key: str, code: str, message: str, fatal: bool = False) -> None:
+        self.problems.append(Problem(self.key_lines.get(key, 1), code, message, fatal))
+
+    def line_of(self, text: str) -> int:
+        return next((number for number, line in self._written if text in line), 1)
+
+    def _load(self, first: int, limits: Limits) -> None:
+        try:
+            loaded = load_yaml("".join(f"{line}\n" for _, line in self._written), limits)
+        except BadYaml as error:
+            self._break(first + error.line, f"the frontmatter is not YAML: {error.problem}")
+        except Invalid as error:
+            self._break(first, str(error))
+        else:
+            if not isinstance(loaded, dict | None):
+                self._break(first + 1, "the frontmatter must be `key: value` lines")
+            elif len(fields := _keyed(loaded or {})) < len(loaded or {}):
+                self._break(first + 1, "the frontmatter has one key twice, spelled in two ways")
+            else:
+                self.fields = fields
+
+    def _break(self, line: int, message: str) -> None:
+        self.problems.append(Problem(line, "FRONTMATTER", message, fatal=True))
+
+
+def scalars(value: object) -> Iterator[str]:
+    """Every piece of text in a value, however it is nested."""
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from scalars(inner)
+    elif value is not None and (text := " ".join(str(value).split())):
+        yield text
+
+
+def targets(value: object) -> list[str]:
+    """The pages that a value names. YAML reads a bare `[[name]]` as a list within a list."""
+    return [
+        re.split(r"[#|]", name)[0].strip() or name
+        for text in scalars(value)
+        for name in WIKILINK.findall(text) or [text]
+    ]
+
+
+def _keyed(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {_plain(key): value for key, value in mapping.items()}
+
+
+def _plain(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", key.strip().lower())
+
+
+def _readings(written: str) -> set[date]:
+    with suppress(ValueError):
+        return {date.fromisoformat(written)}
+    spaced = re.sub(r"(?<=\d)(st|nd|rd|th)\b|[-/.,]", " ", _TIME.sub("", written))
+    days = set()
+    for form in (*_DATE_FORMS, *_DATE_FORMS_IN_WORDS):
+        with suppress(ValueError):
+            days.add(datetime.strptime(" ".join(spaced.split()), form).date())  # noqa: DTZ007
+    return days

@@ -7,6 +7,8 @@ may hold `${NAME}` where the file uses a constant.
 from msgspec import Struct
 
 ANY_METHOD = "ANY"
+EACH_METHOD = "EACH"
+"""Those that the handler, if it is a class, has functions named after. Otherwise GET."""
 SHARED = "@"
 """Starts the name of a router that a whole service shares, though no variable holds it."""
 
@@ -21,6 +23,7 @@ class Route(_Clue, frozen=True, tag="route"):
     router: str = ""
     """With no name, the router is the part around the line. So is the handler."""
     handler: str = ""
+    only_if_mounted: bool = False
 
 
 class Mount(_Clue, frozen=True, tag="mount"):

@@ -1,8 +1,8 @@
-"""FastAPI and Flask. A file of routes often imports neither, so they are read as one."""
+"""FastAPI, and Flask with its REST extensions. Routes often import neither, so both are one."""
 
 from collections.abc import Iterator
 
-from domain.clues import Clue, Mount, Prefix, Route
+from domain.clues import EACH_METHOD, Clue, Mount, Prefix, Route
 from domain.routes import METHODS
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments, handler_of, name_of
@@ -16,8 +16,14 @@ def read(source: Source) -> Iterator[Clue]:
         line, verb = line_of(match["verb"]), source.written(match["verb"])
         router, given = name_of(source, match["router"]), Arguments(source, match["arguments"])
         prefix, path = given.string("prefix", "url_prefix"), given.string(0, "path", "rule")
-        if verb in ("APIRouter", "Blueprint"):
+        if verb.endswith(("Router", "Blueprint", "Api")):
             yield Prefix(line, router, prefix or "")
+            if verb == "Api":
+                yield Mount(line, given.name(0, "app"), "", router)
+        elif verb == "add_namespace":
+            yield Mount(line, router, given.string(1, "path") or "", given.name(0))
+        elif verb == "add_resource" and len(given.positional) > 1:
+            yield Route(line, EACH_METHOD, given.string(1) or "", router, given.name(0))
         elif verb in ("include_router", "register_blueprint"):
             replaces = verb == "register_blueprint" and prefix is not None
             yield Mount(line, router, prefix or "", given.name(0, "router"), "", replaces)
@@ -27,7 +33,7 @@ def read(source: Source) -> Iterator[Clue]:
             yield Mount(line, router, path, given.name(1, "app"))
         elif verb in _ROUTES:
             view = given.get("view_func", 2) if verb == "add_url_rule" else given.get(1, "endpoint")
-            for method in given.strings("methods") or ["GET"]:
+            for method in given.strings("methods") or [EACH_METHOD]:
                 yield Route(line, method.upper(), path, router, handler_of(source, view))
         elif verb.upper() in (*METHODS, "WEBSOCKET"):
             yield Route(line, verb.upper(), path, router)

@@ -6,11 +6,12 @@
     arguments: (_) @arguments))
 
 ((call function: (attribute object: (_) @router attribute: (_) @verb) arguments: (_) @arguments)
-  (#any-of? @verb "include_router" "mount" "add_api_route" "register_blueprint" "add_url_rule"))
+  (#any-of? @verb "include_router" "mount" "add_api_route" "register_blueprint" "add_url_rule"
+    "add_namespace" "add_resource"))
 
 ((assignment
   left: (identifier) @router
   right: (call
     function: [(identifier) @verb (attribute attribute: (_) @verb)]
     arguments: (_) @arguments))
-  (#any-of? @verb "APIRouter" "Blueprint"))
+  (#match? @verb "(Router|Blueprint|^Api)$"))

@@ -43,8 +43,10 @@ def routes(source: Source) -> Iterator[Clue]:
         ) is None:
             continue
         if router:
-            for path in (pattern, f"{pattern}/<pk>") if "router" in router.lower() else ():
-                yield Route(line, ANY_METHOD, path, router, name_of(source, view))
+            if "router" in router.lower():
+                yield Mount(line, router, pattern, viewset := name_of(source, view))
+                yield Route(line, ANY_METHOD, pattern, router, viewset)
+                yield Route(line, ANY_METHOD, f"{pattern}/<pk>", router, viewset)
             continue
         router, prefix = _position(source, match["arguments"])
         if name_of(source, view).rpartition(".")[2] == "include":
@@ -54,6 +56,15 @@ def routes(source: Source) -> Iterator[Clue]:
             yield Mount(line, router, f"{prefix}/{pattern}", child)
         else:
             yield Route(line, ANY_METHOD, f"{prefix}/{pattern}", router, handler_of(source, view))
+
+
+def actions(source: Source) -> Iterator[Route]:
+    """The routes that a viewset adds, under wherever it is registered."""
+    for match in source.matches("django_actions.scm"):
+        given, name = Arguments(source, match["arguments"]), source.written(match["name"])
+        item = "<pk>" if source.written(given.get("detail")) == "True" else ""
+        path, viewset = f"{item}/{given.string('url_path') or name}", source.written(match["class"])
+        yield Route(line_of(match["name"]), ANY_METHOD, path, viewset, only_if_mounted=True)
 
 
 def _pattern(given: Arguments) -> str | None:
@@ -101,6 +112,7 @@ FRAMEWORKS = (
     Framework(
         routes, ["python"], signs=["urlpatterns", "import path", "import include", "Router("]
     ),
+    Framework(actions, ["python"], signs=["@action("]),
     Framework(models, ["python"], signs=["models.Model", "= models."]),
     Framework(accesses(_VERBS), ["python"], signs=[".objects", "save(", "delete(", "_or_404"]),
 )

@@ -1,5 +1,6 @@
 """net/http and gin."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from infrastructure.languages import ancestors, line_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+LONGEST_CHAIN = 16
+
 
 def read(source: Source) -> Iterator[Clue]:
     groups = set()
@@ -22,22 +25,34 @@ def read(source: Source) -> Iterator[Clue]:
                 yield Mount(line, router, "", name_of(source, match["function"]))
             continue
         verb, given = source.written(match["verb"]), Arguments(source, match["arguments"])
-        if (path := given.string(0)) is None:
-            continue
-        if verb == "Group":
+        if verb == "Group" and (prefix := given.string(0)) is not None:
             groups.add(group := _holder(source, match["call"]))
-            yield Mount(line, router, path, group)
+            yield Mount(line, router, prefix, group)
         elif len(given.positional) > 1:
-            method, _, path = path.rpartition(" ")  # a pattern of net/http may start with one
-            if path in METHODS:
-                method, path = path, given.string(1) or ""
-            if path[:1] in "/$":
-                method = verb if verb in METHODS else method.strip() or ANY_METHOD
+            for method, path in _patterns(source, verb, given):
                 yield Route(line, method, path, router, handler_of(source, given.get(-1)))
 
 
+def _patterns(source: Source, verb: str, given: Arguments) -> list[tuple[str, str]]:
+    """Each method and path. gin may put the methods first, and net/http one before the path."""
+    if verb in (*METHODS, "Any"):
+        methods, path = [ANY_METHOD if verb == "Any" else verb], given.string(0)
+    elif len(given.positional) > 2:
+        methods = re.findall("|".join(METHODS), source.written(given.get(0)).upper())
+        path = given.string(1)
+    else:
+        method, _, path = (given.string(0) or "").rpartition(" ")
+        methods = [method.strip() or ANY_METHOD] if path.startswith(("/", "$")) else []
+    return [(method, path) for method in methods if path is not None]
+
+
 def _router(source: Source, node: "Node") -> str:
-    """A group that no variable holds goes by where its call ends."""
+    """A group that no variable holds goes by where its call ends. `Use` gives back its router."""
+    for _ in range(LONGEST_CHAIN):
+        callee = node.child_by_field_name("function")
+        if not (callee and source.written(callee.child_by_field_name("field")) == "Use"):
+            break
+        node = callee.children[0]
     return f"group{node.end_byte}" if node.type == "call_expression" else name_of(source, node)
 
 

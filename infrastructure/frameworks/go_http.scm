@@ -2,7 +2,8 @@
   function: (selector_expression operand: (_) @router field: (_) @verb)
   arguments: (_) @arguments) @call
   (#any-of? @verb
-    "Handle" "HandleFunc" "Group" "Any" "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS"))
+    "Handle" "HandleFunc" "Group" "Any" "Match"
+    "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS"))
 
 ; A router that is handed to a function, which adds its routes.
 (expression_statement

@@ -15,6 +15,8 @@ _VERBS = (
     Verb(r"(?P<model>\w+Repo\w*)\.(find|get|read|query|search|stream|count|exists)\w*"),
     Verb(r"(EntityManager|Session)\.(persist|merge|remove)", writes=True),
     Verb(r"(EntityManager|Session)\.(find|getReference)"),
+    Verb(r"(?P<model>[A-Z]\w*)\.(save|delete)\w*", writes=True),
+    Verb(r"(?P<model>[A-Z]\w*)\.(findAll|findBy|countBy|existsBy)\w*"),
 )
 
 
@@ -30,5 +32,9 @@ def models(source: Source) -> Iterator[Clue]:
 
 FRAMEWORKS = (
     Framework(models, ["java"], signs=["@Entity", "Repository<"]),
-    Framework(accesses(_VERBS), ["java"], signs=["Repo", "EntityManager", "hibernate"]),
+    Framework(
+        accesses(_VERBS),
+        ["java"],
+        signs=["Repo", "EntityManager", ".save", ".delete", ".find", "By"],
+    ),
 )

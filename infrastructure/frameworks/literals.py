@@ -26,6 +26,7 @@ _NO_SYSTEM = re.compile(
     r"|(^|\.)(example(\.\w+)?|test|invalid|localhost|org|github\.io)$"
 )
 """Placeholders, and hosts that code links to or takes a namespace from without calling them."""
+_LINK = re.compile(r"\b(href|src|link)\W*$")
 
 
 def requests(source: Source) -> Iterator[Request]:
@@ -47,7 +48,8 @@ def constants(source: Source) -> Iterator[Constant]:
 
 def hosts(source: Source) -> Iterator[Outside]:
     for line, url in source.search(_URL):
-        if not _NO_SYSTEM.search(host := url[1].lower()):
+        is_link = _LINK.search(source.text[max(url.start() - 12, 0) : url.start()])
+        if not (_NO_SYSTEM.search(host := url[1].lower()) or is_link):
             yield Outside(line, host, is_host=True)
 
 

@@ -19,11 +19,15 @@ _TABLE = re.compile(
             | (?P<write>(?:INSERT|REPLACE|MERGE)(?:\s+OR\s+\w+|\s+IGNORE)?\s+INTO | DELETE\s+FROM
                        | (?<!FOR\s)(?<!DO\s)(?<!KEY\s)UPDATE(?=\s+\S+\s+(?:\w+\s+){0,2}SET\b))
             | (?<!DISTINCT\s)FROM | JOIN )
-        \s+ (?:[\\"`\[]*\w+[\\"`\]]*\.)? [\\"`\[]* (?P<name>[A-Za-z_]\w*+) (?![{$%.])
-        (?(create)|(?(write)|(?![()])))""",
+        \s+ (?!information_schema\.|pg_|sqlite_)
+        (?:[\\"`\[]*\w+[\\"`\]]*\.)? [\\"`\[]* (?P<name>[A-Za-z_]\w*+) (?![{$%.])
+        (?(create)|(?(write)|(?!\()))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NO_TABLE = re.compile(r"(\w+)\s+AS\s*\(", re.IGNORECASE)
+_NO_TABLE = re.compile(
+    r"\b(\w+)\s+AS\s*\(|\b(?:EXTRACT|SUBSTRING|TRIM)\s*\([^()]{0,80}?FROM\s+(\w+)", re.IGNORECASE
+)
+_JOINT = re.compile(r"""["'`](?:\s*[+.\\]|\s)\s*f?["'`]""")
 _KEYWORDS = {"select", "lateral", "only", "if", "where", "dual", "table"}
 
 
@@ -35,9 +39,10 @@ def read(source: Source) -> Iterator[Clue]:
             continue
         statement = _statement(source.text, start)
         done = start.start("verb") + len(statement)
+        statement = _JOINT.sub(lambda joint: " " + "\n" * joint[0].count("\n"), statement)
         line += source.text.count("\n", start.start(), start.start("verb"))
         is_sure = start["verb"].isupper() or not source.facts.language
-        passed_over = _KEYWORDS | {name.lower() for name in _NO_TABLE.findall(statement)}
+        passed_over = _KEYWORDS | {"".join(names).lower() for names in _NO_TABLE.findall(statement)}
         for use in _TABLE.finditer(statement):
             at = line + statement.count("\n", 0, use.start())
             if use["name"].lower() in passed_over:

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 def imports(node: "Node", text: Text) -> Iterator[Import]:
     """`a.b.C.D` is the name `C.D` of the module `a.b.C`, since packages are in lower case."""
     written = next((text(n) for n in node.named_children if n.type.endswith("identifier")), "")
+    if not node.type.endswith("declaration"):
+        yield Import(text(node), text(node).rpartition(".")[2], text(node), line_of(node))
+        return
     steps = "".join(written.split()).split(".")
     package = list(takewhile(lambda step: not step[:1].isupper(), steps))
     module = ".".join(steps[: len(package) + 1])
@@ -33,6 +36,7 @@ class JavaResolver(Resolver):
 
     has_packages = True
     has_implied_self = True
+    imports_only_name = True
 
     def __init__(self, tree: Tree) -> None:
         self._files: dict[str, list[str]] = {}

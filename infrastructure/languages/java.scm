@@ -10,6 +10,9 @@
   declarator: (variable_declarator name: (_) @name)) @definition.variable
 
 [(package_declaration) (import_declaration)] @import
+; A class that is written out in full is as good as imported.
+([(scoped_type_identifier) (field_access)] @import
+  (#match? @import "^[a-z]+([.][a-z0-9_]+)+[.][A-Z][A-Za-z0-9_]*$"))
 
 (superclass [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)])
 (type_list [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)])
@@ -23,6 +26,15 @@
 (argument_list (identifier) @mention)
 (binary_expression (identifier) @mention)
 (return_statement (identifier) @mention)
+(variable_declarator value: (identifier) @mention)
+(assignment_expression right: (identifier) @mention)
+(ternary_expression (identifier) @mention)
+(array_access (identifier) @mention)
+(array_initializer (identifier) @mention)
+(dimensions_expr (identifier) @mention)
+(switch_label (identifier) @mention)
+(element_value_pair value: (identifier) @mention)
+(annotation_argument_list (identifier) @mention)
 
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
 (formal_parameter type: (_) @type name: (_) @local)

@@ -52,7 +52,7 @@ class _Extraction:
         for match in syntax.matches("infrastructure.languages", language.queries):
             for capture in match:
                 self._matches[capture].append(match)
-        self._wrappers = {node.end_byte: node for node in self._captured("wrapper")}
+        self._wrappers = {node.children[-1].id: node for node in self._captured("wrapper")}
         self._docs = sorted(self._captured("doc"), key=lambda node: node.start_byte)
         self._doc_starts = [node.start_byte for node in self._docs]
 
@@ -91,8 +91,7 @@ class _Extraction:
             receiver, _, name = name.rpartition("::")
         if self._is_test_file and kind == PartKind.FUNCTION and name.lower().startswith("test"):
             kind = PartKind.TEST
-        wrapper = self._wrappers.get(node.end_byte)
-        whole = wrapper if wrapper and wrapper == node.parent else node
+        whole = self._wrappers.get(node.id, node)
         end_row, end_column = node.end_point
         return Definition(
             kind=kind,

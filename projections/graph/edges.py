@@ -49,7 +49,7 @@ def connect(links: Links, ties: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
     columns = [np.concatenate(pair) for pair in zip(linked, ties.T, strict=True)]
     source, target, relation, is_certain, line, shown_in = columns
     identity = (source * len(nodes.shape) + target) * len(Relation) + relation
-    order = np.lexsort((shown_in << 32 | line, -is_certain, identity))
+    order = np.lexsort((shown_in << 32 | line, is_certain == 0, identity))
     order = order[np.diff(identity[order], prepend=-1) != 0]
     order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
     source, target, relation, is_certain, line, shown_in = (column[order] for column in columns)

@@ -28,14 +28,14 @@ def survey_endpoints(survey: Survey, homes: Homes, purposes: Sequence[Purpose]) 
     handlers: dict[str, Symbol] = {}
     for found in survey.findings:
         if isinstance(route := found.clue, Route):
-            for path in routers.paths(found, route.path):
+            for path in routers.paths(found, route):
                 endpoint = declared(Shape.ENDPOINT, f"{route.method} {path}", found)
                 key = survey.add(
                     replace(endpoint, service=homes.name_for(survey.paths[found.file]))
                 )
                 routes.append((route.method, path, key))
                 handlers[key] = found.target or Symbol(found.file, found.part)
-                is_known = bool(found.target or not route.handler)
+                is_known = not found.is_guess
                 survey.tie(found, Relation.HANDLES, key, source=found.target, certain=is_known)
     table = RouteTable(dict.fromkeys(routes))
     for found in survey.findings if routes else ():
@@ -66,9 +66,12 @@ class _Routers:
                 case Constant():
                     self._constants[clue.name].setdefault(found.file, clue.value)
 
-    def paths(self, found: Finding, path: str) -> list[str]:
-        starts = self._starts(self._router_of(found), 0)
-        return list(dict.fromkeys(route_path(one, self.spelled(found, path)) for one in starts))
+    def paths(self, found: Finding, route: Route) -> list[str]:
+        router, path = self._router_of(found), self.spelled(found, route.path)
+        starts = (
+            self._starts(router, 0) if router in self._mounts or not route.only_if_mounted else []
+        )
+        return list(dict.fromkeys(route_path(one, path) for one in starts))
 
     def spelled(self, found: Finding, path: str) -> str:
         """With the value of each constant that this file sets, or that has only one anywhere."""

@@ -1,12 +1,26 @@
 """A file's clues, with the names in them followed to what they mean."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from domain.clues import SHARED, Access, Clue, Gateway, Mount, Outside, Prefix, Request, Route
+from domain.clues import (
+    EACH_METHOD,
+    SHARED,
+    Access,
+    Clue,
+    Gateway,
+    Mount,
+    Outside,
+    Prefix,
+    Request,
+    Route,
+)
 from domain.facts import TOP_LEVEL, Facts, PartKind
+from domain.routes import METHODS
 from projections.graph.names import Module, Names, Symbol
 
 EVERY_FILE = -1
@@ -28,6 +42,8 @@ class Finding(Struct, frozen=True, array_like=True):
     child: Router | None = None
     target: Symbol | None = None
     """The handler or the model that the clue names."""
+    is_guess: bool = False
+    """The handler is matched by name, or is not known and the part around the line stands in."""
 
 
 def findings(names: Names, file: int) -> Iterator[Finding]:
@@ -38,9 +54,8 @@ def findings(names: Names, file: int) -> Iterator[Finding]:
     for clue in facts.clues:
         here = Symbol(file, owners.get(clue.line, TOP_LEVEL))
         match clue:
-            case Route(router=router, handler=handler):
-                target = _symbol(names, here, handler) if handler else None
-                yield Finding(*here, clue, _router(names, here, router), target=target)
+            case Route(router=router):
+                yield from _handled(names, Finding(*here, clue, _router(names, here, router)), clue)
             case Mount(router=router, child=child, module=module) if child:
                 mounted = _router(names, here, child, module)
                 yield Finding(*here, clue, _router(names, here, router), mounted)
@@ -55,6 +70,38 @@ def findings(names: Names, file: int) -> Iterator[Finding]:
                 pass
             case _:
                 yield Finding(*here, clue)
+
+
+def _handled(names: Names, found: Finding, route: Route) -> Iterator[Finding]:
+    here = Symbol(found.file, found.part)
+    handler, is_sure = _handler(names, here, route.handler) if route.handler else (here, True)
+    members: dict[str, Symbol] = {}
+    if route.method == EACH_METHOD and handler.part != TOP_LEVEL:
+        named = ((method, names.member(handler, method.lower())) for method in METHODS)
+        members = {method: member for method, member in named if isinstance(member, Symbol)}
+    usual = "GET" if route.method == EACH_METHOD else route.method
+    for method, target in (members or {usual: handler}).items():
+        clue = replace(route, method=method)
+        yield replace(found, clue=clue, target=target, is_guess=not is_sure)
+
+
+def _handler(names: Names, here: Symbol, name: str) -> tuple[Symbol, bool]:
+    """What `orders.list` means, and whether that is sure. `orders` is often a local variable."""
+    if known := _symbol(names, here, name):
+        return known, True
+    outline, (_, dot, member) = names.outline(here.file), name.rpartition(".")
+    # The parser has put the variable's type in its place, wherever the file says what that is.
+    spellings = outline.spellings.get((here.part, member), ()) if dot else ()
+    typed = [_symbol(names, here, spelling) for spelling in spellings]
+    if len(typed) == 1 and typed[0]:
+        return typed[0], True
+    imported = (names.imported_files(here.file, one) for one in outline.facts.imports if dot)
+    namesakes = {
+        Symbol(file, part)
+        for file in chain([here.file], *imported)
+        for part in names.outline(file).members.get(member, ())
+    }
+    return namesakes.pop() if dot and len(namesakes) == 1 else here, False
 
 
 def _is_namesake(facts: Facts, use: Outside, local: set[int]) -> bool:

@@ -144,8 +144,8 @@ def _targets(names: Names, file: int) -> Iterator[tuple[int, int, Symbol | str]]
     for one in facts.imports:
         files = names.imported_files(file, one)
         if resolver.has_packages:
-            # Of a package's files, those that are used. An import that uses none has the first.
-            is_needed = one.line != IMPLIED and (one.name != "*" or len(files) == 1)
+            # Of a package's files, those that are used. If it is loaded anyway, at least the first.
+            is_needed = one.line != IMPLIED and not resolver.imports_only_name
             files = tuple(filter(used.__contains__, files)) or files[:is_needed]
         for other in files:
             yield TOP_LEVEL, one.line or used[other], Symbol(other, TOP_LEVEL)

@@ -1,5 +1,7 @@
 """One file's facts, arranged for looking names up."""
 
+from functools import cached_property
+
 from domain.facts import TOP_LEVEL, Facts, Import, PartKind
 
 
@@ -25,6 +27,23 @@ class Outline:
         for reference in facts.references:
             if reference.use == "base":
                 self.bases.setdefault(reference.part, []).append(reference.name)
+
+    @cached_property
+    def members(self) -> dict[str, list[int]]:
+        """The parts that belong to something, by their own names."""
+        members: dict[str, list[int]] = {}
+        for index, part in enumerate(self.facts.parts):
+            if part.name != self.names[index]:
+                members.setdefault(part.name, []).append(index)
+        return members
+
+    @cached_property
+    def spellings(self) -> dict[tuple[int, str], list[str]]:
+        """The names that each part uses, by their last steps."""
+        spellings: dict[tuple[int, str], list[str]] = {}
+        for one in self.facts.references:
+            spellings.setdefault((one.part, one.name.rpartition(".")[2]), []).append(one.name)
+        return spellings
 
     def member(self, part: int, name: str) -> int | None:
         return self.defined.get(f"{self.names[part]}.{name}")

@@ -69,7 +69,9 @@ def by_file(atlas: Atlas, affected: Iterable[Affected]) -> list[Affected]:
 
 
 def _uses(atlas: Atlas) -> Iterator[MapEdge]:
-    return (edge for edge in atlas.edges if edge.relation != CONTAINS)
+    """To contain is not to use, except that a class handles requests through its methods."""
+    handlers = {edge.source for edge in atlas.edges if edge.relation == _HANDLES and edge.certain}
+    return (edge for edge in atlas.edges if edge.relation != CONTAINS or edge.source in handlers)
 
 
 def _use(edge: MapEdge, cost: int) -> _Step:

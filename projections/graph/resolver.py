@@ -20,6 +20,8 @@ class Tree(Protocol):
 class Resolver(ABC):
     has_packages = False
     """A module is a set of files, which offer what they define and nothing that they import."""
+    imports_only_name = False
+    """An import loads nothing, so one that is never used is no dependency."""
     has_implied_self = False
     """Within a class, a bare name can mean one of its members."""
     has_bare_modules = False

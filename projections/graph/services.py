@@ -30,7 +30,7 @@ class Homes:
 
 def survey_services(survey: Survey, purposes: Sequence[Purpose]) -> Homes:
     named = _services(survey)
-    homes = Homes(survey.landmarks.values())
+    homes, built = Homes(survey.landmarks.values()), set(named)
     code = (Purpose.SOURCE, Purpose.TEST)
     for folder in {
         folder_of(p) for p, use in zip(survey.paths, purposes, strict=True) if use in code
@@ -38,10 +38,10 @@ def survey_services(survey: Survey, purposes: Sequence[Purpose]) -> Homes:
         service = homes.name_for(f"{folder}/")
         survey.add(Landmark(Shape.MODULE, folder or ROOT_MODULE, folder=folder, service=service))
     for found in survey.findings:
-        if isinstance(clue := found.clue, Container):
-            named.setdefault(
-                clue.name, survey.add(declared(Shape.OUTSIDE_SYSTEM, clue.system, found))
-            )
+        # One compose file may build the image that another only runs.
+        if isinstance(clue := found.clue, Container) and clue.name not in built:
+            system = survey.add(declared(Shape.OUTSIDE_SYSTEM, clue.system, found))
+            named.setdefault(clue.name, system)
     # A Python package may have the name of an npm package, and yet be no dependency of it.
     declarations = {
         (_format_of(survey, one), one.clue.name)

@@ -91,6 +91,7 @@ class Asker:
 class Mapped:
     def __init__(self, store, repo, rev=None, **options):
         self.report = report = store.index(repo, rev, **options)
+        self.origin = store, repo
         index = store.services.index
         indexed = index.map(SCOPE, report.repository, report.version)
         corpus = IndexedCorpus([indexed], store.services.blobs(SCOPE), index.word_vectors)
@@ -118,3 +119,14 @@ class Mapped:
 
     def lacks(self, *edges):
         return set(edges) - set(self.edges)
+
+    def ends(self, relation):
+        """Each edge of a kind: its source, `["possibly"]` or nothing, and its target."""
+        for edge in self.edges:
+            source, found, target = edge.partition(f" {relation} ")
+            if found:
+                doubt = ["possibly"] * source.endswith(" possibly")
+                yield source.removesuffix(" possibly"), doubt, target
+
+    def named(self, kind):
+        return {key.partition(":")[2] for key in self.landmarks if key.startswith(f"{kind}:")}

@@ -1,0 +1,71 @@
+import pytest
+
+from tests.map.support import Mapped
+from tests.support import Repo, Store
+
+FILES = {
+    "compose.yaml": """
+        x-built: &built
+          build: {context: ., dockerfile: web/Dockerfile}
+        services:
+          front:
+            <<: *built
+            depends_on:
+              cache: {condition: service_started}
+          cache:
+            image: ${REGISTRY:-docker.io}/library/redis:7
+    """,
+    "compose.images.yml": "services:\n  front:\n    image: example/front-image\n",
+    "broken/compose.yml": "services: [",
+    "web/package.json": '{"name": "@shop/web", "dependencies": {"@shop/ui": "*", "ledger": "1"}}',
+    "web/pay.tsx": """
+        import Stripe from "stripe";
+
+        export const pay = () => new Stripe().charges.create();
+        export const rates = () => fetch("https://api.rates.io/v1");
+        export const Footer = () => <a href="https://sponsor.io">Thanks</a>;
+        // See "https://blog.rates.io/".
+        export const local = () => fetch("http://localhost:3000/");
+    """,
+    "ui/package.json": '{"name": "@shop/ui", "description": "Buttons."}',
+    "ledger/pyproject.toml": '[project]\nname = "ledger"',
+    "ledger/kafka.py": "def send(): ...",
+    "ledger/post.py": "import kafka\nimport psycopg\n\ndef post():\n    kafka.send()",
+    "ledger/tests/test_post.py": "import redis",
+    "stock/go.mod": "module example.com/shop/stock/v2",
+    "search/Cargo.toml": '[package]\nname = "search"',
+    "billing/pom.xml": """
+        <project>
+          <parent><artifactId>starter</artifactId></parent>
+          <artifactId>billing</artifactId>
+        </project>
+    """,
+    "broken/package.json": "{",
+}
+
+
+@pytest.fixture(scope="module")
+def mapped(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("services")
+    return Mapped(Store(folder / "home"), Repo(folder / "shop").write(FILES))
+
+
+def test_services_come_from_manifests_and_compose_files(mapped):
+    assert mapped.named("service") == {"front", "@shop/ui", "ledger", "stock", "search", "billing"}
+
+
+def test_a_service_depends_on_the_packages_of_its_own_ecosystem(mapped):
+    needs = {(a, b) for a, _, b in mapped.ends("depends-on") if a.startswith("service:")}
+
+    assert needs == {("service:front", "service:@shop/ui")}
+
+
+def test_outside_systems_come_from_images_libraries_and_hosts(mapped):
+    assert {(user, system) for user, _, system in mapped.ends("uses-external")} == {
+        ("service:front", "outside-system:redis"),
+        ("web/pay.tsx", "outside-system:stripe"),
+        ("web/pay.tsx::pay", "outside-system:stripe"),
+        ("web/pay.tsx::rates", "outside-system:api.rates.io"),
+        ("ledger/post.py", "outside-system:postgresql"),
+    }
+    assert mapped.named("outside-system") == {"redis", "stripe", "api.rates.io", "postgresql"}

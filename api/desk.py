@@ -153,6 +153,10 @@ class Desk:
             cache.put(key, {"memo": packed(after)})
         return MapPin(name, after.version)
 
+    def has_map(self, checkout: BaseCheckout) -> bool:
+        request = maps.GetListing(self.name(checkout), workspace=self.workspace)
+        return self.call(maps.get_listing, request).version is not None
+
     def name(self, checkout: BaseCheckout) -> str:
         """On a server, every clone of a repository goes by its folder's name."""
         name = local.repository_name(checkout.home.name.removesuffix(".git"))

@@ -1,8 +1,9 @@
 """One dispatch of a participant, and the token that lives as long as it does."""
 
 from datetime import datetime
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from application.context import Context, Request, Written
 from application.setting import OfParticipant, Setting, run_of
@@ -21,15 +22,16 @@ class StartAttempt(OfParticipant, frozen=True):
 
 
 class Capabilities(Struct, frozen=True):
-    knowledge_search: bool
+    knowledge_search: Annotated[Any, Meta(extra_json_schema={"type": "boolean"})] = False
+    """Only `true` grants it. A runner has to bear with whatever else a server may say."""
 
 
 class StartedAttempt(Struct, frozen=True):
     id: str
     token: str
     expires_at: datetime
-    capabilities: Capabilities
     position: int
+    capabilities: Capabilities = Capabilities()
 
 
 def start_attempt(context: Context, request: StartAttempt) -> StartedAttempt:
@@ -50,7 +52,7 @@ def start_attempt(context: Context, request: StartAttempt) -> StartedAttempt:
         issued = issue(
             context, Caller(organization, subject, Role.ATTEMPT, (request.workspace,), acts_as)
         )
-    return StartedAttempt(id, issued.token, expires_at, Capabilities(may_search), issued.position)
+    return StartedAttempt(id, issued.token, expires_at, issued.position, Capabilities(may_search))
 
 
 class OfAttempt(Request, frozen=True):

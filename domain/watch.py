@@ -27,6 +27,11 @@ class Change(Struct, frozen=True):
     actor: str
     time: datetime
 
+    def __str__(self) -> str:
+        what = ", ".join(self.fields) or self.type
+        when = f"position {self.position}, {self.time:%Y-%m-%d %H:%M:%S} UTC"
+        return f"{self.actor} changed {self.stream} ({what}) at {when}"
+
 
 def judge(watches: Iterable[Watch], later: Iterable[Recorded[Event]], run: str) -> list[Change]:
     """The events that undo what was read. A run's own work is not among them."""

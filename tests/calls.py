@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -89,6 +90,18 @@ class Api:
         while (page := self.get("/v1/events", after=after, limit=1000))["events"]:
             events, after = events + page["events"], page["next"]
         return events
+
+    def wait_for(self, type):
+        """The first event of this type, once another process has appended it."""
+        return eventually(lambda: next((e for e in self.events() if e["type"] == type), None))
+
+
+def eventually(found, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := found()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
 
 
 def admin_token(services, organization=SCOPE.organization):

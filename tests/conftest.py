@@ -1,7 +1,8 @@
+import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.calls import Clock, in_process
+from tests.calls import Api, Clock, Server, admin_token, in_process
 from tests.postgres import running_postgres
 from tests.support import Command, Repo, Store
 
@@ -72,3 +73,12 @@ def api(store, clock):
 def satchel(tmp_path, database_url):
     """The command, as a new process each time, on an empty store."""
     return Command(tmp_path / "home", database_url)
+
+
+@pytest.fixture
+def served(store, satchel):
+    """A real server, and an administrator's calls to it."""
+    with Server(satchel) as server, httpx.Client(base_url=server.url) as http:
+        api = Api(http, admin_token(store.services))
+        api.put("")
+        yield server, api

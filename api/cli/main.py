@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from api.cli import eval, knowledge, manifest, map, operations, packs, runs
+from api.cli import agents, eval, knowledge, manifest, map, operations, packs, runs
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
@@ -28,6 +28,9 @@ app.command()(knowledge.thread)
 app.command()(knowledge.lint)
 app.add_typer(map.app, name="map")
 app.add_typer(runs.app, name="runs")
+app.command("exec")(agents.execute)
+app.command()(agents.mcp)
+app.add_typer(agents.hook_app, name="hook")
 app.command()(operations.serve)
 app.command()(operations.apply)
 app.add_typer(operations.token_app, name="token")

@@ -3,6 +3,9 @@
 import logging
 import signal
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
 
 import uvicorn
 
@@ -12,15 +15,48 @@ from application.context import Services
 from domain.errors import Unavailable
 
 GRACE_SECONDS = 30
+LOOPBACK = "127.0.0.1"
 
 
 def serve(services: Services, host: str, port: int) -> None:
+    listener, server = _listen(host, port), _server(services)
+    # uvicorn raises the signal again once it has stopped. A stop that was asked for is a success.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    log_to_stderr()
+    logging.getLogger("satchel").info("listening", extra={"fields": {"url": _url(listener)}})
+    server.run([listener])
+
+
+@contextmanager
+def beside(services: Services, port: int = 0) -> Iterator[str]:
+    """Serve quietly on loopback for as long as the block lasts, and give the address."""
+    listener, server = _listen(LOOPBACK, port), _server(services)
+    url, thread = _url(listener), Thread(target=server.run, args=[[listener]])
+    thread.start()
+    try:
+        yield url
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise Unavailable(f"Cannot listen on {host} port {port}: {error.strerror}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _server(services: Services) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(services),
         log_config=None,
@@ -28,12 +64,4 @@ def serve(services: Services, host: str, port: int) -> None:
         server_header=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    server = uvicorn.Server(config)
-    # uvicorn raises the signal again once it has stopped. A stop that was asked for is a success.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, server.handle_exit)
-    log_to_stderr()
-    address = f"[{host}]" if family == socket.AF_INET6 else host
-    url = f"http://{address}:{listener.getsockname()[1]}"
-    logging.getLogger("satchel").info("listening", extra={"fields": {"url": url}})
-    server.run([listener])
+    return uvicorn.Server(config)

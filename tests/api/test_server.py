@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 
-import httpx
 import pytest
 
 from api.desk import Desk, open_checkout
@@ -16,16 +15,8 @@ from api.settings import Settings
 from application.runs import ListRuns, list_runs
 from domain.errors import NotFound
 from projections.index import unobserved
-from tests.calls import Api, Server, admin_token
+from tests.calls import Server
 from tests.support import ROOT, TODAY, Command
-
-
-@pytest.fixture
-def served(store, satchel):
-    with Server(satchel) as server, httpx.Client(base_url=server.url) as http:
-        api = Api(http, admin_token(store.services))
-        api.put("")
-        yield server, api
 
 
 def test_a_stop_lets_the_request_in_hand_finish_and_logs_hold_no_secrets(served, store):

@@ -1,0 +1,1 @@
+"""Satchel as tools for an agent, over the Model Context Protocol."""

@@ -1,0 +1,109 @@
+"""The tools of a developer's own editor. Each call sees the working tree as it is then."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from api.desk import Desk, checkout_around, open_checkout
+from api.mcp.attempt import Question, answer_of
+from api.mcp.tools import Answer, Tool
+from application import briefs, checkpoints, citations, runs, selections
+from domain.errors import Conflict
+from domain.identity import Id
+from domain.values import Bytes, Count, Value
+from domain.wiki.markdown import as_markdown
+from domain.wiki.shortlist import MOST_PAGES
+
+AGENT = "editor"
+
+Task = Annotated[str, Meta(description="What is to be done. Include any error message or trace.")]
+Paths = Annotated[tuple[str, ...], Meta(description="Files or folders known to matter.")]
+
+
+class PackWanted(Value, frozen=True):
+    task: Task
+    paths: Paths = ()
+    budget_bytes: Bytes | None = None
+
+
+class ManifestWanted(Value, frozen=True):
+    task: Task
+    paths: Paths = ()
+    project: str | None = None
+    max: Count = MOST_PAGES
+
+
+class Citation(Value, frozen=True):
+    citation: str
+    selection: Id | None = None
+
+
+class Claim(Value, frozen=True):
+    card: Id
+    station: Id | None = None
+
+
+class Check(Value, frozen=True):
+    run: Id
+
+
+@dataclass(frozen=True)
+class EditorTools:
+    desk: Desk
+    folder: Path | None
+
+    def all(self) -> list[Tool]:
+        return [
+            *(self.get_pack, self.get_manifest, self.knowledge_search),
+            *(self.open_citation, self.claim_card, self.check_run),
+        ]
+
+    def get_pack(self, arguments: PackWanted) -> Answer:
+        """Get the code and decisions to read first for a task, ranked and cited."""
+        checkout = open_checkout(self.desk.settings, self.folder, None)
+        pack = self.desk.pack(checkout, arguments.task, arguments.paths, arguments.budget_bytes)
+        return Answer(f"{pack.block}Run: {pack.run}\n", pack)
+
+    def get_manifest(self, arguments: ManifestWanted) -> Answer:
+        """List the decisions and patterns that govern a task, and which wins in a conflict."""
+        checkout = checkout_around(self.desk.settings, self.folder)
+        manifest = self.desk.manifest(
+            checkout, arguments.task, arguments.paths, arguments.project, arguments.max
+        )
+        return Answer(as_markdown(manifest), manifest)
+
+    def knowledge_search(self, arguments: Question) -> Answer:
+        """Search this repository and the ingested documents, for cited passages."""
+        checkout = checkout_around(self.desk.settings, self.folder)
+        return answer_of(self.desk.search(checkout, arguments.query, arguments.limit))
+
+    def open_citation(self, arguments: Citation) -> Answer:
+        """Read the whole text behind a citation in a pack, such as a symbol shown by name only."""
+        request = citations.OpenCitation(
+            arguments.citation.strip("[] "), arguments.selection, workspace=self.desk.workspace
+        )
+        cited = self.desk.call(citations.open_citation, request)
+        return Answer(cited.text, cited)
+
+    def claim_card(self, arguments: Claim) -> Answer:
+        """Take on a card, and get its brief. Call check_run before you publish the work."""
+        call, workspace = self.desk.call, self.desk.workspace
+        claim = runs.StartRun(arguments.card, station=arguments.station, workspace=workspace)
+        run = call(runs.claim_card, claim)
+        if run.missing:
+            raise Conflict(f"Run {run.id} is blocked for want of {', '.join(run.missing)}.")
+        brief = call(
+            briefs.make_brief, selections.Select(run=run.id, agent=AGENT, workspace=workspace)
+        )
+        return Answer(f"{brief.text}Run: {run.id}\n", brief)
+
+    def check_run(self, arguments: Check) -> Answer:
+        """Ask whether what a run was given still holds."""
+        request = checkpoints.Checkpoint(arguments.run, workspace=self.desk.workspace)
+        judgment = self.desk.call(checkpoints.checkpoint, request)
+        if not judgment.changes:
+            return Answer("current: go on.", judgment)
+        changes = "".join(f"\n- {change}" for change in judgment.changes)
+        return Answer(f"superseded: discard the work and start again.{changes}", judgment)

@@ -1,0 +1,1 @@
+"""Running an agent's command as one attempt."""

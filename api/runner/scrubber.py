@@ -1,0 +1,48 @@
+"""Passing a command's output on, less a secret."""
+
+import os
+import select
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO
+
+from domain.secrets import MASK
+
+_CHUNK_BYTES = 65_536
+_QUIET_SECONDS = 0.1
+
+
+class Scrubber:
+    """Holds back only an ending that could be the start of the secret."""
+
+    def __init__(self, secret: str) -> None:
+        self._secret = secret.encode()
+        self._held = b""
+
+    def feed(self, chunk: bytes) -> bytes:
+        text = (self._held + chunk).replace(self._secret, MASK.encode())
+        starts = range(max(len(text) - len(self._secret), 0), len(text))
+        cut = next((at for at in starts if self._secret.startswith(text[at:])), len(text))
+        self._held = text[cut:]
+        return text[:cut]
+
+    def rest(self) -> bytes:
+        return self._held
+
+
+def pump(
+    source: IO[bytes], sink: IO[bytes], scrubber: Scrubber, is_over: Callable[[], bool]
+) -> None:
+    """Copy to the end, or until a finished command falls quiet: a child may still hold the pipe."""
+    with source, suppress(BrokenPipeError):  # closing our end tells the command, as a pipe would
+        while True:
+            was_over = is_over()
+            if select.select([source], [], [], _QUIET_SECONDS)[0]:
+                if not (chunk := os.read(source.fileno(), _CHUNK_BYTES)):
+                    break
+                sink.write(scrubber.feed(chunk))
+                sink.flush()
+            elif was_over:
+                break
+        sink.write(scrubber.rest())
+        sink.flush()

@@ -1,0 +1,145 @@
+import json
+import os
+import signal
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from api.runner.attempt import Runner
+from api.runner.scrubber import Scrubber
+from application.attempts import StartedAttempt, start_attempt
+from domain.secrets import MASK
+
+AGENT = sys.executable, Path(__file__).with_name("agent.py")
+WAITING = "sh", "-c", 'echo $$ "$HOME"; exec cat'
+
+
+def set_up(api):
+    api.patch("/stations/default", grants={"knowledge_search": True})
+    api.put("/sources/parking", title="Parking", text="Bicycles go in the cellar.")
+    api.put("/cards/card", title="Rotate the refresh token")
+    return api
+
+
+def test_an_agent_gets_a_brief_and_one_tool_and_its_token_goes_nowhere(served, satchel, shop):
+    server, api = served
+    set_up(api)
+    variables = {"NAMED_KEY": "1", "OTHER_KEY": "2", "TMPDIR": str(shop.path)}
+    variables |= {"SATCHEL_SERVER": server.url, "SATCHEL_TOKEN": api.token}
+
+    result = satchel(
+        *("exec", "--card", "card", "--env", "NAMED_KEY", "--", *AGENT, "bicycles"),
+        cwd=shop.path,
+        env=variables,
+    )
+
+    assert (result.returncode, result.stdout) == (7, f"my token is {MASK}!"), result.stderr
+    seen = json.loads((shop.path / "seen.json").read_text())
+    assert "Rotate the refresh token" in seen["brief"]
+    assert (seen["tools"], "in the cellar" in seen["found"]) == (["knowledge_search"], True)
+    assert variables.keys() & seen["environment"] == {"NAMED_KEY", "TMPDIR"}
+    assert seen["modes"] == [0o600, 0o700]
+    assert not Path(seen["file"]).is_relative_to(shop.path)
+    assert not Path(seen["file"]).parent.exists()
+    assert seen["file"] in seen["command_lines"]
+    for text in (seen["command_lines"], str(seen["environment"]), result.stderr, str(server.lines)):
+        assert seen["token"] not in text
+    api.holding(seen["token"]).refusal(401, "POST", "/search", query="bicycles")
+
+    [run] = api.get("/runs")["items"]
+    steps = {step["type"]: step["data"] for step in api.get(f"/runs/{run['id']}/timeline")["items"]}
+    assert (run["status"], steps["run.checkpointed.v1"]["at"]) == ("failed", "before_end")
+    assert steps["run.searched.v1"]["query"] == "bicycles"
+    assert steps["run.searched.v1"]["citations"][0] in seen["found"]
+    assert steps["run.input_prepared.v1"]["selection"] == steps["selection.recorded.v1"]["id"]
+
+
+def test_with_no_server_the_tool_still_searches_over_http(api, satchel, tmp_path):
+    set_up(api)
+
+    result = satchel("exec", "--card", "card", "--", *AGENT, "bicycles", cwd=tmp_path)
+
+    seen = json.loads((tmp_path / "seen.json").read_text())
+    assert (result.returncode, "in the cellar" in seen["found"]) == (7, True)
+    assert str(satchel.home) not in str(seen["environment"])
+
+
+def test_a_token_lives_while_its_runner_does_and_dies_when_it_is_killed(api, satchel, clock):
+    set_up(api)
+    with satchel.start("exec", "--card", "card", "--lease", 3, "--", *WAITING) as runner:
+        pid, home = runner.stdout.readline().split()
+        attempt = api.holding(json.loads(Path(home, "attempt.json").read_text())["token"])
+        api.wait_for("run.attempt_renewed.v1")
+        runner.kill()
+        os.kill(int(pid), signal.SIGKILL)
+
+    renewals = [event for event in api.events() if event["type"] == "run.attempt_renewed.v1"]
+    clock.time = datetime.fromisoformat(renewals[-1]["time"])
+    clock.advance(seconds=2.9)
+    assert attempt.post("/search", query="bicycles")["results"]
+    clock.advance(seconds=0.1)
+    attempt.refusal(401, "POST", "/search", query="bicycles")
+
+    assert satchel("exec", "--card", "card", "--", "true").returncode == 0
+    assert not Path(home).exists()
+
+
+def test_an_agent_is_stopped_once_its_run_is_superseded(api, satchel):
+    set_up(api)
+    with satchel.start("exec", "--card", "card", "--lease", 3, "--", *WAITING) as runner:
+        pid, home = runner.stdout.readline().split()
+        api.patch("/cards/card", title="Never mind")
+
+        assert runner.wait() == 1
+        assert "admin changed card/card (title)" in runner.stderr.read()
+    assert not Path(home).exists()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid), 0)
+
+
+@pytest.mark.parametrize("said", [None, {}, *({"knowledge_search": x} for x in (False, "true", 1))])
+def test_the_tool_is_staged_only_for_a_capability_that_is_exactly_true(api, store, capfd, said):
+    def call(use_case, request):
+        answer = store.call(use_case, request)
+        if use_case is not start_attempt:
+            return answer
+        fields = msgspec.to_builtins(answer) | {"capabilities": said}
+        return msgspec.convert({k: v for k, v in fields.items() if v is not None}, StartedAttempt)
+
+    run = set_up(api).start()
+    runner = Runner(call, "http://127.0.0.1:1", "default", "default", "worker", "unknown", 60)
+
+    outcome = runner.run("card", None, ["sh", "-c", 'cat "$SATCHEL_MCP_CONFIG"; ls ~'], {})
+
+    assert (outcome.status, capfd.readouterr().out) == (0, '{"mcpServers":{}}brief.md\nmcp.json\n')
+    assert api.get(run)["status"] == "running"  # it was the harness's run
+
+
+def test_a_station_without_the_grant_gets_no_search(api):
+    attempt = api.post(f"{api.start()}/attempts")
+
+    assert attempt["capabilities"] == {"knowledge_search": False}
+    api.holding(attempt["token"]).refusal(403, "POST", "/search", query="bicycles")
+
+
+def test_a_command_that_is_not_there_is_named_and_its_run_ended(api, satchel):
+    set_up(api)
+
+    result = satchel("exec", "--card", "card", "--", "no-such-agent")
+
+    assert (result.returncode, "Cannot run 'no-such-agent'" in result.stderr) == (1, True)
+    assert [run["reason"] for run in api.get("/runs")["items"]] == ["runner_failed"]
+
+
+@given(st.lists(st.sampled_from([b"s", b"sat", b"chel_s", b"atchel_s", b"satchel_s", b"\n", b""])))
+def test_a_secret_is_scrubbed_however_the_writes_are_split(chunks):
+    scrubber = Scrubber("satchel_s")
+
+    passed = b"".join(map(scrubber.feed, chunks)) + scrubber.rest()
+
+    assert passed == b"".join(chunks).replace(b"satchel_s", MASK.encode())

@@ -25,9 +25,9 @@ from infrastructure.store.sqlite import Damaged, SqliteDatabase, SqliteRecorder
 from infrastructure.word_vectors import word_vectors
 from projections.catalog import Catalog
 from projections.index import Index, Progress, unobserved
+from projections.library import Libraries
 from projections.run_history import RunHistory
 from projections.sql import Database
-from projections.wiki import PageIndex
 
 _INDEX_SOURCES = (
     "projections",
@@ -67,7 +67,9 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
         catalog=catalog,
         history=history,
         index=index,
-        pages=PageIndex(store.blobs, index, cache, partial(read_page, settings.limits)),
+        libraries=Libraries(
+            store.blobs, catalog, index, cache, partial(read_page, settings.limits)
+        ),
         limits=settings.limits,
         now=partial(datetime.now, UTC),
         entropy=os.urandom,

@@ -15,8 +15,8 @@ from domain.token import Caller
 from domain.values import Count, Moment, Value
 from projections.catalog import Catalog
 from projections.index import Index
+from projections.library import Libraries
 from projections.run_history import RunHistory
-from projections.wiki import PageIndex
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Services:
     catalog: Catalog
     history: RunHistory
     index: Index
-    pages: PageIndex
+    libraries: Libraries
     limits: Limits
     now: Callable[[], datetime]
     entropy: Callable[[int], bytes]

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from application.context import Context, Request
-from application.library import Consult, Library, address_of, map_views
+from application.library import Consult, library_of
 from application.masking import masked
 from application.workspace import reading, writing
 from domain.errors import Invalid
@@ -26,7 +26,7 @@ from domain.wiki.relevance import telling_terms
 from domain.wiki.shortlist import MOST_PAGES, Ask, Verdict, shortlist
 from domain.wiki.wiki import Wiki
 from projections.arrays import hashed
-from projections.documents import read_facts
+from projections.library import Library
 from projections.subjects import describe_node
 
 _CRUX = re.compile(r"\b(decision( outcome)?|solution|rule)$", re.IGNORECASE)
@@ -42,7 +42,7 @@ class GetManifest(Consult, frozen=True):
 
 def get_manifest(context: Context, request: GetManifest) -> Manifest:
     """List the pages that govern a task, in order of precedence, and why the others do not."""
-    library = Library.of(reading(context, request), request)
+    library = library_of(reading(context, request), request)
     ask = ask_of(request, context.services.limits)
     return compile_manifest(library.wiki, ask, list(_navigation(library, ask.task)))
 
@@ -76,13 +76,13 @@ class Navigated(Struct, frozen=True):
 def get_navigation(context: Context, request: GetNavigation) -> Navigated:
     """Rank each map's source files by how many of their symbols match a task."""
     context.services.limits.check("task_bytes", "The task", len(request.task.encode()))
-    library = Library.of(reading(context, request), request)
+    library = library_of(reading(context, request), request)
     return Navigated(tuple(_navigation(library, request.task)))
 
 
 def _navigation(library: Library, task: str) -> Iterator[Navigation]:
     terms = hashed(telling_terms(task))
-    for pin, one in zip(library.maps, map_views(library.workspace, library.maps), strict=True):
+    for pin, one in zip(library.maps, library.map_views, strict=True):
         view = one.view
         hits = [hits.row for hits in view.look_up(Field.PART_NAME, terms)]
         nodes = np.unique(np.concatenate([np.zeros(0, int), *hits]))
@@ -125,8 +125,9 @@ def governing(library: Library, task: str, paths: tuple[str, ...]) -> list[Gover
 
 
 def _shown(library: Library, verdict: Verdict) -> Governing:
-    page, file = verdict.page, library.file_at(address_of(verdict.page))
-    facts = read_facts(library.workspace.blobs, file.facts)
+    page = verdict.page
+    indexed, file = library.document_of(page)
+    facts = indexed.facts(file.facts)
     standing = "; ".join([f"{verdict.tier} {page.type}", *verdict.warnings])
 
     def labelled(subject: Subject) -> Subject:

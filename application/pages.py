@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from application.context import Context
-from application.library import Consult, Library
+from application.library import Consult, library_of
 from application.workspace import reading
 from domain.wiki.lint import Report, lint
 from domain.wiki.threads import Thread, thread
@@ -18,9 +18,9 @@ class GetThread(Consult, frozen=True):
 
 def get_thread(context: Context, request: GetThread) -> Thread:
     """Show everything one link from a conversation, a pull request or a page."""
-    return thread(Library.of(reading(context, request), request).wiki, request.id)
+    return thread(library_of(reading(context, request), request).wiki, request.id)
 
 
 def lint_pages(context: Context, request: Consult) -> Report:
     """Check the frontmatter, scope, status, dates, links and ids of the pages."""
-    return lint(Library.of(reading(context, request), request).wiki, receipts={})
+    return lint(library_of(reading(context, request), request).wiki, receipts={})

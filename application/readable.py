@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from application.library import Library, is_live, map_views, shelf
+from application.library import is_live
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
@@ -17,13 +17,15 @@ from domain.watch import Watch
 from projections.catalog import Entry
 from projections.corpus import IndexedCorpus
 from projections.graph.bridges import Bridge
+from projections.library import Library, file_of
 
 _RELATIONS = {relation.label: relation for relation in Relation}
 
 
 def corpus_of(workspace: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
-    vectors = workspace.services.index.word_vectors
-    return IndexedCorpus(map_views(workspace, maps), workspace.blobs, vectors)
+    index = workspace.services.index
+    views = [index.map(workspace.scope, pin.repository, pin.version) for pin in maps]
+    return IndexedCorpus(views, workspace.blobs, index.word_vectors)
 
 
 @dataclass
@@ -45,7 +47,8 @@ class Readable:
     @cached_property
     def library(self) -> Library:
         workspace = self.setting.workspace
-        return Library(workspace, self.maps, self.collections, self.today or workspace.time.date())
+        today = self.today or workspace.time.date()
+        return workspace.services.libraries.at(*workspace.at, self.maps, self.collections, today)
 
     def has_repository(self, name: str) -> bool:
         return name in self.setting.workflow.repositories and is_live(self.setting.workspace, name)
@@ -61,8 +64,9 @@ class Readable:
 
     def corpus(self) -> IndexedCorpus:
         workspace = self.setting.workspace
-        added = shelf(workspace, "nodes", (entry for entry, _ in self._entering))
-        views = [*self.library.views, *added]
+        views = list(self.library.views)
+        if added := tuple(map(file_of, sorted(entry for entry, _ in self._entering))):
+            views.append(workspace.services.index.shelf(workspace.scope, "nodes", added))
         refused = {entry.id for entry, _ in self._nodes} - {entry.id for entry, _ in self._entering}
 
         def is_hidden(address: Address) -> bool:

@@ -30,7 +30,7 @@ def _unmatched_component(workspace: Reading, incident: delivery.Incident) -> lis
 
 
 def _page_problems(workspace: Reading, source: knowledge.Source) -> list[str]:
-    page = workspace.services.pages.read(
+    page = workspace.services.libraries.read_page(
         source.path or "", knowledge.plain_text(source), source.kind, source.title
     )
     return [problem.remark for problem in page.problems]

@@ -1,6 +1,5 @@
 """Searching sources and repository content."""
 
-from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -8,12 +7,12 @@ from msgspec import Meta, Struct
 
 from application.checkpoints import judge
 from application.context import Context
-from application.library import Consult, Library, address_of, current_maps
+from application.library import Consult, current_maps, library_of
 from application.readable import Readable
 from application.setting import WORKER_ROLE, Participant, Setting, participant, run_of
 from application.workspace import reading, writing
 from domain import grants, run
-from domain.blob import to_blob
+from domain.blob import Blobs, to_blob
 from domain.errors import Forbidden, Invalid
 from domain.facts import Lines
 from domain.identity import DEFAULT, Id
@@ -30,6 +29,7 @@ from domain.selection import Choice
 from domain.token import Role
 from domain.wiki.threads import Neighbour, lineage
 from projections.corpus import IndexedCorpus
+from projections.library import Library
 from projections.search.scan import scan
 
 SURROUNDING_LINES = 3
@@ -79,10 +79,10 @@ def search(context: Context, request: Search) -> Results:
         return _as_participant(
             context, request, participant(context, id, request.agent, request.role)
         )
-    library = Library.of(reading(context, request), request)
-    workspace = library.workspace
+    workspace = reading(context, request)
+    library = library_of(workspace, request)
     corpus = IndexedCorpus(library.views, workspace.blobs, workspace.services.index.word_vectors)
-    return _search(library, corpus, request)[1]
+    return _search(library, corpus, workspace.blobs, request)[1]
 
 
 def _as_participant(context: Context, request: Search, who: Participant) -> Results:
@@ -105,7 +105,7 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     current = current_maps(workspace, setting.workflow.repositories, dict(found.start.refs))
     pins = run.pins(found, current, workspace.time.date(), refresh=False)
     readable = Readable(setting, who.agent, pins.maps, pins.date)
-    hits, results = _search(readable.library, readable.corpus(), request)
+    hits, results = _search(readable.library, readable.corpus(), workspace.blobs, request)
     choice = to_blob(Choice(hits, sources=readable.sources(hits)))
     watches = list(readable.watches(hits))
     with writing(context, request) as locked:
@@ -121,22 +121,19 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
 
 
 def _search(
-    library: Library, corpus: IndexedCorpus, request: Search
+    library: Library, corpus: IndexedCorpus, blobs: Blobs, request: Search
 ) -> tuple[tuple[Candidate, ...], Results]:
     size, query = len(corpus.nodes.shape), parse(request.query)
     if not size:
         return (), Results(())
-    files = corpus.locate(address for address in library.withdrawn if address.repository)
-    visible = ~np.isin(corpus.nodes.file, files)
+    visible = ~np.isin(corpus.nodes.file, corpus.locate(library.withdrawn))
 
     def scanned(text: str) -> Floats:
-        counts = np.concatenate(
-            list(map(partial(scan, library.workspace.blobs, text), library.views))
-        )
-        return np.pad(counts, (0, size - len(counts)))
+        counts = np.concatenate([np.zeros(0), *(scan(blobs, text, one) for one in library.views)])
+        return np.pad(counts, (0, size - len(counts)))  # added nodes come last, and are not read
 
     hits = tuple(find(corpus, query, request.limit, visible, corpus.lines, scanned))
-    pages = {address_of(one): one for one in library.wiki.pages if asks_origin(request.query)}
+    pages = {one.address: one for one in library.wiki.pages} if asks_origin(request.query) else {}
     results = []
     for hit in hits:
         page = pages.get(Address(hit.repository, hit.source or hit.path or ""))

@@ -103,6 +103,17 @@ class Catalog(SqlModel):
         )
         return list(map(Entry._make, rows))
 
+    def stamp(self, scope: Scope, position: int, kind: str, parent: str) -> tuple[int, int]:
+        """Two positions have the same stamp only if the parent has the same revisions at both."""
+        [(count, latest)] = self._select(
+            position,
+            """SELECT COUNT(*), COALESCE(MAX(since), 0) FROM entities
+            WHERE organization = ? AND workspace = ? AND kind = ? AND parent = ?
+            AND until > ? AND since <= ?""",
+            *(*scope, kind, parent, position, position),
+        )
+        return count, latest
+
     def subjects(self, organization: str, position: int, kind: str) -> list[str]:
         """The ids of an organization's workspaces or tokens, in the order of their creation."""
         rows = self._select(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,16 +18,14 @@ from api.cli.options import (
     moment,
 )
 from api.cli.output import remark, show, table
-from api.corpus import Corpus
 from api.desk import checkout_around
-from api.ingest import Ingestion
 from api.settings import read_settings
-from application import library, pages
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.pack.block import one_line
-from domain.wiki import threads
-from domain.wiki.lint import lint as lint_wiki
+
+if TYPE_CHECKING:
+    from api.corpus import Corpus
 
 RepoOption = Annotated[
     Path | None, typer.Option(help="The repository to serve. By default, the one around here.")
@@ -63,6 +61,8 @@ def ingest(
 
     Example: satchel ingest docs/ notes/kickoff.docx --collection handbook
     """
+    from api.ingest import Ingestion
+
     with desk(workspace, server) as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
         name = at.name(checkout) if checkout else None
@@ -134,6 +134,9 @@ def thread(
 
     Example: satchel thread pr-212 --corpus examples/corpus
     """
+    from application import pages
+    from domain.wiki import threads
+
     day = today.date() if today else None
     if corpus:
         found = threads.thread(open_corpus(corpus, as_of).wiki(day), id)
@@ -169,6 +172,9 @@ def lint(
 
     Example: satchel lint --corpus examples/corpus
     """
+    from application import library, pages
+    from domain.wiki.lint import lint as lint_wiki
+
     day = today.date() if today else None
     if corpus:
         folder = open_corpus(corpus, as_of)
@@ -190,7 +196,9 @@ def lint(
         raise typer.Exit(1)
 
 
-def open_corpus(folder: Path, as_of: str | None) -> Corpus:
+def open_corpus(folder: Path, as_of: str | None) -> "Corpus":
+    from api.corpus import Corpus
+
     if as_of is not None:
         raise Invalid("--as-of reads the store, so it cannot go with --corpus.")
     corpus = Corpus(folder, read_settings())

@@ -18,18 +18,16 @@ from api.cli.options import (
     text_argument,
 )
 from api.cli.output import show
-from api.corpus import navigation_from, write_file
 from api.desk import checkout_around
-from api.settings import Settings, read_settings
+from api.settings import read_settings
 from application import manifests
 from domain.errors import Invalid
 from domain.identity import DEFAULT
-from domain.wiki.manifest import Manifest, Navigation
+from domain.wiki.manifest import Navigation
 from domain.wiki.markdown import as_markdown
 from domain.wiki.shortlist import MOST_PAGES
 from domain.wiki.wiki import UNREADABLE
-from infrastructure.documents import graphify
-from infrastructure.repository.checkout import BaseCheckout, printable
+from infrastructure.repository.checkout import printable
 
 
 class Rendering(StrEnum):
@@ -65,6 +63,8 @@ def manifest(
 
     Example: satchel manifest --task "Rotate refresh tokens" --corpus examples/corpus
     """
+    from api.corpus import with_graph, write_file
+
     settings, day = read_settings(), today.date() if today else None
     text = text_argument(task, "The task", settings)
     request = manifests.GetManifest(text, tuple(map(printable, paths or ())), project, max)
@@ -80,7 +80,12 @@ def manifest(
     else:
         with desk(workspace, server, settings) as at:
             made = at.manifest(checkout, text, ask.paths, project, max, day, moment(as_of))
-    made = _with_graph(made, graph, checkout, settings)
+    try:
+        made = with_graph(made, graph, checkout.root if checkout else Path.cwd(), settings)
+    except Invalid as refusal:
+        if graph:
+            raise
+        remarks([str(refusal)])  # nobody asked for that file, so it spoils nothing else
 
     if write_receipt:
         receipt = manifests.WriteReceipt(made, workspace=workspace)
@@ -96,21 +101,3 @@ def manifest(
     remarks(
         f"{one.path}: {one.reason}" for one in made.excluded if one.reason.startswith(UNREADABLE)
     )
-
-
-def _with_graph(
-    made: Manifest, graph: Path | None, checkout: BaseCheckout | None, settings: Settings
-) -> Manifest:
-    """A graph that is named replaces the map's navigation. One that is only there stands in."""
-    root = checkout.root if checkout else Path.cwd()
-    usual = root / graphify.USUAL_PLACE
-    if graph is None and (made.code_navigation or not usual.is_file()):
-        return made
-    try:
-        code = navigation_from(graph or usual, printable(root.name), made.task, settings)
-    except Invalid as refusal:
-        if graph:
-            raise
-        remarks([str(refusal)])
-        return made
-    return replace(made, code_navigation=tuple(code))

@@ -26,9 +26,9 @@ TOGETHER = 0.4
 ASIDE = {Purpose.TEST: 0.7, Purpose.SAMPLE: 0.8, Purpose.DATA: 0.5}
 """What is left of the score of a match in such a file."""
 
-POOL = 300
+POOL = 200
 """How many of the best by their words are weighed by meaning too."""
-CLOSE_READ = 20
+CLOSE_READ = 5
 """How many more than were asked for are read, to see whether their words stand together."""
 RESULT_LINES = 60
 """A longer symbol is shown by its signature."""

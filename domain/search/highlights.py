@@ -50,13 +50,21 @@ def _places(text: str, sought: str) -> Iterator[Span]:
     if not terms:
         literal = re.escape(sought.strip(' "'))
         yield from (match.span() for match in re.finditer(literal, text, re.IGNORECASE))
-    for token in re.finditer(r"[\w\u0300-\u036f]+", text):
-        for term in terms.intersection(words.terms(token[0])):
+    for token in set(words.tokens(text)):
+        if found := terms.intersection(words.terms_of(token)):
             # Text without spaces is marked by the character, and any other by the word.
-            inner = [] if term.isascii() else list(re.finditer(re.escape(term), token[0]))
-            yield from [
-                (token.start() + one.start(), token.start() + one.end()) for one in inner
-            ] or [token.span()]
+            pieces = [term for term in found if not term.isascii() and term in token]
+            for piece in pieces or [token]:
+                yield from _occurrences(text, piece, whole=not pieces)
+
+
+def _occurrences(text: str, piece: str, *, whole: bool) -> Iterator[Span]:
+    start = text.find(piece)
+    while start >= 0:
+        end = start + len(piece)
+        if not (whole and words.tokens(text[start - 1 : start] + text[end : end + 1])):
+            yield start, end
+        start = text.find(piece, end)
 
 
 def _at_space(text: str, at: int) -> int:

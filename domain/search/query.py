@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from domain import words
@@ -79,8 +80,13 @@ def _holds(clause: Clause, spaced: str) -> bool:
 
 
 def _spaced(text: str) -> str:
-    stems = (next(iter(words.terms_of(word)), word) for word in words.words(text))
-    return f" {' '.join(stems)} "
+    return f" {' '.join(filter(None, map(_stems, words.tokens(text))))} "
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems(token: str) -> str:
+    """Stop words and single letters have no term, and stand for themselves."""
+    return " ".join(next(iter(words.terms_of(word)), word) for word in words.words_of(token))
 
 
 def _is_well_formed(query: str) -> bool:
@@ -92,6 +98,7 @@ def _is_well_formed(query: str) -> bool:
     return depth == 0 and '"' not in bare and not _DANGLING.search(bare)
 
 
+@cache
 def _parser() -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Whoosh's source has escapes that newer Pythons warn about

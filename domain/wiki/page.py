@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from domain.identity import Hash
+from domain.pack.corpus import Address
 from domain.paths import name_of, stem_of
 
 Tier = Literal["project", "domain", "global"]
@@ -112,6 +113,10 @@ class Page(Struct, frozen=True, omit_defaults=True):
     @property
     def folders(self) -> list[str]:
         return self.path.lower().split("/")[:-1]
+
+    @property
+    def address(self) -> Address:
+        return Address(self.repository, self.source or self.path)
 
     def targets(self, relation: str) -> list[str]:
         return [link.target for link in self.links if link.relation == relation]

@@ -1,0 +1,133 @@
+"""`satchel manifest` against wiki-fabric's `wf context`, on one generated corpus.
+
+    python -m benchmarks.knowledge_manifest --wf PATH/TO/wf
+
+Each call is a new process. The generator knows which pages are dead and which are on a task's
+subject, so the selections can be counted as well as timed. It also has each tool lint the
+other's receipts.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+TASKS = 10
+SUBJECTS = 150
+PAGE_WORDS = 250
+SATCHEL = [sys.executable, str(Path(__file__).parent.parent / "satchel.py")]
+
+KINDS = (
+    # folder, type, a live status, a dead one
+    ("projects/{project}/decisions", "decision", "accepted", "superseded"),
+    ("projects/{project}/decisions", "decision", "accepted", "rejected"),
+    ("domains/{domain}/concepts", "concept", "stable", "deprecated"),
+    ("patterns", "pattern", "recommended", "deprecated"),
+    ("anti-patterns", "anti-pattern", "recommended", "deprecated"),
+    ("evidence/claims", "claim", "supported", "retracted"),
+)
+
+
+class Truth(NamedTuple):
+    subject: str
+    is_live: bool
+
+
+def generate(root: Path, pages: int) -> dict[str, Truth]:
+    """Pages of made-up words, each on one subject of two words. One in five is dead."""
+    chance = random.Random(1)
+
+    def word() -> str:
+        return "".join(chance.choice("bdfgklmnprtvz") + chance.choice("aiou") for _ in range(4))
+
+    subjects = [f"{word()} {word()}" for _ in range(SUBJECTS)]
+    vocabulary = ["the", "to", "and", "for", *(word() for _ in range(5000))]
+    frequencies = [1 / rank for rank in range(1, len(vocabulary) + 1)]
+    projects, domains = [word() for _ in range(12)], [word() for _ in range(6)]
+    truths = {}
+    for number in range(pages):
+        folder, type, live, dead = chance.choice(KINDS)
+        folder = folder.format(project=chance.choice(projects), domain=chance.choice(domains))
+        truth = Truth(chance.choice(subjects), chance.random() >= 0.2)
+        stem = f"{type}-{truth.subject.replace(' ', '-')}-{number}"
+        truths[stem] = truth
+        (root / folder).mkdir(parents=True, exist_ok=True)
+        (root / folder / f"{stem}.md").write_text(
+            f"---\ntype: {type}\nid: {stem}\ntitle: On {truth.subject}\n"
+            f"description: What to do about {truth.subject}\n"
+            f"status: {live if truth.is_live else dead}\ntags: [{truth.subject.split()[0]}]\n"
+            f"created: 2025-01-01\nupdated: 2025-06-01\n---\n\n{truth.subject} "
+            f"{' '.join(chance.choices(vocabulary, frequencies, k=PAGE_WORDS))}\n"
+        )
+    return truths
+
+
+def main(wf: str, pages: int, scratch: Path) -> None:
+    corpus = scratch / "fabric" / "corpus"
+    truths = generate(corpus, pages)
+    environment = os.environ | {
+        "SATCHEL_HOME": str(scratch / "home"),
+        "WIKI_FABRIC_DIR": str(corpus.parent),
+        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+
+    def run(*command: str) -> tuple[float, str]:
+        started = time.perf_counter()
+        done = subprocess.run(command, env=environment, cwd=scratch, capture_output=True, text=True)
+        return time.perf_counter() - started, done.stdout
+
+    tools = {"Satchel": [*SATCHEL, "manifest", "--corpus", str(corpus)], "wf": [wf, "context"]}
+    (scratch / "patterns").mkdir()
+    run(*SATCHEL, "manifest", "--corpus", "patterns", "--task", "compile the bytecode")
+    run(*tools["wf"], "--task", "compile the bytecode")
+    first = {name: run(*command, "--task", "first")[0] for name, command in tools.items()}
+    times: dict[str, list[float]] = {name: [] for name in tools}
+    counts = {name: Counter[str]() for name in tools}
+    subjects = list(dict.fromkeys(truth.subject for truth in truths.values()))[:TASKS]
+    for subject in subjects:
+        wanted = {stem for stem, truth in truths.items() if truth == Truth(subject, True)}
+        for name, command in tools.items():
+            took, output = run(*command, "--task", f"Fix the {subject}", "--format", "json")
+            stems = {page["stem"] for page in json.loads(output)["selected"]}
+            times[name].append(took)
+            counts[name] += {
+                "selected": len(stems),
+                "live and on the subject": len(stems & wanted),
+                "missed": len(wanted - stems),
+                "dead": sum(not truths[stem].is_live for stem in stems),
+                "on another subject": sum(truths[stem].subject != subject for stem in stems),
+            }
+    repeat = {name: statistics.median(times[name]) for name in tools}
+    print(f"{pages:,} pages, {TASKS} tasks\n{'':28}{'Satchel':>10}{'wf':>10}")
+    for label, row in (("first call, s", first), ("repeat call, median s", repeat)):
+        ratio = row["wf"] / row["Satchel"]
+        print(f"{label:28}{row['Satchel']:10.2f}{row['wf']:10.2f}{ratio:8.1f}x")
+    for label in ("selected", "live and on the subject", "missed", "dead", "on another subject"):
+        print(f"{label:28}{counts['Satchel'][label]:10}{counts['wf'][label]:10}")
+
+    for command in tools.values():
+        run(*command, "--task", f"Fix the {subjects[0]}", "--write-receipt")
+    print(f"receipts written: {len(list(corpus.rglob('receipt-*.json')))}")
+    for name, command in {
+        "Satchel": [*SATCHEL, "lint", "--corpus", str(corpus)],
+        "wf": [wf, "lint"],
+    }.items():
+        print(f"RECEIPT findings in {name}'s lint: {run(*command)[1].count('RECEIPT')}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wf", required=True, help="wiki-fabric's command")
+    parser.add_argument("--pages", type=int, default=2000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(arguments.wf, arguments.pages, Path(scratch))

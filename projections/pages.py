@@ -19,12 +19,14 @@ TITLES = ("Purpose", "Public symbols", "Endpoints", "Data", "Dependencies", "Tes
 """A section's number, which its citation holds, is its place here."""
 PURPOSE_CHARACTERS = 400
 
+_SEARCHED_CHARACTERS = 4000
 _INTRODUCTIONS = (
     *("README.md", "README.rst", "README", "README.txt", "readme.md", "__init__.py", "doc.go"),
     *("package-info.java", "lib.rs", "src/lib.rs", "mod.rs"),
 )
 _DOCUMENTATION = re.compile(
-    r'\A(?:#.*\n|\n)*r?"""(?P<a>(?s:.*?))"""|^(?P<b>(?://!.*\n)+)|^(?P<c>(?://.*\n)+)package '
+    r'\A(?:#.*\n|\n)*r?"""(?P<a>(?s:.*?))(?:"""|\Z)'
+    r"|^(?P<b>(?://!.*\n)+)|^(?P<c>(?://.*\n)+)package "
     r"|/\*\*(?P<d>(?s:.*?))\*/\s*(?:@.*\s*)*package ",
     re.MULTILINE,
 )
@@ -163,7 +165,7 @@ def _commonest(values: Ints) -> list[int]:
 
 def _first_paragraph(name: str, text: str) -> str:
     if not name.lower().startswith("readme"):
-        found = _DOCUMENTATION.search(text[:20_000])
+        found = _DOCUMENTATION.search(text[:_SEARCHED_CHARACTERS])
         text = re.sub(r"(?m)^[ \t]*(//!?|\*)? ?", "", "".join(found.groups(""))) if found else ""
     blocks = (re.sub(r"(?m)^#.*\n?", "", block).strip() for block in text.split("\n\n"))
     words = " ".join(next(filter(_PROSE.fullmatch, blocks), "").split())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.clues import Clue, Need, Service
 from domain.paths import folder_of, name_of
 from infrastructure.frameworks import Framework, Source
-from infrastructure.languages.tsconfig import as_list, as_object, parse_json
+from infrastructure.languages.config_files import as_list, as_object, parse_json, parse_toml
 
 
 class _Package(NamedTuple):
@@ -23,12 +23,7 @@ def _json(text: str) -> _Package:
 
 
 def _toml(text: str) -> _Package:
-    import tomllib
-
-    try:
-        tables = tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return _Package(None)
+    tables = parse_toml(text)
     poetry = as_object(tables.get("tool")).get("poetry")
     fields = as_object(tables.get("project") or tables.get("package") or poetry)
     listed = tables.get("dependencies") or fields.get("dependencies")

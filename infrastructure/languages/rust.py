@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from domain.facts import SELF, Import
 from domain.paths import ancestors_of, folder_of, name_of, stem_of
 from infrastructure.languages import Language, Text, ancestors, line_of
-from infrastructure.languages.tsconfig import as_object, joined
+from infrastructure.languages.config_files import as_object, parse_toml
+from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
@@ -101,13 +102,8 @@ class RustResolver(Resolver):
         return place in self._target_folders or any(path in self._paths for path in roots)
 
     def _add_crate(self, folder: str, manifest: str) -> None:
-        import tomllib
-
         self._target_folders |= {joined(folder, name) for name in _TARGET_FOLDERS}
-        try:
-            tables = tomllib.loads(manifest)
-        except (ValueError, RecursionError):
-            return
+        tables = parse_toml(manifest)
         library = as_object(tables.get("package")) | as_object(tables.get("lib"))
         root = joined(folder, str(library.get("path", "src/lib.rs")))
         if root in self._paths:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from domain.paths import ancestors_of, folder_of
+from infrastructure.languages.config_files import Json, as_list, as_object, read_json
 from projections.graph.resolver import Tree
-
-Json = dict[str, Any]
 
 _CONFIG_DIR = "${configDir}"
 _NAMES = ("tsconfig.json", "jsconfig.json")
@@ -88,32 +87,6 @@ class Tsconfigs:
         if path not in self._files:
             self._files[path] = read_json(self._tree, path)
         return self._files[path]
-
-
-def read_json(tree: Tree, path: str) -> Json:
-    return parse_json(tree.text(path) or "")
-
-
-def parse_json(text: str) -> Json:
-    """A file's object, comments and trailing commas allowed. A broken file sets nothing."""
-    import json
-
-    import json5
-
-    for parse in (json.loads, json5.loads):
-        try:
-            return as_object(parse(text))
-        except (ValueError, RecursionError):
-            continue
-    return {}
-
-
-def as_object(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def joined(folder: str, path: str) -> str:

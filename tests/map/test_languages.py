@@ -99,16 +99,19 @@ JVM = {
         package com.example.tax;
         public class Rates { public static int vat() { return 1; } }
     """,
+    f"{JAVA}/tax/Unused.java": "package com.example.tax;\npublic class Unused {}",
+    f"{JAVA}/tax/Duty.java": "package com.example.tax;\npublic class Duty {}",
     f"{JAVA}/Base.java": "package com.example;\nclass Base { void save() {} }",
     f"{JAVA}/Stock.java": "package com.example;\nclass Stock { void take() {} }",
     f"{JAVA}/Cart.java": """
         package com.example;
 
         import static com.example.tax.Rates.vat;
+        import com.example.tax.Unused;
 
         public class Cart extends Base {
             private Stock stock;
-            Cart() {}
+            Cart(com.example.tax.Duty duty) {}
             void add() { stock.take(); vat(); save(); }
         }
     """,
@@ -189,7 +192,7 @@ def test_rust_follows_workspaces_mod_and_use(mapped):
 def test_java_follows_packages_fields_and_ancestors(mapped):
     cart, test = f"{JAVA}/Cart.java", "jvm/src/test/java/com/example/CartTest.java::CartTest.adds"
     assert mapped.imports(cart) == {
-        f"{JAVA}/{name}.java" for name in ("Base", "Stock", "tax/Rates")
+        f"{JAVA}/{name}.java" for name in ("Base", "Stock", "tax/Rates", "tax/Duty")
     }
     assert mapped.symbols[test].kind == "test"
     assert not mapped.lacks(

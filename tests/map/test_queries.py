@@ -176,6 +176,22 @@ def test_a_diagram_stays_within_what_mermaid_draws_and_counts_the_rest(width):
     assert drawn.endswith(f"%% Left out: {699 - shown} nodes, {699 - shown} edges.\n")
 
 
+def test_open_incidents_and_added_nodes_show_beside_what_they_touch(api, store, repo, clock):
+    store.index(repo.write(ORDERS))
+    incident = {"title": "Down", "severity": 1, "occurred_at": clock.ago(days=1)}
+    api.put("/incidents/now", component="payments", **incident)
+    api.put("/incidents/past", component="payments", status="resolved", **incident)
+    api.put("/product-links/ended", active=False)
+    edges = [{"repository": "shop", "key": "service:payments", "relation": "uses-external"}]
+    api.put("/nodes/till", name="Till", edges=edges)
+    api.put("/nodes/kiosk", name="Kiosk", edges=edges, product_link="ended")
+
+    found = api.get("/repositories/shop/map/neighbours", node="service:payments")
+
+    sources = {edge["source"] for edge in found["incoming"]["items"]}
+    assert sources == {"incident:now", "node:till", "service:orders", PLACE}
+
+
 def test_a_diff_lists_what_changed_and_not_what_only_moved(store, repo):
     before = Asker(store, repo.write(ORDERS))
     position = store.events()[-1].position

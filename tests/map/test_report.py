@@ -97,7 +97,8 @@ def test_hostile_source_is_mapped_or_reported_and_harms_no_other_file(tmp_path, 
         "comments.py": "def deep():\n    x = 1\n" + "    # and on\n" * 16_000,
         "chain.js": "function deep() { app" + ".get('/a')\n" * 16_000 + "}",
     }
-    broken = {"broken.py": "def whole():\n    return 1\n\ndef half(:\n", "noise.py": ")(][ ?? }{"}
+    broken = {"Cargo.toml": "#\n" * 400 + "a." * 150_000, "lib.rs": "use a::b;"}
+    broken |= {"broken.py": "def whole():\n    return 1\n\ndef half(:\n", "noise.py": ")(][ ?? }{"}
     mapped = Mapped(store, repo.write(hostile | broken | {"fine.py": "def fine(): ..."}))
 
     assert mapped.files == {*hostile, *broken, "fine.py"}

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MODEL = re.compile(
-    r"\bmodels\.Model\b.*:|^    \w+ = models\.(\w+Field|ForeignKey)\(", re.MULTILINE
+    r"^ *class \w+\([^()]*\b(models\.Model|Abstract(Base)?User)\b"
+    r"|^    (?!output_field)\w+ = models\.(\w+Field|ForeignKey)\(",
+    re.MULTILINE,
 )
 _NO_TABLE = re.compile(r"\b(abstract|proxy) = True")
 _TABLE = re.compile(r"""\bdb_table = ["'](\w+)""")
@@ -113,6 +115,6 @@ FRAMEWORKS = (
         routes, ["python"], signs=["urlpatterns", "import path", "import include", "Router("]
     ),
     Framework(actions, ["python"], signs=["@action("]),
-    Framework(models, ["python"], signs=["models.Model", "= models."]),
+    Framework(models, ["python"], signs=["models.Model", "= models.", "AbstractUser"]),
     Framework(accesses(_VERBS), ["python"], signs=[".objects", "save(", "delete(", "_or_404"]),
 )

@@ -36,6 +36,14 @@ FILES = {
         class Post(Stamped):
             title = models.CharField()
 
+        class Author(AbstractUser):
+            pass
+
+        class Length(Func):
+            output_field = models.IntegerField()
+
+            def takes(self, model: models.Model): ...
+
         class Tag(models.Model):
             class Meta:
                 db_table = "labels"
@@ -142,4 +150,4 @@ def test_each_read_and_write_reaches_its_table(mapped, library):
 def test_nothing_else_passes_for_a_table(mapped):
     used = {use.split()[-1] for uses in USES.values() for use in uses}
 
-    assert mapped.named("data-entity") == used
+    assert mapped.named("data-entity") == used | {"blog_author"}

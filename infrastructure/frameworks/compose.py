@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from domain.clues import Clue, Container, Need, Service
 from domain.paths import folder_of, name_of
 from infrastructure.frameworks import Framework, Source
+from infrastructure.languages.config_files import Malformed
 from infrastructure.languages.tsconfig import joined
 
 if TYPE_CHECKING:
@@ -28,8 +29,8 @@ def read(source: Source) -> Iterator[Clue]:
     try:
         # Nodes, not values: they have line numbers, and no alias is expanded.
         root = yaml.compose(source.text, yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError):
-        return
+    except (yaml.YAMLError, RecursionError) as error:
+        raise Malformed from error
     for key, service in _entries(_field(root, "services")):
         name, build = _text(key), _field(service, "build")
         line, image = key.start_mark.line + 1, _text(_field(service, "image"))

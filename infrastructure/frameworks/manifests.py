@@ -7,7 +7,13 @@ from typing import NamedTuple
 from domain.clues import Clue, Need, Service
 from domain.paths import folder_of, name_of
 from infrastructure.frameworks import Framework, Source
-from infrastructure.languages.config_files import as_list, as_object, parse_json, parse_toml
+from infrastructure.languages.config_files import (
+    Malformed,
+    as_list,
+    as_object,
+    parse_json,
+    parse_toml,
+)
 
 
 class _Package(NamedTuple):
@@ -31,6 +37,18 @@ def _toml(text: str) -> _Package:
     return _Package(fields.get("name"), fields.get("description"), needs)
 
 
+def _ini(text: str) -> _Package:
+    import configparser
+
+    ini = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes="#;")
+    try:
+        ini.read_string(text)
+    except configparser.Error as error:
+        raise Malformed from error
+    fields = ini["metadata"] if ini.has_section("metadata") else ini.defaults()
+    return _Package(fields.get("name", "").strip("\"'") or None, fields.get("description"))
+
+
 def _maven(text: str) -> _Package:
     own = re.sub(r"<parent>.{0,2000}?</parent>", "", text, count=1, flags=re.DOTALL)
     name, *needs = re.findall(r"<artifactId>\s*([\w.-]+)", own) or [None]
@@ -52,8 +70,9 @@ _READERS: dict[str, Callable[[str], _Package]] = {
     r"(pyproject|Cargo)\.toml": _toml,
     r"pom\.xml": _maven,
     r"go\.mod": _go,
-    r"setup\.(py|cfg)|[^/]+\.gemspec": lambda text: _Package(
-        _first(r"""(?m)(?:^|[\s(.])name ?= ?(?:["']|(?=[\w.-]+$))([\w.-]+)""", text)
+    r"setup\.cfg": _ini,
+    r"setup\.py|[^/]+\.gemspec": lambda text: _Package(
+        _first(r"""[\s(.]name *= *["']([\w.-]+)""", text)
     ),
     r"build\.gradle(\.kts)?": lambda text: _Package(
         "", "", re.findall(r"""project\(["'][\w:-]*:([\w-]+)""", text)
@@ -76,4 +95,13 @@ def read(source: Source) -> Iterator[Clue]:
         yield from (Need(lines.get(name_of(other), line), name, other) for other in needs)
 
 
-FRAMEWORKS = (Framework(read, paths=f"(^|/)({'|'.join(_READERS)})"),)
+def check_tsconfig(source: Source) -> Iterable[Clue]:
+    """Only the linker uses it, and that is too late to report a broken one."""
+    parse_json(source.text)
+    return ()
+
+
+FRAMEWORKS = (
+    Framework(read, paths=f"(^|/)({'|'.join(_READERS)})"),
+    Framework(check_tsconfig, paths=r"(^|/)[tj]sconfig[\w.-]*\.json"),
+)

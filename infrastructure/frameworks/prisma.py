@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from domain.clues import Access, Table
 from infrastructure.frameworks import Framework, Source
 
-_MODEL = re.compile(r"^model +(\w+) *\{((?:\n(?!model |\}).*)*)", re.MULTILINE)
+_MODEL = re.compile(
+    r"^[ \t]*model[ \t]+(\w+)[ \t]*\{.*((?:\n(?![ \t]*(?:model \w+ ?\{|\})).*)*)", re.MULTILINE
+)
 _NAMED = re.compile(r'@@map\((?:name: *)?"(\w+)"')
 _CALL = re.compile(
     r"\b(?:prisma\w*|db|tx)\.(\w+)\s*\."

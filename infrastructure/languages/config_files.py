@@ -1,5 +1,7 @@
 """Reading a repository's JSON and TOML, which may hold anything at all."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from projections.graph.resolver import Tree
@@ -10,33 +12,36 @@ MOST_DOTS = 500
 """In one line of TOML. The parser's time grows with the square of a dotted key's length."""
 
 
-def read_json(tree: Tree, path: str) -> Json:
-    return parse_json(tree.text(path) or "")
+class Malformed(Exception):
+    """The file is not in its format. The index report lists it as a parse failure."""
 
 
 def parse_json(text: str) -> Json:
-    """A file's object, comments and trailing commas allowed. A broken file sets nothing."""
+    """A file's object, comments and trailing commas allowed."""
     import json
 
     import json5
 
     for parse in (json.loads, json5.loads):
-        try:
-            return as_object(parse(text))
-        except (ValueError, RecursionError):
-            continue
-    return {}
+        with suppress(ValueError, RecursionError):
+            return as_object(parse(text.strip() or "{}"))
+    raise Malformed
 
 
 def parse_toml(text: str) -> Json:
-    """A file's tables. A broken file sets nothing."""
     import tomllib
 
-    if any(line.count(".") > MOST_DOTS for line in text.split("\n")):
-        return {}
+    if all(line.count(".") <= MOST_DOTS for line in text.split("\n")):
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(text)
+    raise Malformed
+
+
+def read_config(tree: Tree, path: str, parse: Callable[[str], Json] = parse_json) -> Json:
+    """A file that is missing or malformed sets nothing."""
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
+        return parse(tree.text(path) or "")
+    except Malformed:
         return {}
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from domain.facts import SELF, Import
 from domain.paths import ancestors_of, folder_of, name_of, stem_of
 from infrastructure.languages import Language, Text, ancestors, line_of
-from infrastructure.languages.config_files import as_object, parse_toml
+from infrastructure.languages.config_files import Json, as_object, parse_toml, read_config
 from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
 
@@ -70,7 +70,7 @@ class RustResolver(Resolver):
         self._target_folders: set[str] = set()
         for path in tree.paths:
             if name_of(path) == "Cargo.toml":
-                self._add_crate(folder_of(path), tree.text(path) or "")
+                self._add_crate(folder_of(path), read_config(tree, path, parse_toml))
 
     def place(self, path: str) -> str:
         is_root = name_of(path) in _ROOT_FILES or folder_of(path) in self._target_folders
@@ -101,9 +101,8 @@ class RustResolver(Resolver):
         roots = (joined(place, name) for name in ("lib.rs", "main.rs"))
         return place in self._target_folders or any(path in self._paths for path in roots)
 
-    def _add_crate(self, folder: str, manifest: str) -> None:
+    def _add_crate(self, folder: str, tables: Json) -> None:
         self._target_folders |= {joined(folder, name) for name in _TARGET_FOLDERS}
-        tables = parse_toml(manifest)
         library = as_object(tables.get("package")) | as_object(tables.get("lib"))
         root = joined(folder, str(library.get("path", "src/lib.rs")))
         if root in self._paths:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from domain.paths import ancestors_of, folder_of
-from infrastructure.languages.config_files import Json, as_list, as_object, read_json
+from infrastructure.languages.config_files import Json, as_list, as_object, read_config
 from projections.graph.resolver import Tree
 
 _CONFIG_DIR = "${configDir}"
@@ -85,7 +85,7 @@ class Tsconfigs:
 
     def _read(self, path: str) -> Json:
         if path not in self._files:
-            self._files[path] = read_json(self._tree, path)
+            self._files[path] = read_config(self._tree, path)
         return self._files[path]
 
 

@@ -17,6 +17,7 @@ from domain.system_map import Reason
 from infrastructure.cache import edition_of
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
+from infrastructure.languages.config_files import Malformed
 from infrastructure.parsing import worker
 from infrastructure.parsing.worker import Batch
 
@@ -120,5 +121,8 @@ def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:
 def _as_text(path: str, text: str, reason: Reason | None = None) -> Parsed:
     lines = text.split("\n")
     parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path)))
-    clues = () if reason else clues_in(Source(path, text, Facts()))
+    try:
+        clues = () if reason else clues_in(Source(path, text, Facts()))
+    except Malformed:
+        clues, reason = (), Reason.PARSE_FAILURE
     return Parsed(path, Facts(parts=parts, clues=clues), reason)

@@ -73,7 +73,7 @@ FILES = {
             session.add(Account())
     """,
     "prisma/schema.prisma": """
-        model CartItem {
+        model CartItem { // one line of a cart
           id Int @id
           @@map("cart_items")
         }

@@ -40,7 +40,11 @@ FILES = {
           <artifactId>billing</artifactId>
         </project>
     """,
+    "mail/setup.cfg": "[tool]\nname = other\n[metadata]\nName = mail  # as typed \n",
     "broken/package.json": "{",
+    "broken/tsconfig.json": "```json\n{}\n```",
+    "broken/pyproject.toml": "[project",
+    "broken/setup.cfg": "name = broken",
 }
 
 
@@ -51,7 +55,16 @@ def mapped(tmp_path_factory):
 
 
 def test_services_come_from_manifests_and_compose_files(mapped):
-    assert mapped.named("service") == {"front", "@shop/ui", "ledger", "stock", "search", "billing"}
+    names = {"front", "@shop/ui", "ledger", "stock", "search", "billing", "mail"}
+
+    assert mapped.named("service") == names
+
+
+def test_a_malformed_manifest_is_reported_and_still_searchable(mapped):
+    broken = {path for path in FILES if path.startswith("broken/")}
+
+    assert mapped.skipped == dict.fromkeys(broken, "parse failure")
+    assert broken <= mapped.files
 
 
 def test_a_service_depends_on_the_packages_of_its_own_ecosystem(mapped):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -67,11 +67,11 @@ class Ingestion:
         known, kept = self._known(paths), set[str]()
         batch: dict[str, Source] = {}
         size = 0
-        for source in (source for path in paths for source in self._sources(path)):
-            if (id := self._id(source)) in kept:
+        for source in (source for path in paths for source in self._sources(path, known)):
+            if (id := self._id(source.external_ref or "")) in kept:
                 continue
             kept.add(id)
-            if known.get(id) == ingestion.fingerprint(source):
+            if id in known and known[id].fingerprint == ingestion.fingerprint(source):
                 self.report.unchanged += 1
                 continue
             self.report.changed += id in known
@@ -101,23 +101,25 @@ class Ingestion:
             )
             self.desk.call(ingestion.ingest, request)
 
-    def _known(self, paths: Sequence[Path]) -> dict[str, str]:
-        """The fingerprints of the sources that came from these paths before."""
+    def _known(self, paths: Sequence[Path]) -> dict[str, ingestion.IngestedFile]:
+        """The sources that came from these paths before."""
         if self.origin and len(paths) > 1:
             raise Invalid("--origin stands for one path. Ingest each of them by itself.")
         origins = tuple(f"{self._origin(path)}/" for path in paths)
         request = ingestion.ListIngested(self.collection, workspace=self.desk.workspace)
         files = self.desk.call(ingestion.list_ingested, request).files
-        return {one.id: one.fingerprint for one in files if f"{one.origin}/".startswith(origins)}
+        return {one.id: one for one in files if f"{one.origin}/".startswith(origins)}
 
     def _origin(self, path: Path) -> str:
         return mask(printable(self.origin or _real(path).as_posix())).rstrip("/")
 
-    def _id(self, source: Source) -> str:
-        name = re.sub(r"[^A-Za-z0-9]+", "-", Path(source.external_ref or "").stem)[:60].strip("-")
-        return f"{name or 'source'}-{short_id(self.collection, source.external_ref, length=12)}"
+    def _id(self, origin: str) -> str:
+        name = re.sub(r"[^A-Za-z0-9]+", "-", Path(origin).stem)[:60].strip("-")
+        return f"{name or 'source'}-{short_id(self.collection, origin, length=12)}"
 
-    def _sources(self, typed: Path) -> Iterator[Source]:
+    def _sources(
+        self, typed: Path, known: Mapping[str, ingestion.IngestedFile]
+    ) -> Iterator[Source]:
         named, origin = _real(typed), self._origin(typed)
         files = self._documents_in(typed) if named.is_dir() else [""]
         top_of = cache(lambda folder: _top(folder, named))
@@ -125,8 +127,11 @@ class Ingestion:
             self.desk.progress("Reading", done, len(files))
             file, shown = named / inner, printable(str(typed / inner))
             path = printable(file.relative_to(top_of(file.parent)).as_posix())
+            place = printable(f"{origin}/{inner}").rstrip("/")
+            if (earlier := known.get(self._id(place))) and earlier.path.endswith(f"/{path}"):
+                path = earlier.path  # it was ingested from further up, and has not moved
             try:
-                yield self._source(file, path, printable(f"{origin}/{inner}").rstrip("/"), shown)
+                yield self._source(file, path, place, shown)
             except Invalid as refusal:
                 self.report.problems.append(Note(shown, str(refusal)))
 
@@ -149,7 +154,10 @@ class Ingestion:
             raise Invalid("files of this name hold secrets")
         text, remarks = self._converted(file)
         page = read_page(self.desk.settings.limits, path, text, self.kind or "")
-        notes = (*remarks, *(problem.remark for problem in page.problems))
+        notes = (
+            *remarks,
+            *(one.remark for one in page.problems if one.fatal or one.code == "DATE"),
+        )
         self.report.problems += (Note(shown, note) for note in notes)
         own_kind = page.type if page.type in STATUSES else "discussion" if page.capture else None
         source = Source(
@@ -187,8 +195,8 @@ def _real(path: Path) -> Path:
 
 
 def _top(folder: Path, named: Path) -> Path:
-    """Where a file's path starts: at its corpus, its repository, or above what was named."""
+    """Where a file's path starts: at its corpus, its repository, or with the folder named."""
     if corpus := folders.corpus_around(folder, named):
         return corpus
     git = Git.around(folder)
-    return git.work_tree if git and git.work_tree else named.parent
+    return git.work_tree if git and git.work_tree else (named if named.is_dir() else folder).parent

@@ -21,6 +21,7 @@ class ListIngested(Query, frozen=True):
 class IngestedFile(Struct, frozen=True):
     id: str
     origin: str
+    path: str
     fingerprint: Hash
 
 
@@ -33,7 +34,7 @@ def list_ingested(context: Context, request: ListIngested) -> Ingested:
     sources = reading(context, request).all(SOURCE, Filter(request.collection))
     return Ingested(
         tuple(
-            IngestedFile(entry.id, source.external_ref, fingerprint(source))
+            IngestedFile(entry.id, source.external_ref, source.path, fingerprint(source))
             for entry, source in sources
             if source.external_ref and source.path
         )

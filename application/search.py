@@ -23,7 +23,7 @@ from domain.passages import PAGE_BREAK
 from domain.run_events import Checkpointed, Searched
 from domain.search import highlights, spelling
 from domain.search.finding import find
-from domain.search.query import asks_origin, parse
+from domain.search.query import Parsed, asks_origin, parse
 from domain.secrets import mask
 from domain.selection import Choice
 from domain.token import Role
@@ -138,18 +138,18 @@ def _search(
     for hit in hits:
         page = pages.get(Address(hit.repository, hit.source or hit.path or ""))
         origins = lineage(library.wiki, page) if page else ()
-        results.append(_result(hit, query.sought, origins, corpus.lines))
+        results.append(_result(hit, query, origins, corpus.lines))
     return hits, Results(
         tuple(results), spelling.hint(corpus, request.query, visible, corpus.lines)
     )
 
 
-def _result(hit: Candidate, sought: str, origins: tuple[Neighbour, ...], read: Reader) -> Result:
+def _result(hit: Candidate, query: Parsed, origins: tuple[Neighbour, ...], read: Reader) -> Result:
     assert hit.blob
     assert hit.shown
     lines, (first, last) = read(hit.blob), hit.shown
     text = excerpt(read, hit.blob, hit.shown)
-    marks = highlights.spans(text, sought)
+    marks = highlights.spans(text, query)
     before = "\n".join(lines[max(first - 1 - SURROUNDING_LINES, 0) : first - 1])
     after = "\n".join(lines[last : last + SURROUNDING_LINES])
     return Result(

@@ -52,11 +52,11 @@ def find(
     read: Reader,
     scan: Scan,
 ) -> list[Candidate]:
-    nodes, terms = corpus.nodes, dict.fromkeys(words.terms(query.sought), 1.0)
+    nodes, terms = corpus.nodes, dict.fromkeys(query.terms, 1.0)
     if terms:
         text, name = (corpus.match(field, terms) for field in (Field.PART_TEXT, Field.PART_NAME))
     elif set(words.words(query.sought)) - words.STOP_WORDS - {"a", "i"}:
-        text = name = scan(query.sought.strip(' "'))  # such as `a/b:c`, or one Chinese character
+        text = name = scan(query.literal)  # such as `a/b:c`, or one Chinese character
     else:
         return []
     bounds = _bounds(corpus, query.condition)
@@ -80,7 +80,7 @@ def find(
                 seen.add(body)
                 yield node, subject, body
 
-    pairs = set(pairwise(words.terms(query.sought)))
+    pairs = set(pairwise(query.terms))
     hits = [
         _hit(subject, float(scores[node]) + TOGETHER * _together(pairs, body))
         for node, subject, body in islice(distinct(), limit + CLOSE_READ * bool(pairs))

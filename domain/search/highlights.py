@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from domain import words
+from domain.search.query import Parsed
 
 SNIPPET_CHARACTERS = 240
 LEAD_CHARACTERS = 60
@@ -12,10 +13,10 @@ Span = tuple[int, int]
 """The first character, and the one after the last."""
 
 
-def spans(text: str, sought: str) -> list[Span]:
+def spans(text: str, query: Parsed) -> list[Span]:
     """Where the words are, in order. Those that touch are joined."""
     joined: list[Span] = []
-    for start, end in sorted(_places(text, sought)):
+    for start, end in sorted(_places(text, query)):
         if joined and start <= joined[-1][1]:
             start, before = joined.pop()
             end = max(end, before)
@@ -45,10 +46,10 @@ def snippet(text: str, marks: Sequence[Span]) -> str:
     return "…" * bool(text[:start].strip()) + line + "…" * bool(text[end:].strip())
 
 
-def _places(text: str, sought: str) -> Iterator[Span]:
-    terms = set(words.terms(sought))
+def _places(text: str, query: Parsed) -> Iterator[Span]:
+    terms = set(query.terms)
     if not terms:
-        literal = re.escape(sought.strip(' "'))
+        literal = re.escape(query.literal)
         yield from (match.span() for match in re.finditer(literal, text, re.IGNORECASE))
     for token in set(words.tokens(text)):
         if found := terms.intersection(words.terms_of(token)):

@@ -48,6 +48,15 @@ class Parsed(NamedTuple):
     condition: Clause | None
     """What a result must meet. With none, any of the words will do."""
 
+    @property
+    def terms(self) -> list[str]:
+        """The index has Chinese and Japanese in pairs, so one character is no term."""
+        return words.terms(self.sought) if len(self.literal) > 1 else []
+
+    @property
+    def literal(self) -> str:
+        return self.sought.strip(' "')
+
     def admits(self, text: str) -> bool:
         """Whether a text meets the condition. Words are compared by their stems."""
         return self.condition is None or _holds(self.condition, _spaced(text))

@@ -15,6 +15,8 @@ from infrastructure.repository.checkout import SATCHEL_IGNORE
 from infrastructure.repository.ignore import IgnoreRules
 from infrastructure.repository.working_tree import NEVER_SOURCE
 
+_SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
+
 
 class Found(NamedTuple):
     path: str
@@ -31,7 +33,7 @@ def walk(root: Path) -> Iterator[Found]:
                 return decode((root / path).read_bytes())
         return None
 
-    by_git = [] if is_corpus(root) or is_corpus(root / "corpus") else [".gitignore"]
+    by_git = [] if is_corpus(corpus_in(root), signs=2) else [".gitignore"]
     rules, folders = IgnoreRules([*by_git, SATCHEL_IGNORE], rules_at), [""]
     while folders:
         folder = folders.pop()
@@ -62,8 +64,8 @@ def read_bytes(path: Path | str, limits: Limits) -> bytes:
 
 
 def is_corpus(folder: Path, signs: int = 1) -> bool:
-    """Whether it has that many of a corpus's own folders."""
-    return sum(os.path.isdir(f"{folder}/{name}") for name in CORPUS_FOLDERS) >= signs  # noqa: PTH112
+    """Whether it has that many of the folders by which a corpus is known."""
+    return sum(os.access(folder / name, os.F_OK) for name in _SIGNS) >= signs
 
 
 def corpus_in(folder: Path) -> Path:

@@ -29,7 +29,7 @@ from projections.arrays import hashed
 from projections.library import Library
 from projections.subjects import describe_node
 
-_CRUX = re.compile(r"\b(decision( outcome)?|solution|rule)$", re.IGNORECASE)
+_CRUX = re.compile(r"(^|: )(decision( outcome)?|solution)$", re.IGNORECASE)
 """The heading of the passage that stands for a page too long to show whole."""
 
 
@@ -133,17 +133,14 @@ def _shown(library: Library, verdict: Verdict) -> Governing:
     def labelled(subject: Subject) -> Subject:
         return replace(subject, name=f"{subject.name or page.stem} ({standing})")
 
-    passages = [
-        describe_node(page.repository, file, facts, index, "page")
-        for index in range(len(facts.parts))
-    ]
-    if not passages:
+    if not facts.parts:  # it has no text, or that has been erased
         return Governing((), verdict.reason)
+    cruxes = [index for index, part in enumerate(facts.parts) if _CRUX.search(part.name)]
+    crux = describe_node(page.repository, file, facts, cruxes[0] if cruxes else 0, "page")
     whole = replace(
-        passages[0],
+        crux,
         citation=cite_passage(page.repository, file.path, 0),
         name=page.title,
         lines=(facts.parts[0].lines[0], facts.parts[-1].lines[1]),
     )
-    crux = next((one for one in reversed(passages) if _CRUX.search(one.name)), passages[0])
     return Governing((labelled(whole), labelled(crux)), verdict.reason)

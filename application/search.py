@@ -148,7 +148,7 @@ def _result(hit: Candidate, query: Parsed, origins: tuple[Neighbour, ...], read:
     assert hit.blob
     assert hit.shown
     lines, (first, last) = read(hit.blob), hit.shown
-    text = excerpt(read, hit.blob, hit.shown)
+    text = highlights.abridged(excerpt(read, hit.blob, hit.shown), query)
     marks = highlights.spans(text, query)
     before = "\n".join(lines[max(first - 1 - SURROUNDING_LINES, 0) : first - 1])
     after = "\n".join(lines[last : last + SURROUNDING_LINES])

@@ -116,12 +116,17 @@ def main(wf: str, pages: int, scratch: Path) -> None:
 
     for command in tools.values():
         run(*command, "--task", f"Fix the {subjects[0]}", "--write-receipt")
-    print(f"receipts written: {len(list(corpus.rglob('receipt-*.json')))}")
-    for name, command in {
-        "Satchel": [*SATCHEL, "lint", "--corpus", str(corpus)],
-        "wf": [wf, "lint"],
-    }.items():
-        print(f"RECEIPT findings in {name}'s lint: {run(*command)[1].count('RECEIPT')}")
+    receipts = list(corpus.rglob("receipt-*.json"))
+    linters = [*SATCHEL, "lint", "--corpus", str(corpus)], [wf, "lint"]
+
+    def lint(label: str) -> None:
+        print(f"{label:28}" + "".join(f"{run(*one)[1].count('RECEIPT'):10}" for one in linters))
+
+    lint(f"faults in {len(receipts)} receipts")
+    for label, field in (("after editing each task", "task"), ("and each $schema", "$schema")):
+        for file in receipts:
+            file.write_text(json.dumps(json.loads(file.read_text()) | {field: "edited"}))
+        lint(label)
 
 
 if __name__ == "__main__":

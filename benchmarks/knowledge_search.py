@@ -1,18 +1,22 @@
-"""Search against a plain Whoosh index of the same passages, in one run.
+"""Search against a plain Whoosh index of the same 10,000 passages, in one run.
 
-    python -m benchmarks.knowledge_search DOCS [MORE...]
+    python -m benchmarks.knowledge_search DOCS
 
-The queries are about Django, so DOCS is meant to be its `docs` folder. Satchel's time is a whole
-search: permissions, ranking, highlights and hints. Whoosh's is a query on an open searcher, and
-fetching ten stored passages.
+The queries are about Django, so DOCS is meant to be its `docs` folder. Passages of its own words
+in random order make up the number. Satchel's time is a whole search: permissions, ranking,
+highlights and hints. Whoosh's is a query on an open searcher that fetches the best ten passages,
+first bare and then with highlights.
 """
 
 import argparse
+import random
+import re
 import statistics
 import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from api.desk import Desk
@@ -20,15 +24,19 @@ from api.ingest import Ingestion
 from api.local import LocalClient
 from api.settings import Settings
 from api.wiring import wire
+from application.context import Services
 from domain.identity import DEFAULT
 from domain.knowledge import SOURCE
 from domain.log import Scope
-from domain.system_map import File
 from projections.catalog import Filter
 from projections.documents import documents
 from projections.index import unobserved
+from projections.library import file_of
 
-ROUNDS = 7
+Engine = Callable[[str], object]
+
+PASSAGES = 10_000
+ROUNDS = 9
 QUERIES = {
     "question": [
         "How do I run code only after a transaction commits?",
@@ -48,58 +56,77 @@ QUERIES = {
 }
 
 
-def whoosh_over(passages: list[str], folder: str) -> Callable[[str], list[str]]:
+def whoosh_over(passages: list[str], folder: Path) -> tuple[Engine, Engine]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         from whoosh import analysis, fields, index, qparser
 
     schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), stored=True))
-    stored = index.create_in(folder, schema)
+    stored = index.create_in(str(folder), schema)
     with stored.writer() as writer:
         for text in passages:
             writer.add_document(text=text)
     searcher, parser = stored.searcher(), qparser.QueryParser("text", schema, group=qparser.OrGroup)
-    # To Whoosh a question mark is a wildcard, which would slow it unfairly.
-    return lambda query: [hit["text"] for hit in searcher.search(parser.parse(query.rstrip("?")))]
+
+    def hits(query: str):
+        return searcher.search(parser.parse(query.rstrip("?")))  # to Whoosh, that is a wildcard
+
+    return (
+        lambda query: [hit["text"] for hit in hits(query)],
+        lambda query: [hit.highlights("text") for hit in hits(query)],
+    )
 
 
-def seconds(search: Callable[[str], object], query: str) -> float:
+def passages_in(services: Services) -> list[str]:
+    scope = Scope(DEFAULT, DEFAULT)
+    entries = services.catalog.entities(scope, services.log.head(), SOURCE.name, Filter())
+    return [
+        "\n".join(lines[part.lines[0] - 1 : part.lines[1]])
+        for _, text, facts in documents(services.blobs(scope), list(map(file_of, entries)))
+        for lines in [text.split("\n")]
+        for part in facts.parts
+    ]
+
+
+def write_padding(folder: Path, passages: list[str]) -> None:
+    chance, words = random.Random(1), re.findall("[a-z]+", " ".join(passages))
+    folder.mkdir()
+    for number in range(PASSAGES - len(passages)):
+        with (folder / f"{number // 15}.md").open("a") as file:
+            file.write(f"# Part {number}\n\n{' '.join(chance.choices(words, k=120))}\n\n")
+
+
+def seconds(search: Engine, query: str) -> float:
     started = time.perf_counter()
     assert search(query), f"nothing found for {query}"
     return time.perf_counter() - started
 
 
-def main(folders: list[Path], home: str) -> None:
-    settings = Settings(Path(home))
-    services, scope = wire(settings), Scope(DEFAULT, DEFAULT)
+def main(docs: Path, scratch: Path) -> None:
+    settings = Settings(scratch / "home")
+    services = wire(settings)
     desk = Desk(LocalClient(services), settings, DEFAULT, unobserved)
-    Ingestion(desk, DEFAULT).add(folders)
-    entries = services.catalog.entities(scope, services.log.head(), SOURCE.name, Filter())
-    files = [File(entry.id, entry.text, entry.facts) for entry in entries]
-    passages = [
-        "\n".join(lines[part.lines[0] - 1 : part.lines[1]])
-        for _, text, facts in documents(services.blobs(scope), files)
-        for lines in [text.split("\n")]
-        for part in facts.parts
-    ]
-    engines = (lambda query: desk.search(None, query).results, whoosh_over(passages, home))
-    print(f"{len(files):,} documents, {len(passages):,} passages; mean of each query's median")
-    print(f"{'queries':10}{'Satchel ms':>12}{'Whoosh ms':>12}{'ratio':>8}")
-    timed = {
-        query: [[seconds(engine, query) for engine in engines] for _ in range(ROUNDS)]
-        for queries in QUERIES.values()
-        for query in queries
-    }
-    for name, queries in (QUERIES | {"all": list(timed)}).items():
-        ours, theirs = (
-            statistics.mean(statistics.median(one[side] for one in timed[q]) for q in queries)
-            for side in (0, 1)
-        )
-        print(f"{name:10}{1000 * ours:12.1f}{1000 * theirs:12.1f}{theirs / ours:7.1f}x")
+    Ingestion(desk, DEFAULT).add([docs])
+    write_padding(scratch / "padding", passages_in(services))
+    Ingestion(desk, DEFAULT).add([scratch / "padding"])
+    passages = passages_in(services)
+    engines = (lambda query: desk.search(None, query).results, *whoosh_over(passages, scratch))
+
+    medians = {}
+    for query in chain(*QUERIES.values()):
+        rounds = [[seconds(engine, query) for engine in engines] for _ in range(ROUNDS)]
+        medians[query] = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    print(f"{len(passages):,} passages; mean of each query's median, in ms")
+    print(f"{'queries':10}{'Satchel':>10}{'Whoosh':>10}{'ratio':>8}{'highlighted':>14}{'ratio':>8}")
+    for name, queries in (QUERIES | {"all": list(medians)}).items():
+        columns = zip(*map(medians.get, queries), strict=True)
+        ours, bare, marked = (1000 * statistics.mean(column) for column in columns)
+        against = f"{bare:10.1f}{bare / ours:7.1f}x{marked:14.1f}{marked / ours:7.1f}x"
+        print(f"{name:10}{ours:10.1f}{against}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+")
-    with tempfile.TemporaryDirectory() as home:
-        main(parser.parse_args().folders, home)
+    parser.add_argument("docs", type=Path)
+    with tempfile.TemporaryDirectory() as scratch:
+        main(parser.parse_args().docs, Path(scratch))

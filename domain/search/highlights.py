@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from domain import words
 from domain.search.query import Parsed
 
+MOST_CHARACTERS = 8000
 SNIPPET_CHARACTERS = 240
 LEAD_CHARACTERS = 60
 
@@ -22,6 +23,15 @@ def spans(text: str, query: Parsed) -> list[Span]:
             end = max(end, before)
         joined.append((start, end))
     return joined
+
+
+def abridged(text: str, query: Parsed) -> str:
+    """A passage is never cut within a line, and one line can be a whole file."""
+    if len(text) <= MOST_CHARACTERS:
+        return text
+    start = max(min(_places(text, query), default=(0, 0))[0] - MOST_CHARACTERS // 4, 0)
+    end = start + MOST_CHARACTERS
+    return "…" * (start > 0) + text[start:end] + "…\n" * (end < len(text))
 
 
 def snippet(text: str, marks: Sequence[Span]) -> str:

@@ -1,6 +1,7 @@
 """What a document says about itself, in its frontmatter and by where it lies."""
 
 import re
+import unicodedata
 from datetime import date
 from typing import Literal
 
@@ -129,4 +130,4 @@ def is_adr(path: str) -> bool:
 
 def slug(name: str) -> str:
     """The form in which names are compared."""
-    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")
+    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", name).casefold()).strip("-")

@@ -9,7 +9,7 @@ from typing import Any
 from domain.errors import Invalid
 from domain.limits import Limits
 from domain.passages import frontmatter_of
-from domain.wiki.page import Problem
+from domain.wiki.page import Problem, slug
 from infrastructure.yaml_text import BadYaml, load_yaml
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})(?:[#|][^\[\]\n]{0,300})?\]\]")
@@ -116,7 +116,7 @@ def _keyed(mapping: dict[str, Any]) -> dict[str, Any]:
 
 
 def _plain(key: str) -> str:
-    return re.sub(r"[\s-]+", "_", key.strip().lower())
+    return slug(key).replace("-", "_")
 
 
 def _readings(written: str) -> set[date]:

@@ -58,12 +58,12 @@ _PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
 _CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.M | re.S)
 _PATH = re.compile(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 _DOMAIN = re.compile(r"\*\*([^*\n]+)\*\*")
-_ALIAS = re.compile(r"([\w-]+)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
+_ALIAS = re.compile(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
 
 
 def read_page(path: str, text: str, kind: str, title: str, limits: Limits) -> Page:
     """The kind and title that it was filed under count where its frontmatter is silent."""
-    lines = unicodedata.normalize("NFC", text).split("\n")
+    lines = unicodedata.normalize("NFC", text).replace("\xa0", " ").split("\n")
     front = Frontmatter(lines, limits)
     body = "\n".join(line.rstrip() for line in lines[front.last_line :])
     implied = kind if kind in STATUSES else "decision" if is_adr(path) else ""
@@ -148,7 +148,7 @@ def _place(front: Frontmatter, path: str, type: str) -> tuple[Tier, str, tuple[s
     """Its scope, project and domains."""
     folder, name = match.groups() if (match := _PLACE.search(path)) else ("", "")
     is_record = type == "decision" and is_adr(path) and path.split("/")[0] not in CORPUS_FOLDERS
-    declared = front.text("scope").lower()
+    declared = slug(front.text("scope"))
     if declared and declared not in TIERS and type in STATUSES:
         front.note("scope", "SCOPE", f"scope {declared!r} is none of {', '.join(TIERS)}")
     elif declared and folder and declared != folder and type in STATUSES:
@@ -229,7 +229,7 @@ def _canonical(page: Page, front: Frontmatter) -> dict[str, Any]:
     """The frontmatter, with each thing said in just one way."""
     fields = {key: _unwrapped(value) for key, value in front.fields.items() if value is not None}
     lists = {key: front.names(key) for key in ("tags", "aliases", "domain")}
-    scope = front.text("scope").lower()
+    scope = slug(front.text("scope"))
     return (
         fields
         | lists

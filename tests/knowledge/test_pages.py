@@ -28,6 +28,8 @@ SAVED = {
     "UTF-16": CLEAN.encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "decomposed accents": CLEAN.replace("é", "e\u0301").encode(),
+    "no-break spaces": CLEAN.replace(" ", "\xa0").encode(),
+    "full-width letters": CLEAN.replace("pattern", "ｐａｔｔｅｒｎ").encode(),
     "capitals": CLEAN.replace("status: recommended", "Status: Recommended").encode(),
     "quoted date": CLEAN.replace("2027-03-25", '"2027-03-25"').encode(),
     "date with a time": CLEAN.replace("2027-03-25", "2027-03-25T09:00:00Z").encode(),

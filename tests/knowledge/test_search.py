@@ -15,6 +15,7 @@ TEXTS = {
     "apart": "A bar is no foo.",
     "ordered": "The refresh tokens expire.",
     "reversed": "A token needs a refresh on mobile.",
+    "endless": "word " * 5000 + "needle " + "word " * 5000,
     "long": "# Intro\n\nFirst part.\n\n# Middle\n\nThe zeppelin lands.\n\n# End\n\nLast part.",
 }
 
@@ -91,6 +92,12 @@ def test_a_result_is_highlighted_and_has_its_surroundings(search):
     assert hit.snippet == "# Middle The **zeppelin** **lands**."
     assert (hit.before, hit.after) == ("First part.", "# End")
     assert search("令牌").results[0].snippet == "我们轮换访问**令牌**"
+
+
+def test_a_file_of_one_endless_line_is_shown_around_the_match(search):
+    [hit] = search("needle").results
+
+    assert (len(hit.text), hit.text.count("needle"), hit.text.count("…")) == (8003, 1, 2)
 
 
 def test_a_misspelling_gets_a_hint(search):

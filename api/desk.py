@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -15,7 +16,7 @@ from application import local, manifests, maps, selections
 from application import search as searching
 from application.context import AsOf, Client
 from application.mapping import Mapper, Memo
-from domain.errors import Invalid, Refusal
+from domain.errors import Forbidden, Invalid, Refusal
 from domain.identity import short_id
 from domain.run_events import MapPin
 from domain.wiki.manifest import Manifest, Navigation
@@ -136,8 +137,10 @@ class Desk:
         if checkout is None:
             return fields
         name = self.name(checkout)
-        is_fresh = refresh and as_of is None
-        refs = {name: self.map(checkout, name).version} if is_fresh else {}
+        refs = {}
+        if refresh and as_of is None:
+            with suppress(Forbidden):  # a token that may not send maps reads the stored one
+                refs[name] = self.map(checkout, name).version
         return fields | {"repositories": (name,), "refs": refs}
 
     def map(

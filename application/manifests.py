@@ -114,13 +114,16 @@ def write_receipt(context: Context, request: WriteReceipt) -> WrittenReceipt:
     id = receipt.id
     with writing(context, request) as workspace:
         # The first stands, so that a later commit to the corpus does not rewrite the file.
-        receipt = workspace.find(RECEIPT, id) or receipt
+        if (first := workspace.find(RECEIPT, id)) and first.fabric_root == receipt.fabric_root:
+            receipt = first
         workspace.save(RECEIPT, id, receipt)
     return WrittenReceipt(id, workspace.position, receipt.path, receipt.as_file().decode())
 
 
 def governing(library: Library, task: str, paths: tuple[str, ...]) -> list[Governing]:
     """The pages that a manifest would select, as a pack can show them."""
+    if not library.wiki.pages:
+        return []
     return [_shown(library, one) for one in shortlist(library.wiki, Ask(task, paths)).selected]
 
 

@@ -114,7 +114,7 @@ def _selected(verdict: Verdict) -> Selected:
         warning="; ".join(verdict.warnings),
         stale_after=page.stale_after,
         provenance=tuple(
-            Provenance(link.relation, link.target)
+            Provenance(link.relation, f"[[{link.target}]]")
             for link in page.links
             if link.relation in PROVENANCE
         ),

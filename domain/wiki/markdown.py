@@ -54,7 +54,7 @@ def _entry(page: Selected) -> Iterator[str]:
         ("trigger", page.trigger),
         ("owner", page.owner),
         ("due", page.due),
-        *((PROVENANCE.get(one.type, one.type), f"[[{one.target}]]") for one in page.provenance),
+        *((PROVENANCE.get(one.type, one.type), one.target) for one in page.provenance),
         *(("does not apply", one) for one in page.counterexamples),
     ]
     yield from (f"  - {label}: {value}" for label, value in details if value)

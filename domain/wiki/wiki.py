@@ -58,9 +58,9 @@ class Wiki:
                 return f"{UNREADABLE}line {problem.line}: {problem.message}"
         if page.status in DEAD or (page.type, page.status) == ("commitment", "done"):
             return page.status
-        if "_rejected/" in page.path:
+        if "/_rejected/" in f"/{page.path}":
             return "rejected"
-        if "_inbox/" in page.path:
+        if "/_inbox/" in f"/{page.path}":
             return "unreviewed: in _inbox/"
         if page.targets("superseded_by"):
             return "superseded"

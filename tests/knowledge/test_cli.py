@@ -6,6 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli.main import app
+from application.tokens import CreateToken, create_token
+from tests.calls import Server
 from tests.knowledge.support import EXAMPLE
 from tests.support import Repo
 
@@ -81,6 +83,20 @@ def test_ingest_exits_with_1_and_names_a_file_that_it_could_not_read(run, tmp_pa
 
     assert (result.exit_code, result.stdout[:16]) == (1, "default: 1 added")
     assert result.stderr.startswith("docs/a.pdf: it is damaged")
+
+
+def test_an_editor_ingests_and_searches_on_a_server_from_within_a_repository(
+    run, store, satchel, shop, monkeypatch
+):
+    store.desk.search(None, "this makes the workspace")
+    monkeypatch.setenv("SATCHEL_TOKEN", store.call(create_token, CreateToken("editor")).token)
+    monkeypatch.chdir(shop.path)
+    with Server(satchel) as server:
+        monkeypatch.setenv("SATCHEL_SERVER", server.url)
+
+        assert run("ingest", EXAMPLE).stdout.startswith("default: 12 added")
+        assert "**thief**" in run("search", "thief").stdout
+        assert "- [[decision-rotate-on-use]] — *project match" in run(*MANIFEST).stdout
 
 
 def test_a_graphify_graph_gives_the_code_navigation(run, corpus, tmp_path):

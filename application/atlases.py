@@ -1,19 +1,49 @@
-"""One repository's map, with the incidents and the added nodes that touch it."""
+"""Opening the map that a question is about, with the incidents and added nodes that touch it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Generic, TypeVar
 
+from msgspec import Meta, Struct
+
+from application.context import Context, PageSize, Query
 from application.maps import existing_pin
-from application.workspace import Reading
+from application.workspace import Reading, reading
 from domain.configuration import PRODUCT_LINK
 from domain.delivery import INCIDENT
-from domain.identity import Hash
+from domain.identity import Hash, Id
 from domain.knowledge import NODE
 from domain.pack.corpus import Relation, Shape
+from domain.system_map import Ref
 from projections.catalog import Filter
 from projections.graph.atlas import Atlas, MapEdge, MapNode, atlas_of
 from projections.view import View
 
+T = TypeVar("T")
+
+LISTED = 50
+
+Named = Annotated[str, Meta(min_length=1, pattern=r"\S")]
 _Addition = tuple[MapNode, list[MapEdge]]
+
+
+class Listed(Struct, Generic[T], frozen=True):
+    items: tuple[T, ...]
+    omitted: int
+    """How many more there are, past the limit."""
+
+
+class MapQuery(Query, frozen=True, kw_only=True):
+    repository: Id
+    ref: Ref | None = None
+    """A ref, or a version's id. By default, the main branch."""
+
+
+class ListQuery(MapQuery, frozen=True, kw_only=True):
+    limit: PageSize = LISTED
+    """The most entries in each list of the answer."""
+
+    def cut(self, items: Sequence[T]) -> Listed[T]:
+        return Listed(tuple(items[: self.limit]), max(len(items) - self.limit, 0))
 
 
 class OpenMap:
@@ -52,3 +82,11 @@ class OpenMap:
                 node = MapNode(f"node:{entry.id}", "node", added.name)
                 here = (one for one in added.edges if one.repository == self.repository)
                 yield node, [MapEdge(node.key, one.relation, one.key) for one in here]
+
+
+def open_map(context: Context, request: MapQuery, *typed: str | None) -> OpenMap:
+    limits = context.services.limits
+    limits.check("page_rows", "The list", request.limit if isinstance(request, ListQuery) else 0)
+    for text in filter(None, typed):
+        limits.check("query_characters", "The name", len(text))
+    return OpenMap(reading(context, request), request.repository, request.ref)

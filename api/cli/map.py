@@ -9,8 +9,10 @@ import typer
 from api.cli.map_source import MapSource, with_source
 from api.cli.options import Format, FormatOption
 from api.cli.output import remark, show, table
+from application import map_exports as exports
 from application import map_queries as queries
-from application.map_queries import DEPTH, LISTED, Listed, NodeKind
+from application.atlases import LISTED, Listed
+from application.map_queries import DEPTH, NodeKind
 from domain.errors import Refusal
 from domain.pack.block import one_line
 from projections.graph.atlas import MapEdge, MapNode
@@ -161,7 +163,7 @@ def docs(
     Example: satchel map docs billing
     """
     found = source.ask(
-        queries.get_docs, queries.GetDocs, node=node and source.typed(node), limit=limit
+        exports.get_docs, exports.GetDocs, node=node and source.typed(node), limit=limit
     )
     pages = (
         f"# {one_line(page.key.replace(':', ' ', 1))}\n"
@@ -190,9 +192,9 @@ def export(
     """
     fields = {"around": around and source.typed(around)} | ({"level": level} if level else {})
     if format == Notation.JSON:
-        show(source.ask(queries.export_map, queries.ExportMap, **fields), "", Format.JSON)
+        show(source.ask(exports.export_map, exports.ExportMap, **fields), "", Format.JSON)
     else:
-        diagram = source.ask(queries.draw_map, queries.DrawMap, **fields)
+        diagram = source.ask(exports.draw_map, exports.DrawMap, **fields)
         show(diagram, diagram.mermaid, Format.TEXT)
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*(?:\.[\w$]+)*")
 _QUOTED = re.compile(r"""([a-zA-Z]{0,2})(["'`])(.*)\2""", re.DOTALL)
+_SETTING = re.compile(r"""[\w.]+\[["'](\w+)["']\]""")
 _KEYWORDS = ("keyword_argument", "element_value_pair", "pair")
 _LISTS = ("list", "tuple", "set", "array", "element_value_array_initializer")
 _JOINED = ("binary_operator", "binary_expression", "concatenated_string")
@@ -58,7 +59,9 @@ def string_of(source: Source, node: "Node | None") -> str | None:
     if node.type in _JOINED:
         pieces = [string_of(source, child) for child in node.named_children]
         return None if None in pieces else "".join(filter(None, pieces))
-    if quoted := _QUOTED.fullmatch(written := source.written(node)):
+    if setting := _SETTING.fullmatch(written := source.written(node)):
+        return f"${{{setting[1]}}}"
+    if quoted := _QUOTED.fullmatch(written):
         flags, _, value = quoted.groups()
         return re.sub(r"(?<!\{)\{([\w.]+)\}", r"${\1}", value) if "f" in flags else value
     return f"${{{written}}}" if _NAME.fullmatch(written) else None

@@ -27,16 +27,25 @@ def read(source: Source) -> Iterator[Clue]:
         elif verb in ("include_router", "register_blueprint"):
             replaces = verb == "register_blueprint" and prefix is not None
             yield Mount(line, router, prefix or "", given.name(0, "router"), "", replaces)
+        elif given.get("view_func") and given.name(0) == router:
+            for one in given.strings(1, "rule", "routes"):
+                yield from _routes(
+                    line, one, router, given, handler_of(source, given.get("view_func"))
+                )
         elif path is None or path[:1] not in "/$" or router.endswith("mock"):
             continue
         elif verb == "mount":
             yield Mount(line, router, path, given.name(1, "app"))
         elif verb in _ROUTES:
             view = given.get("view_func", 2) if verb == "add_url_rule" else given.get(1, "endpoint")
-            for method in given.strings("methods") or [EACH_METHOD]:
-                yield Route(line, method.upper(), path, router, handler_of(source, view))
+            yield from _routes(line, path, router, given, handler_of(source, view))
         elif verb.upper() in (*METHODS, "WEBSOCKET"):
             yield Route(line, verb.upper(), path, router)
+
+
+def _routes(line: int, path: str, router: str, given: Arguments, view: str) -> Iterator[Route]:
+    for method in given.strings("methods") or [EACH_METHOD]:
+        yield Route(line, method.upper(), path, router, view)
 
 
 FRAMEWORKS = (

@@ -15,3 +15,9 @@
     function: [(identifier) @verb (attribute attribute: (_) @verb)]
     arguments: (_) @arguments))
   (#match? @verb "(Router|Blueprint|^Api)$"))
+
+; A project's own helper, which hands its `view_func` on to Flask.
+((call
+  function: (identifier) @verb
+  arguments: (argument_list . (identifier) @router (keyword_argument name: (_) @_key)) @arguments)
+  (#eq? @_key "view_func"))

@@ -35,8 +35,11 @@ def read(source: Source) -> Iterator[Clue]:
 
 def _patterns(source: Source, verb: str, given: Arguments) -> list[tuple[str, str]]:
     """Each method and path. gin may put the methods first, and net/http one before the path."""
-    if verb in (*METHODS, "Any"):
-        methods, path = [ANY_METHOD if verb == "Any" else verb], given.string(0)
+    if verb in METHODS:
+        methods, path = [verb], given.string(0)
+    elif verb == "Any":  # which is also how loggers take a field
+        path = given.string(0)
+        methods = [ANY_METHOD] if path is not None and path[:1] in ("", "/") else []
     elif len(given.positional) > 2:
         methods = re.findall("|".join(METHODS), source.written(given.get(0)).upper())
         path = given.string(1)

@@ -42,7 +42,7 @@ def requests(source: Source) -> Iterator[Request]:
 def constants(source: Source) -> Iterator[Constant]:
     for line, value in source.search(_VALUE):
         named = _CONSTANT.search(source.text[max(value.start() - 60, 0) : value.start()])
-        if named and (value[1] or "prefix" in named[1].lower()):
+        if named and (value[1] or re.search("prefix|base", named[1].lower())):
             yield Constant(line, named[1], value[1])
 
 
@@ -56,6 +56,6 @@ def hosts(source: Source) -> Iterator[Outside]:
 _ALL = [language.name for language in languages()]
 FRAMEWORKS = (
     Framework(requests, _ALL, signs=['"/', "'/", "`/", "}/"], reads_tests=True),
-    Framework(constants, _ALL, signs=['"/', "'/", "prefix", "PREFIX"]),
+    Framework(constants, _ALL, signs=['"/', "'/", "prefix", "PREFIX", "base", "BASE"]),
     Framework(hosts, _ALL, signs=["://"]),
 )

@@ -79,20 +79,24 @@ _READERS: dict[str, Callable[[str], _Package]] = {
     ),
     r"[^/]+\.csproj": lambda text: _Package("", "", re.findall(r"\b([\w.]{1,99})\.csproj", text)),
 }
-"""A manifest that never says its package's name gives '', and goes by its folder's."""
+"""A manifest that never says its package's name gives '', and goes by where it lies."""
 
 
 def read(source: Source) -> Iterator[Clue]:
     folder, file = folder_of(source.path), name_of(source.path)
     [reader] = (one for pattern, one in _READERS.items() if re.fullmatch(pattern, file))
     name, summary, needs = reader(source.text)
-    if isinstance(name, str) and (name := name[:200] or name_of(folder)):
+    if isinstance(name, str) and (name := name[:200] or _unnamed(folder, file)):
         line = source.text.count("\n", 0, max(source.text.find(name), 0)) + 1
         summary = " ".join(summary.split())[:300] if isinstance(summary, str) else ""
         yield Service(line, name, folder, summary)
         words = re.compile(r"[\w@.-]+(?:/[\w.-]+)*")
         lines = {name_of(word[0]): at for at, word in source.search(words)}
         yield from (Need(lines.get(name_of(other), line), name, other) for other in needs)
+
+
+def _unnamed(folder: str, file: str) -> str:
+    return file.removesuffix(".csproj") if file.endswith(".csproj") else name_of(folder)
 
 
 def check_tsconfig(source: Source) -> Iterable[Clue]:

@@ -27,7 +27,8 @@ _TABLE = re.compile(
 _NO_TABLE = re.compile(
     r"\b(\w+)\s+AS\s*\(|\b(?:EXTRACT|SUBSTRING|TRIM)\s*\([^()]{0,80}?FROM\s+(\w+)", re.IGNORECASE
 )
-_JOINT = re.compile(r"""["'`](?:\s*[+.\\]|\s)\s*f?["'`]""")
+_NOT_SQL = re.compile(r"""["'`](?:\s*[+.\\]|\s)\s*f?["'`]|--\s.*|'\w[^'\n]*'""")
+"""The joint between two strings, a comment, or a literal."""
 _KEYWORDS = {"select", "lateral", "only", "if", "where", "dual", "table"}
 
 
@@ -39,7 +40,7 @@ def read(source: Source) -> Iterator[Clue]:
             continue
         statement = _statement(source.text, start)
         done = start.start("verb") + len(statement)
-        statement = _JOINT.sub(lambda joint: " " + "\n" * joint[0].count("\n"), statement)
+        statement = _NOT_SQL.sub(lambda gap: " " + "\n" * gap[0].count("\n"), statement)
         line += source.text.count("\n", start.start(), start.start("verb"))
         is_sure = start["verb"].isupper() or not source.facts.language
         passed_over = _KEYWORDS | {"".join(names).lower() for names in _NO_TABLE.findall(statement)}

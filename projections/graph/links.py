@@ -131,7 +131,10 @@ def _targets(names: Names, file: int) -> Iterator[tuple[int, int, Symbol | str]]
     facts, resolver = names.outline(file).facts, names.resolver(file)
     used: dict[int, int] = {}
     for reference in facts.references:
-        target, is_whole = names.follow(Symbol(file, reference.part), reference.name)
+        scope = reference.part
+        if reference.use == "base" and scope != TOP_LEVEL:
+            scope = facts.parts[scope].parent  # a class's own members cannot be its base
+        target, is_whole = names.follow(Symbol(file, scope), reference.name)
         if isinstance(target, Symbol):
             used[target.file] = min(reference.line, used.get(target.file, reference.line))
             yield reference.part, reference.line, target

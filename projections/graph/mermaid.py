@@ -6,8 +6,9 @@ from bisect import bisect_right
 from projections.graph.atlas import Atlas, MapNode
 
 MOST_EDGES = 500
+"""Nobody can read more."""
 MOST_CHARACTERS = 50_000
-"""Unless it is configured otherwise, Mermaid refuses a diagram past either of these."""
+"""Mermaid's default `maxTextSize`."""
 LABEL_CHARACTERS = 120
 
 _SHAPES = {
@@ -22,7 +23,7 @@ _NOT_PLAIN = re.compile(r"[^\w ./-]|(?<![^\W_])_")
 
 
 def flowchart(atlas: Atlas) -> str:
-    """As much as Mermaid will draw, the first edges first. A comment counts the rest."""
+    """As much as fits, the first edges first. A comment counts the rest."""
     sizes = range(1, MOST_EDGES + 1)
     most = bisect_right(sizes, MOST_CHARACTERS, key=lambda size: len(_drawing(atlas, size)))
     return _drawing(atlas, most)

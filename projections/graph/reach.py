@@ -10,7 +10,7 @@ from domain.pack.corpus import Relation
 from projections.graph.atlas import CONTAINS, Atlas, MapEdge, MapNode
 
 POSSIBLE_COST = 3
-"""A path takes one possible edge only to save more than this many certain ones."""
+"""In a path, where a certain edge costs 1."""
 
 _HANDLES, _DEPENDS_ON = Relation.HANDLES.label, Relation.DEPENDS_ON.label
 

@@ -59,7 +59,7 @@ def survey_services(survey: Survey, purposes: Sequence[Purpose]) -> Homes:
                 )
             case Outside(name=name, is_host=True) if (host := _host(name)) in named:
                 survey.tie(found, _use_of(survey, named[host]), named[host], certain=False)
-            case Outside(name=name):
+            case Outside(name=name, is_host=is_host) if "." in name or not is_host:
                 system = survey.add(Landmark(Shape.OUTSIDE_SYSTEM, name))
                 survey.tie(found, Relation.USES_EXTERNAL, system)
     return homes

@@ -13,7 +13,8 @@ FILES = {
             """Select a month from the calendar."""
             db.run("""
                 WITH recent AS (SELECT EXTRACT(DAY FROM posted) FROM ledger)
-                SELECT * FROM recent JOIN branches ON true FOR UPDATE
+                SELECT * FROM recent JOIN branches ON note = 'moved from savings'
+                FOR UPDATE -- keeps others from writing
             """)
             db.run("SELECT 1 FROM information_schema.columns")
 

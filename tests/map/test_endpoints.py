@@ -1,9 +1,14 @@
+import re
+
 import pytest
 
 from application.map_queries import get_impact
+from domain.clues import Route
+from domain.facts import Facts
 from domain.routes import RouteTable, route_path
+from infrastructure.frameworks import Source
 from tests.map.support import Asker, Mapped
-from tests.support import Repo, Store
+from tests.support import ROOT, Repo, Store
 
 FILES = {
     "fastapi/api/__init__.py": "",
@@ -48,9 +53,10 @@ FILES = {
             from site.users import bp, Avatar
 
             app = Flask(__name__)
-            app.register_blueprint(bp, url_prefix="/people")
+            app.register_blueprint(bp, url_prefix=app.config["PEOPLE"])
             app.add_url_rule("/avatar", view_func=Avatar.as_view("avatar"))
     """,
+    "flask/config.py": 'PEOPLE = "/people"',
     "flask/site/users.py": """
         from flask import Blueprint
 
@@ -64,6 +70,7 @@ FILES = {
             def get(self): ...
             def delete(self): ...
 
+        register(bp, routes=["/face"], view_func=Avatar.as_view("face"), methods=["GET"])
         teams = Namespace("teams")
         rest = Api(bp, prefix="/rest")
         rest.add_namespace(teams, "/teams")
@@ -152,11 +159,14 @@ FILES = {
 
         import "net/http"
 
+        var basePath = ""
+
         func status() {}
 
         func plain(mux *http.ServeMux) {
             mux.HandleFunc("GET /status/{part...}", status)
-            http.Handle("/metrics", http.HandlerFunc(status))
+            http.Handle(basePath+"/metrics", http.HandlerFunc(status))
+            slog.Any("error", status)
         }
     """,
     "go/gin.go": """
@@ -201,6 +211,7 @@ HANDLERS = {
     "flask": {
         "GET /people/{id}": "user",
         "PUT /people/{id}": "user",
+        "GET /people/face": "Avatar",
         "GET /avatar": "Avatar.get",
         "DELETE /avatar": "Avatar.delete",
         "POST /people/rest/teams": "Teams.post",
@@ -263,6 +274,15 @@ def test_a_change_reaches_an_endpoint_through_a_method_of_its_view(mapped):
     found = Asker(*mapped.origin)(get_impact, changed=("render",))
 
     assert [one.node.name for one in found.endpoints.items if one.certain] == ["ANY /blog/{slug}"]
+
+
+def test_the_framework_in_the_manual_finds_its_routes():
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/map.md").read_text("utf-8"), re.S)
+    exec(example, module := {})
+    [framework] = module["FRAMEWORKS"]
+
+    source = Source("app.rb", 'require "sinatra"\nget "/a/:id" do\nend', Facts())
+    assert list(framework.read(source)) == [Route(2, "GET", "/a/:id")]
 
 
 def test_routers_that_mount_each_other_end(store, repo):

@@ -111,6 +111,7 @@ JVM = {
 
         public class Cart extends Base {
             private Stock stock;
+            static class Base {}
             Cart(com.example.tax.Duty duty) {}
             void add() { stock.take(); vat(); save(); }
         }

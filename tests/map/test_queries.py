@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from application import map_exports as exports
 from application import map_queries as queries
 from domain.errors import Invalid, NotFound, TooLarge
 from projections.graph.atlas import Atlas, MapEdge, MapNode
@@ -111,7 +112,7 @@ def test_a_change_to_a_table_reaches_the_code_that_uses_it(ask):
 
 
 def test_a_services_page_has_every_section(ask):
-    [page, _] = ask(queries.get_docs, node="orders").pages.items
+    [page, _] = ask(exports.get_docs, node="orders").pages.items
 
     assert page.sections == {
         "Purpose": "Takes orders and has them paid for.",
@@ -121,7 +122,7 @@ def test_a_services_page_has_every_section(ask):
         "Dependencies": "- Depends on: payments\n- Outside systems: postgresql",
         "Tests": "- orders/tests/test_pricing.py\n- orders/tests/test_routes.py",
     }
-    everything = ask(queries.get_docs).pages
+    everything = ask(exports.get_docs).pages
     assert [page.key for page in everything.items][:3] == [
         "service:orders",
         "service:payments",
@@ -130,7 +131,7 @@ def test_a_services_page_has_every_section(ask):
 
 
 def test_an_export_has_what_the_index_report_counts(ask):
-    export = ask(queries.export_map)
+    export = ask(exports.export_map)
 
     kinds, relations = [one.kind for one in export.nodes], [one.relation for one in export.edges]
     assert {kind: kinds.count(kind) for kind in kinds} == ask.report.nodes
@@ -138,7 +139,7 @@ def test_an_export_has_what_the_index_report_counts(ask):
 
 
 def test_an_export_folds_small_nodes_into_their_holders(ask):
-    assert set(told(ask(queries.export_map, level="service").edges)) == {
+    assert set(told(ask(exports.export_map, level="service").edges)) == {
         "service:orders depends-on service:payments",
         "service:orders depends-on data-entity:orders",
         "service:orders reads data-entity:orders",
@@ -146,12 +147,12 @@ def test_an_export_folds_small_nodes_into_their_holders(ask):
         "service:orders uses-external outside-system:postgresql",
         "service:payments uses-external outside-system:stripe",
     }
-    assert set(told(ask(queries.export_map, level="file", around="pricing.py").edges)) == {
+    assert set(told(ask(exports.export_map, level="file", around="pricing.py").edges)) == {
         "module:orders/core contains orders/core/pricing.py",
         "orders/core/placing.py depends-on orders/core/pricing.py",
         "orders/tests/test_pricing.py tests orders/core/pricing.py",
     }
-    assert ask(queries.draw_map, level="service", around="stripe").mermaid == (
+    assert ask(exports.draw_map, level="service", around="stripe").mermaid == (
         'flowchart LR\n  n0[["payments"]]\n  n1{{"stripe"}}\n  n0 -->|uses-external| n1\n'
     )
 

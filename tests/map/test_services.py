@@ -25,7 +25,7 @@ FILES = {
         export const rates = () => fetch("https://api.rates.io/v1");
         export const Footer = () => <a href="https://sponsor.io">Thanks</a>;
         // See "https://blog.rates.io/".
-        export const local = () => fetch("http://localhost:3000/");
+        export const local = () => fetch("http://localhost:3000/", "http://placeholder/");
     """,
     "ui/package.json": '{"name": "@shop/ui", "description": "Buttons."}',
     "ledger/pyproject.toml": '[project]\nname = "ledger"',
@@ -41,6 +41,7 @@ FILES = {
         </project>
     """,
     "mail/setup.cfg": "[tool]\nname = other\n[metadata]\nName = mail  # as typed \n",
+    "cart/src/Cart.csproj": "<Project/>",
     "broken/package.json": "{",
     "broken/tsconfig.json": "```json\n{}\n```",
     "broken/pyproject.toml": "[project",
@@ -55,7 +56,7 @@ def mapped(tmp_path_factory):
 
 
 def test_services_come_from_manifests_and_compose_files(mapped):
-    names = {"front", "@shop/ui", "ledger", "stock", "search", "billing", "mail"}
+    names = {"front", "@shop/ui", "ledger", "stock", "search", "billing", "mail", "Cart"}
 
     assert mapped.named("service") == names
 

@@ -111,9 +111,11 @@ class Desk:
         max: int = MOST_PAGES,
         today: date | None = None,
         as_of: AsOf = None,
+        *,
+        judge: bool = False,
     ) -> Manifest:
         within = self.within(checkout, today, as_of)
-        request = manifests.GetManifest(task, tuple(paths), project, max, **within)
+        request = manifests.GetManifest(task, tuple(paths), project, max, judge, **within)
         return self.call(manifests.get_manifest, request)
 
     def navigation(

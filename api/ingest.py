@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -74,14 +74,12 @@ class Ingestion:
             if id in known and known[id].fingerprint == ingestion.fingerprint(source):
                 self.report.unchanged += 1
                 continue
-            self.report.changed += id in known
-            self.report.added += id not in known
             if size + len(source.text) > BATCH_CHARACTERS or len(batch) >= BATCH_SOURCES:
-                self._send(batch)
+                self._send(batch, known)
                 batch, size = {}, 0
             batch[id] = source
             size += len(source.text)
-        self._send(batch)
+        self._send(batch, known)
         return self._remove(known.keys() - kept)
 
     def remove(self, paths: Sequence[Path]) -> Report:
@@ -90,16 +88,21 @@ class Ingestion:
     def _remove(self, ids: Iterable[str]) -> Report:
         ordered = sorted(ids)
         for start in range(0, len(ordered), BATCH_SOURCES):
-            self._send({}, tuple(ordered[start : start + BATCH_SOURCES]))
+            self._send({}, (), tuple(ordered[start : start + BATCH_SOURCES]))
         self.report.removed = len(ordered)
         return self.report
 
-    def _send(self, save: dict[str, Source], remove: tuple[str, ...] = ()) -> None:
+    def _send(
+        self, save: dict[str, Source], known: Container[str], remove: tuple[str, ...] = ()
+    ) -> None:
         if save or remove:
             request = ingestion.Ingest(
                 self.collection, self.repository, save, remove, workspace=self.desk.workspace
             )
-            self.desk.call(ingestion.ingest, request)
+            erased = self.desk.call(ingestion.ingest, request).erased
+            self.report.skipped += (Note(save[id].path or id, "erased") for id in erased)
+            self.report.changed += sum(id in known for id in save.keys() - erased)
+            self.report.added += sum(id not in known for id in save.keys() - erased)
 
     def _known(self, paths: Sequence[Path]) -> dict[str, ingestion.IngestedFile]:
         """The sources that came from these paths before."""

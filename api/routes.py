@@ -11,9 +11,13 @@ from application import (
     briefs,
     checkpoints,
     citations,
+    conversations,
+    decisions,
+    erasing,
     feed,
     ingestion,
     inputs,
+    judgments,
     local,
     manifests,
     map_exports,
@@ -21,13 +25,19 @@ from application import (
     maps,
     memories,
     pages,
+    provenance,
+    rebuilding,
     recorder,
     records,
+    replays,
     resources,
+    retention,
     runs,
+    savings,
     search,
     selections,
     tokens,
+    verification,
     workspaces,
 )
 from application.context import Context
@@ -43,6 +53,8 @@ STAFF = EDITOR | HARNESS | AUDITOR
 
 RUN = W + "/runs/{run}"
 REPOSITORY = W + "/repositories/{repository}"
+DECISION = RUN + "/decisions/{decision}"
+CONVERSATION = W + "/conversations/{id}"
 MEMORY = W + "/memories/{id}"
 
 
@@ -133,7 +145,7 @@ ROUTES: tuple[Route, ...] = (
     Route("GET", RUN, runs.get_run, HARNESS | AUDITOR | ATTEMPT),
     Route("POST", RUN + "/selections", selections.select, HARNESS | ATTEMPT),
     Route("POST", RUN + "/briefs", briefs.make_brief, HARNESS | ATTEMPT),
-    Route("POST", RUN + "/checkpoints", checkpoints.checkpoint, HARNESS | ATTEMPT),
+    Route("POST", RUN + "/checkpoints", checkpoints.checkpoint, HARNESS | ATTEMPT, batchable=True),
     Route("POST", RUN + "/inputs", inputs.prepare_input, HARNESS | ATTEMPT),
     Route("POST", RUN + "/usage", inputs.record_usage, HARNESS | ATTEMPT, batchable=True),
     Route("POST", RUN + "/ticks", checkpoints.tick, HARNESS | ATTEMPT),
@@ -163,7 +175,33 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", W + "/lint", pages.lint_pages, STAFF),
     Route("GET", W + "/collections/{collection}/files", ingestion.list_ingested, EDITOR),
     Route("POST", W + "/collections/{collection}/files", ingestion.ingest, EDITOR),
+    Route("POST", W + "/judgments", judgments.judge_pages, EDITOR | HARNESS),
+    # Decisions
+    Route("POST", RUN + "/decisions", decisions.open_decision, HARNESS),
+    Route("GET", DECISION, decisions.get_decision, HARNESS | AUDITOR),
+    Route("POST", DECISION + "/checkpoints", decisions.check_decision, HARNESS),
+    Route("POST", DECISION + "/fallback", decisions.fall_back, HARNESS),
+    Route("POST", DECISION + "/result", decisions.decide, HARNESS),
+    # Conversations
+    Route("GET", W + "/conversations", conversations.list_conversations, STAFF),
+    Route("PUT", CONVERSATION, conversations.open_conversation, EDITOR | HARNESS),
+    Route("GET", CONVERSATION, conversations.get_conversation, STAFF),
+    Route("DELETE", CONVERSATION, conversations.delete_conversation, EDITOR | HARNESS),
+    Route("GET", CONVERSATION + "/notes", conversations.get_notes, EDITOR | HARNESS),
+    Route("POST", CONVERSATION + "/inputs", conversations.prepare_reply, EDITOR | HARNESS),
+    # Audit
+    Route("GET", W + "/selections/{selection}/replay", replays.replay, AUDITOR),
+    Route("GET", W + "/selections/{selection}/diff/{other}", replays.diff, HARNESS | AUDITOR),
+    Route("GET", W + "/readers", provenance.list_readers, HARNESS | AUDITOR),
+    Route("GET", W + "/makers", provenance.list_makers, HARNESS | AUDITOR),
+    Route("GET", W + "/savings", savings.get_savings, HARNESS | AUDITOR),
+    Route("POST", W + "/erasures", erasing.erase, ADMIN),
+    Route("POST", W + "/retention", retention.erase_before, ADMIN),
+    Route("POST", "/v1/verify", verification.verify, AUDITOR),
+    Route("POST", "/v1/read-models/audit", rebuilding.audit_read_models, AUDITOR),
+    Route("POST", "/v1/read-models/rebuild", rebuilding.rebuild_read_models, ADMIN),
     # The organization
+    Route("GET", "/v1/event-schemas", feed.list_event_schemas, STAFF),
     Route("GET", "/v1/events", feed.list_events, AUDITOR),
     Route("GET", "/v1/tokens", tokens.list_tokens, ADMIN),
     Route("POST", "/v1/tokens", tokens.create_token, ADMIN),

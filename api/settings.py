@@ -1,6 +1,7 @@
 """Settings, from the environment."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,16 +18,21 @@ class Settings(Struct, frozen=True):
     database_url: str | None = None
     server: str | None = None
     token: str | None = None
+    model: str | None = None
+    model_url: str | None = None
+    model_key: str | None = None
 
 
 def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     home = environment.get("SATCHEL_HOME") or _data_folder()
+    names = ("database_url", "server", "token", "model", "model_url", "model_key")
+    given = {name: environment.get(f"SATCHEL_{name.upper()}", "").strip() or None for name in names}
+    if given["model"] and not re.fullmatch(r"(openai|anthropic|local):\S+", given["model"]):
+        raise Invalid("SATCHEL_MODEL must be openai:NAME, anthropic:NAME or local:NAME.")
     return Settings(
         home=Path(os.path.realpath(Path(home).expanduser())),
         limits=_limits(environment),
-        database_url=environment.get("SATCHEL_DATABASE_URL", "").strip() or None,
-        server=environment.get("SATCHEL_SERVER", "").strip() or None,
-        token=environment.get("SATCHEL_TOKEN", "").strip() or None,
+        **given,
     )
 
 

@@ -28,6 +28,7 @@ class Trial:
 
     def corpus(self, pack: Pack) -> IndexedCorpus:
         """What a pack was chosen from."""
-        index, scope = self._services.index, Scope(DEFAULT, DEFAULT)
+        scope = Scope(DEFAULT, DEFAULT)
+        index = self._services.derived.of(scope).index
         maps = [index.map(scope, pin.repository, pin.version) for pin in pack.maps]
         return IndexedCorpus(maps, self._services.blobs(scope), index.word_vectors)

@@ -1,16 +1,20 @@
 """The one place where adapters are chosen and put together."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Set
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from api.settings import Settings
 from application.context import Services
+from application.ports import Model
 from domain.errors import Unavailable
+from domain.identity import Hash
 from domain.limits import Limits
 from domain.log import Scope
 from domain.wiki.page import Page
@@ -19,11 +23,15 @@ from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import schema
 from infrastructure.store.blobs import SqlBlobs
+from infrastructure.store.database import SqlDatabase
 from infrastructure.store.log import EventLog, Recorder
 from infrastructure.store.outcomes import SqlOutcomes
+from infrastructure.store.relays import RelayCursors
 from infrastructure.store.sqlite import Damaged, SqliteDatabase, SqliteRecorder
 from infrastructure.word_vectors import word_vectors
+from projections.arrays import ArrayCache
 from projections.catalog import Catalog
+from projections.derived import Derived, Models
 from projections.index import Index, Progress, unobserved
 from projections.library import Libraries
 from projections.run_history import RunHistory
@@ -47,18 +55,25 @@ _INDEX_ADAPTERS = (
 )
 
 
-class _Store(NamedTuple):
-    database: Database
+class Store(NamedTuple):
+    database: SqlDatabase[Any]
     log: EventLog
     blobs: Callable[[Scope], SqlBlobs]
 
 
-def wire(settings: Settings, progress: Progress = unobserved) -> Services:
-    _make_home(settings.home)
-    store = _open_store(settings, prepare=True)
+def wire(
+    settings: Settings, progress: Progress = unobserved, opened: Store | None = None
+) -> Services:
+    store = opened or open_store(settings)
     catalog, history = _read_models(settings)
-    cache = open_cache(settings)
-    index = Index(store.blobs, cache, resolver_for, word_vectors, progress, in_processes)
+
+    def build(arrays: ArrayCache, erased: Set[Hash]) -> Models:
+        index = Index(
+            store.blobs, arrays, resolver_for, word_vectors, progress, in_processes, erased
+        )
+        pages = partial(read_page, settings.limits)
+        return Models(index, Libraries(store.blobs, catalog, index, arrays, pages))
+
     return Services(
         log=store.log,
         writer=store.log,
@@ -66,11 +81,13 @@ def wire(settings: Settings, progress: Progress = unobserved) -> Services:
         outcomes=SqlOutcomes(store.database),
         catalog=catalog,
         history=history,
-        index=index,
-        libraries=Libraries(
-            store.blobs, catalog, index, cache, partial(read_page, settings.limits)
-        ),
+        derived=Derived(store.log, open_cache(settings), build),
+        scratch=partial(_scratch, settings),
+        progress=progress,
+        relays=RelayCursors(store.database),
+        model=cache(partial(_model, settings)) if settings.model else None,
         limits=settings.limits,
+        sleep=time.sleep,
         now=partial(datetime.now, UTC),
         entropy=os.urandom,
     )
@@ -88,6 +105,30 @@ def read_page(limits: Limits, path: str, text: str, kind: str = "", title: str =
     return pages.read_page(path, text, kind, title, limits)
 
 
+def _model(settings: Settings) -> Model:
+    provider, _, name = (settings.model or "").partition(":")
+    if provider == "local":
+        from infrastructure.models.local import LocalModel
+
+        return LocalModel(name)
+    from infrastructure.models.hosted import AnthropicModel, OpenAiModel
+
+    hosted = OpenAiModel if provider == "openai" else AnthropicModel
+    return hosted(name, settings.model_url, settings.model_key, settings.limits.model_seconds)
+
+
+@contextmanager
+def _scratch(settings: Settings) -> Iterator[Database]:
+    with TemporaryDirectory(prefix="scratch-", dir=settings.home / "cache") as folder:
+        database = _disposable(settings, Path(folder, "models.db"))
+        with closing(database.pool):
+            yield database
+
+
+def _disposable(settings: Settings, path: Path) -> SqliteDatabase:
+    return SqliteDatabase(path, settings.limits.lock_seconds, disposable=True)
+
+
 def _make_home(home: Path) -> None:
     try:
         home.mkdir(0o700, parents=True, exist_ok=True)
@@ -99,23 +140,26 @@ def _make_home(home: Path) -> None:
         ) from error
 
 
-def _open_store(settings: Settings, *, prepare: bool) -> _Store:
-    database: Database
+def open_store(settings: Settings, *, prepare: bool = True) -> Store:
+    _make_home(settings.home)
+    database: SqlDatabase[Any]
     recorder: Recorder
     if settings.database_url:
         from infrastructure.store import postgres
 
         lock = postgres.LOG_LOCK if prepare else postgres.MODELS_LOCK
-        database = postgres.PostgresDatabase(settings.database_url, lock)
+        database = postgres.PostgresDatabase(
+            settings.database_url, lock, settings.limits.lock_seconds
+        )
         recorder = postgres.PostgresRecorder(database)
     else:
         with suppress(OSError):  # if it cannot be made, opening it says why
             (settings.home / "satchel.db").touch(0o600, exist_ok=False)
-        database = SqliteDatabase(settings.home / "satchel.db")
+        database = SqliteDatabase(settings.home / "satchel.db", settings.limits.lock_seconds)
         recorder = SqliteRecorder(database)
     if prepare:
         schema.prepare(database, recorder)
-    return _Store(
+    return Store(
         database, EventLog(database, recorder, settings.limits), partial(SqlBlobs, database)
     )
 
@@ -125,13 +169,13 @@ def _read_models(settings: Settings) -> tuple[Catalog, RunHistory]:
 
     They write under a lock of their own too, so catching up never holds up the log.
     """
-    store = _open_store(settings, prepare=False)
+    store = open_store(settings, prepare=False)
 
     def open_them() -> tuple[Catalog, RunHistory]:
         database = store.database
         if not settings.database_url:
-            database = SqliteDatabase(settings.home / "cache" / "models.db", disposable=True)
-        return Catalog(store.log, database), RunHistory(store.log, database, store.blobs)
+            database = _disposable(settings, settings.home / "cache" / "models.db")
+        return Catalog(store.log, database), RunHistory(store.log, database)
 
     try:
         return open_them()

@@ -51,7 +51,7 @@ class OpenMap:
         self.workspace = workspace
         self.repository = repository
         self.version: Hash = existing_pin(workspace, repository, ref).version
-        index = workspace.services.index
+        index = workspace.derived.index
         self.view: View = index.map(workspace.scope, repository, self.version).view
 
     def own_atlas(self) -> Atlas:

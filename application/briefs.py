@@ -34,8 +34,8 @@ def make_brief(context: Context, request: Select) -> Brief:
         draft = Draft.compute(context, request)
         agent, role = draft.selection.agent, draft.selection.role
         gathering = _Gathering(draft.setting)
-        text = brief.write(gathering.contents(agent), draft.block)
-        held = tuple(sorted({*gathering.held, *draft.choice.sources}))
+        text = brief.write(gathering.contents(agent), draft.computed.block)
+        held = tuple(sorted({*gathering.held, *draft.selection.given.sources}))
         with writing(context, request) as workspace:
             pack = draft.record(context, workspace)
             briefed = Briefed(agent, role, digest(text.encode()), pack.selection, held)

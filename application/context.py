@@ -1,22 +1,24 @@
 """What every use case is handed: the services, and who is calling."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
-from application.ports import BlobStore, Outcomes, Reader, Writer
+from application.ports import BlobStore, Model, Outcomes, Reader, Relays, Writer
 from domain.identity import DEFAULT, Id
 from domain.limits import Limits
 from domain.log import Scope
 from domain.token import Caller
 from domain.values import Count, Moment, Value
 from projections.catalog import Catalog
-from projections.index import Index
-from projections.library import Libraries
+from projections.derived import Derived
+from projections.index import Progress
 from projections.run_history import RunHistory
+from projections.sql import Database
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,15 @@ class Services:
     outcomes: Outcomes
     catalog: Catalog
     history: RunHistory
-    index: Index
-    libraries: Libraries
+    derived: Derived
+    scratch: Callable[[], AbstractContextManager[Database]]
+    """An empty database, for as long as the block lasts."""
+    progress: Progress
+    relays: Relays
+    model: Callable[[], Model] | None
     limits: Limits
     now: Callable[[], datetime]
+    sleep: Callable[[float], None]
     entropy: Callable[[int], bytes]
 
 
@@ -38,6 +45,12 @@ class Services:
 class Context:
     services: Services
     caller: Caller
+    unkeyed: Services | None = None
+    """Under an idempotency key, the services that know nothing of it."""
+
+    def aside(self) -> "Context":
+        """For writes that are not the command itself, and that a retry does not repeat."""
+        return Context(self.unkeyed or self.services, self.caller)
 
 
 AsOf = Count | Moment | None

@@ -8,9 +8,13 @@ from msgspec import Struct
 
 from application.context import AsOf, Context, PageSize
 from application.workspace import position_at
+from domain.chain import Link
+from domain.events import EVENT_TYPES, decode
 from domain.identity import Hash
-from domain.log import Event, Recorded
+from domain.log import Event
 from domain.values import Count, Value
+
+SCHEMA_NAMES = "urn:satchel:event:"
 
 
 class CloudEvent(Struct, frozen=True, kw_only=True):
@@ -21,6 +25,7 @@ class CloudEvent(Struct, frozen=True, kw_only=True):
     subject: str
     time: datetime
     datacontenttype: str = "application/json"
+    dataschema: str
     data: dict[str, Any]
     position: int
     streamversion: int
@@ -30,12 +35,14 @@ class CloudEvent(Struct, frozen=True, kw_only=True):
     hash: Hash
 
 
-def as_cloud_event(recorded: Recorded[Event], hash: Hash) -> CloudEvent:
+def as_cloud_event(link: Link) -> CloudEvent:
+    recorded = decode(link.state)
     data = msgspec.to_builtins(recorded.event)
     return CloudEvent(
         id=str(recorded.position),
         source="/".join(filter(None, ("/satchel", *recorded.scope))),
         type=data.pop("type"),
+        dataschema=f"{SCHEMA_NAMES}{link.topic}",
         subject=recorded.stream,
         time=recorded.time,
         data=data,
@@ -44,7 +51,7 @@ def as_cloud_event(recorded: Recorded[Event], hash: Hash) -> CloudEvent:
         organization=recorded.organization,
         workspace=recorded.workspace,
         actor=recorded.actor,
-        hash=hash,
+        hash=link.hash,
     )
 
 
@@ -66,11 +73,29 @@ def list_events(context: Context, request: ListEvents) -> Events:
     caller, log, until = context.caller, context.services.log, position_at(context, request.as_of)
     events: list[CloudEvent] = []
     after = request.after
-    while not events and (
-        page := log.of_organization(caller.organization, after, until, request.limit)
-    ):
-        events = [
-            as_cloud_event(one, hash) for one, hash in page if caller.may_enter(one.workspace)
-        ]
-        after = page[-1][0].position
-    return Events(tuple(events), events[-1].position if events else request.after)
+    while not events and (page := log.links(caller.organization, after, until, request.limit)):
+        events = [one for one in map(as_cloud_event, page) if caller.may_enter(one.workspace)]
+        after = page[-1].position
+    return Events(tuple(events), after)
+
+
+class ListSchemas(Value, frozen=True):
+    pass
+
+
+class Schemas(Struct, frozen=True):
+    schemas: dict[str, dict[str, Any]]
+
+
+def list_event_schemas(context: Context, request: ListSchemas) -> Schemas:
+    """Give the JSON Schema of each type of event's `data`."""
+    return Schemas({event.type(): _schema_of(event) for event in EVENT_TYPES})
+
+
+def _schema_of(event: type[Event]) -> dict[str, Any]:
+    definitions = msgspec.json.schema(event)["$defs"]
+    schema: dict[str, Any] = definitions.pop(event.__name__)
+    del schema["properties"]["type"]
+    schema["required"].remove("type")
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "$id": SCHEMA_NAMES + event.type(), **schema, "$defs": definitions}

@@ -4,17 +4,16 @@ The first call leaves only its positions behind. A retry runs the same use case 
 log as it stood then and with a writer that writes nothing, and so comes to the same answer.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
 from application.context import Context, Req, Res, Services
 from application.ports import BlobStore, Outcome
-from domain.blob import Blob
 from domain.errors import Conflict, Invalid
 from domain.identity import Hash, digest
 from domain.log import Event, Recorded, Scope
@@ -32,7 +31,7 @@ def once(
         with suppress(_Beaten):
             writer = _FirstWriter(services, slot, asked)
             first = replace(services, writer=writer, now=writer.now)
-            return use_case(replace(context, services=first), request)
+            return use_case(Context(first, context.caller, services), request)
     outcome = services.outcomes.find(slot)
     assert outcome
     if outcome.request != asked:
@@ -40,10 +39,10 @@ def once(
     again = replace(
         services,
         writer=_Rehearsal(services, outcome),
-        blobs=lambda scope: _Unwritten(services.blobs(scope)),
+        blobs=lambda scope: cast("BlobStore", _Unwritten(services.blobs(scope))),
         now=lambda: outcome.time,
     )
-    return use_case(replace(context, services=again), request)
+    return use_case(Context(again, context.caller, services), request)
 
 
 class _Beaten(Exception):
@@ -76,10 +75,10 @@ class _FirstWriter:
             if services.outcomes.find(self._slot):
                 raise _Beaten
             outcome = Outcome(self._request, read_position, services.writer.head(), services.now())
-            services.outcomes.save(self._slot, outcome)
             self._outcome = outcome
             try:
                 yield
+                services.outcomes.save(self._slot, outcome)
             finally:
                 self._outcome = None
 
@@ -116,11 +115,10 @@ class _Unwritten:
     def __init__(self, blobs: BlobStore) -> None:
         self._blobs = blobs
 
-    def read(self, hashes: Collection[Hash]) -> Mapping[Hash, bytes]:
-        return self._blobs.read(hashes)
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._blobs, name)
 
-    def missing(self, hashes: Collection[Hash]) -> list[Hash]:
-        return self._blobs.missing(hashes)
+    def write(self, _: object) -> None:
+        """The first call did it."""
 
-    def write(self, blobs: Iterable[Blob]) -> None:
-        """The first call wrote them."""
+    erase = free = write

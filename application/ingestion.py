@@ -49,7 +49,12 @@ class Ingest(Request, frozen=True):
     remove: tuple[Id, ...] = ()
 
 
-def ingest(context: Context, request: Ingest) -> Written:
+class Taken(Written, frozen=True):
+    erased: tuple[str, ...]
+    """The sources that were not saved, because their text has been erased."""
+
+
+def ingest(context: Context, request: Ingest) -> Taken:
     """Save and remove sources of a collection, all at once. What is unchanged records nothing."""
     limits = context.services.limits
     limits.check("batch_commands", "The batch", len(request.save) + len(request.remove))
@@ -69,15 +74,17 @@ def ingest(context: Context, request: Ingest) -> Written:
             workspace.save(
                 COLLECTION, request.collection, Collection(repository=request.repository)
             )
+        gone = workspace.blobs.erased([text.hash for _, (text, _) in prepared.values()])
+        erased = tuple(id for id, (_, (text, _)) in prepared.items() if text.hash in gone)
         for id in (*request.remove, *prepared):
             saved = workspace.saved(SOURCE, id)
             if saved and saved.event.filing.parent != request.collection:
                 raise Conflict(f"The source {id!r} is in collection {saved.event.filing.parent!r}.")
-            if id in prepared:
+            if id in prepared and id not in erased:
                 workspace.save(SOURCE, id, *prepared[id])
             elif saved:
                 workspace.append(SOURCE.stream(id), [SOURCE.removed()])
-    return Written(workspace.position)
+    return Taken(workspace.position, erased)
 
 
 def fingerprint(source: Source) -> Hash:

@@ -1,35 +1,73 @@
 """Recording each model input before it is sent, and what it cost afterwards."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from application.context import Context, Written
+from application.context import Context, Request, Written
+from application.decisions import decision_in
 from application.recorder import PreparedInput, prepared_input
-from application.setting import OfParticipant, Participant, participant_in, run_of
+from application.setting import (
+    WORKER_ROLE,
+    OfParticipant,
+    Participant,
+    changes_in,
+    participant,
+    participant_in,
+    run_of,
+)
 from application.workspace import Reading, reading, writing
 from domain import chat, run, selection
-from domain.blob import from_blob
-from domain.errors import Invalid
-from domain.identity import Hash, digest
+from domain.errors import Conflict, Invalid
+from domain.identity import DEFAULT, Hash, Id, digest
 from domain.run_events import InputPrepared, UsageRecorded
-from domain.selection import HISTORY, Choice, SelectionRecorded
+from domain.selection import HISTORY, SelectionRecorded
 from domain.values import Count, Name
 
 
-class PrepareInput(OfParticipant, frozen=True, kw_only=True):
+class Measurable(Request, frozen=True, kw_only=True):
     model: Name
     step: Count = 0
-    purpose: Literal["step", "crew", "evaluator", "supervisor", "fallback"] = "step"
-    instruction_version: Name | None = None
     request: dict[str, Any] | None = None
     """A chat request, which is measured and fitted, and never stored."""
     window_tokens: Count | None = None
     request_hash: Hash | None = None
-    """With the sizes and the block's hash, for a harness that fits its own requests."""
+    """With the sizes, for a harness that fits its own requests."""
     size_bytes: Count | None = None
     estimated_tokens: Count | None = None
+
+
+class Measured(NamedTuple):
+    hash: Hash
+    size_bytes: int
+    tokens: int
+    request: dict[str, Any] | None = None
+    dropped_messages: int = 0
+
+
+def measure(given: Measurable) -> Measured:
+    if given.request is not None:
+        fitted = chat.fit(given.request, given.window_tokens or 2**53)
+        body = chat.encoded(fitted.request)
+        return Measured(
+            digest(body), len(body), given.estimated_tokens or chat.tokens_in(len(body)), *fitted
+        )
+    if given.request_hash is None or given.size_bytes is None:
+        raise Invalid("Give `request`, or else both `request_hash` and `size_bytes`.")
+    tokens = given.estimated_tokens or chat.tokens_in(given.size_bytes)
+    return Measured(given.request_hash, given.size_bytes, tokens)
+
+
+class PrepareInput(Measurable, frozen=True, kw_only=True):
+    run: Id
+    agent: Id = DEFAULT
+    role: Id = WORKER_ROLE
+    purpose: Literal["step", "crew", "evaluator", "supervisor", "fallback"] = "step"
+    decision: Id | None = None
+    """The decision that this input asks for, which must still be open and current."""
+    instruction_version: Name | None = None
     block_hash: Hash | None = None
+    """With `request_hash`, the hash of the pack that the request holds."""
 
 
 class Prepared(Struct, frozen=True):
@@ -41,38 +79,34 @@ class Prepared(Struct, frozen=True):
 
 def prepare_input(context: Context, request: PrepareInput) -> Prepared:
     """Fit a chat request to a window and record its hash and size, or record those alone."""
-    who, fitted = participant_in(context, request), None
-    if request.request is not None:
-        fitted = chat.fit(request.request, request.window_tokens or 2**53)
-        body = chat.encoded(fitted.request)
-        hash, size, blocks = digest(body), len(body), chat.block_hashes(fitted.request)
-    elif request.request_hash is None or request.size_bytes is None:
-        raise Invalid("Give `request`, or else both `request_hash` and `size_bytes`.")
-    else:
-        hash, size, blocks = request.request_hash, request.size_bytes, {request.block_hash or ""}
+    who, sized = participant(context, request.run, request.agent, request.role), measure(request)
+    blocks = chat.block_hashes(sized.request) if sized.request else {request.block_hash or ""}
     proven = _proven(reading(context, request), who, blocks)
 
     with writing(context, request) as workspace:
         found = run_of(context, workspace, who.run)
         found.require_live(workspace.time)
+        if request.decision:
+            (decision := decision_in(found, request.decision)).require_open()
+            if changes := changes_in(workspace, decision.opened.watches):
+                raise Conflict(f"Decision {request.decision!r} is out of date: {changes[0]}.")
         brief = found.briefs.get((who.agent, who.role))
         held = [one for one in (brief.held if brief else ()) if one.kind in ("memory", "skill")]
-        sources = from_blob(workspace.blobs, proven.choice, Choice).sources if proven else ()
         prepared = InputPrepared(
-            *(who.agent, who.role, request.model, request.purpose, request.step, hash, size),
-            estimated_tokens=request.estimated_tokens or chat.tokens_in(size),
-            instruction_version=request.instruction_version,
+            *(who.agent, who.role, request.model, request.purpose, request.step),
+            *(sized.hash, sized.size_bytes, sized.tokens, request.instruction_version),
             station_fingerprint=found.start.station_fingerprint,
             requirements_hash=found.start.requirements_hash,
-            revisions=(*held, *sources),
+            revisions=(*held, *(proven.given.sources if proven else ())),
             selection=proven.id if proven else None,
+            decision=request.decision,
         )
         workspace.append(run.stream(who.run), [prepared])
         recorded = workspace.last(run.stream(who.run))
         deleted = workspace.load(HISTORY, selection.stream(*who)).deleted
     assert recorded
-    sent, dropped = fitted or (None, 0)
-    return Prepared(prepared_input(recorded, set(deleted)), sent, dropped, workspace.position)
+    input = prepared_input(recorded, set(deleted))
+    return Prepared(input, sized.request, sized.dropped_messages, workspace.position)
 
 
 def _proven(workspace: Reading, who: Participant, blocks: set[Hash]) -> SelectionRecorded | None:
@@ -89,6 +123,7 @@ class RecordUsage(OfParticipant, frozen=True):
     input_tokens: Annotated[int, Meta(ge=0, le=10**12)] = 0
     output_tokens: Annotated[int, Meta(ge=0, le=10**12)] = 0
     cost_usd: Annotated[float, Meta(ge=0, le=10**9)] | None = None
+    decision: Id | None = None
 
 
 def record_usage(context: Context, request: RecordUsage) -> Written:
@@ -96,7 +131,11 @@ def record_usage(context: Context, request: RecordUsage) -> Written:
     who = participant_in(context, request)
     tokens = request.input_tokens, request.output_tokens
     with writing(context, request) as workspace:
-        run_of(context, workspace, who.run)
-        usage = UsageRecorded(who.agent, who.role, request.model, *tokens, request.cost_usd)
+        found = run_of(context, workspace, who.run)
+        if request.decision:
+            decision_in(found, request.decision)
+        usage = UsageRecorded(
+            who.agent, who.role, request.model, *tokens, request.cost_usd, request.decision
+        )
         workspace.append(run.stream(who.run), [usage])
     return Written(workspace.position)

@@ -35,7 +35,7 @@ def library_of(workspace: Reading, request: Consult) -> Library:
         if names is None or serves(entry.category, names)
     )
     maps, today = current_maps(workspace, known, request.refs), workspace.time.date()
-    return workspace.services.libraries.at(*workspace.at, maps, collections, request.today or today)
+    return workspace.derived.libraries.at(*workspace.at, maps, collections, request.today or today)
 
 
 def current_maps(

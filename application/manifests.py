@@ -1,7 +1,8 @@
 """Which pages govern a task: as a manifest, as a receipt, and at the head of a pack."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -9,17 +10,19 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from application.context import Context, Request
+from application.judgments import JudgePages, Judgments, judge_pages
 from application.library import Consult, library_of
 from application.masking import masked
 from application.workspace import reading, writing
 from domain.errors import Invalid
-from domain.identity import Id
+from domain.identity import DEFAULT, Id
 from domain.limits import Limits
 from domain.pack.candidate import Subject, cite_passage
 from domain.pack.corpus import Field, Shape
 from domain.pack.query import Governing
 from domain.paths import Purpose
 from domain.values import Count
+from domain.wiki.borderline import borderline, reconsidered
 from domain.wiki.manifest import Manifest, Navigation, manifest_of, navigation
 from domain.wiki.receipt import RECEIPT, Receipt
 from domain.wiki.relevance import telling_terms
@@ -38,20 +41,36 @@ class GetManifest(Consult, frozen=True):
     paths: tuple[str, ...] = ()
     project: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
     max: Count = MOST_PAGES
+    judge_borderline: bool = False
+    """Have the operator's model judge the pages just past the cut."""
 
 
 def get_manifest(context: Context, request: GetManifest) -> Manifest:
     """List the pages that govern a task, in order of precedence, and why the others do not."""
     library = library_of(reading(context, request), request)
     ask = ask_of(request, context.services.limits)
-    return compile_manifest(library.wiki, ask, list(_navigation(library, ask.task)))
+    judge = partial(judge_pages, context) if request.judge_borderline else None
+    code = list(_navigation(library, ask.task))
+    return compile_manifest(library.wiki, ask, code, judge, request.workspace)
 
 
-def compile_manifest(wiki: Wiki, ask: Ask, code: Sequence[Navigation]) -> Manifest:
+def compile_manifest(
+    wiki: Wiki,
+    ask: Ask,
+    code: Sequence[Navigation],
+    judge: Callable[[JudgePages], Judgments] | None = None,
+    workspace: str = DEFAULT,
+) -> Manifest:
     ordered = sorted(
         code, key=lambda one: (one.repo != ask.project, -one.symbols_matched, one.repo)
     )
-    return manifest_of(ask, wiki.today, shortlist(wiki, ask), ordered)
+    pages = shortlist(wiki, ask)
+    if judge:
+        texts = tuple(f"{one.page.title}\n{one.page.summary}" for one in borderline(pages))
+        pages = reconsidered(
+            pages, judge(JudgePages(ask.task, texts, workspace=workspace)).probabilities
+        )
+    return manifest_of(ask, wiki.today, pages, ordered)
 
 
 def ask_of(request: GetManifest, limits: Limits) -> Ask:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from application.context import Context, Query, Request, Written
 from application.workspace import Reading, reading, writing
-from domain import system_map
+from domain import erasure, system_map
 from domain.blob import Blob, from_blob
 from domain.configuration import REPOSITORY, Repository
 from domain.errors import Invalid, NotFound
@@ -56,9 +56,10 @@ class RecordMap(Request, frozen=True):
 
 def record_map(context: Context, request: RecordMap) -> Written:
     """Make a version, whose blobs have been sent, the current one at a ref."""
-    _check_whole(reading(context, request), request.repository, request.version)
+    _check_whole(checked := reading(context, request), request.repository, request.version)
     stream = system_map.stream(request.repository, request.ref)
     with writing(context, request) as workspace:
+        workspace.require_no_erasure_since(checked.position)
         if not workspace.last(REPOSITORY.stream(request.repository)):
             workspace.save(REPOSITORY, request.repository, Repository())
         last = workspace.last(stream)
@@ -77,9 +78,10 @@ def _check_whole(workspace: Reading, repository: str, version: Hash) -> None:
                 f"The version names {len(missing)} blobs that were not sent, such as {missing[0]}."
             )
 
-    if workspace.services.catalog.has_version(*workspace.at, repository, version):
-        return
     require([version])
+    is_known = workspace.services.catalog.has_version(*workspace.at, repository, version)
+    if is_known and not workspace.last(erasure.STREAM):
+        return
     earlier = _latest(workspace, repository)
     sound = from_blob(workspace.blobs, earlier, MapVersion) if earlier else MapVersion("", ())
     try:
@@ -119,7 +121,8 @@ def get_listing(context: Context, request: GetListing) -> Listing:
     """List an earlier version, so that only what differs from it need be parsed and sent."""
     workspace = reading(context, request)
     found = (_find(workspace, request.repository, ref) for ref in request.nearest)
-    version = next(filter(None, found), None) or _latest(workspace, request.repository)
+    kept = (one for one in found if one and not workspace.blobs.missing([one]))
+    version = next(kept, None) or _latest(workspace, request.repository)
     if version is None:
         return Listing()
     root = from_blob(workspace.blobs, version, MapVersion)
@@ -150,7 +153,7 @@ def get_map(context: Context, request: GetMap) -> MapReport:
     workspace = reading(context, request)
     pin = existing_pin(workspace, request.repository, request.ref)
     root = from_blob(workspace.blobs, pin.version, MapVersion)
-    view = context.services.index.map(workspace.scope, pin.repository, pin.version).view
+    view = workspace.derived.index.map(workspace.scope, pin.repository, pin.version).view
     shapes, chart = Counter(view.nodes.shape.tolist()), view.chart
     landmarks = {kind: shapes.pop(shape, 0) for shape, kind in KINDS.items()}
     files, tests, _ = (shapes.pop(shape, 0) for shape in (Shape.FILE, Shape.TEST, Shape.PASSAGE))

@@ -1,12 +1,14 @@
 """What the use cases need from the outside world."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from domain.blob import Blob, Blobs
+from domain.chain import Link
 from domain.identity import Hash
+from domain.judging import Question, Reply
 from domain.log import Event, Recorded, Scope
 from projections.pull import Feed
 
@@ -22,10 +24,15 @@ class Reader(Feed, Protocol):
         self, scope: Scope, streams: Collection[str], after: int, until: int
     ) -> Sequence[Recorded[Any]]: ...
 
-    def of_organization(
-        self, organization: str, after: int, until: int, limit: int
-    ) -> Sequence[tuple[Recorded[Any], Hash]]:
-        """An organization's events, each with its hash."""
+    def time_at(self, position: int) -> datetime | None: ...
+
+    def links(self, organization: str | None, after: int, until: int, limit: int) -> Sequence[Link]:
+        """An organization's events, or everybody's, as they are stored."""
+
+    def organizations(self) -> Sequence[str]: ...
+
+    def gaps(self) -> Sequence[int]:
+        """The last position of each stretch of the log that has no events."""
 
 
 class Writer(Protocol):
@@ -39,12 +46,47 @@ class Writer(Protocol):
     ) -> Sequence[Recorded[Any]]: ...
 
 
+class Kept(NamedTuple):
+    hash: Hash
+    parent: Hash | None
+    data: bytes | None
+    """None once it is erased."""
+
+
 class BlobStore(Blobs, Protocol):
     def write(self, blobs: Iterable[Blob]) -> None:
         """Keep these blobs. One that is there already, or was erased, stays as it is."""
 
     def missing(self, hashes: Collection[Hash]) -> list[Hash]:
-        """Those that were never written."""
+        """Those that were never written, or were freed."""
+
+    def erased(self, hashes: Collection[Hash]) -> list[Hash]: ...
+
+    def scan(self) -> Iterator[Kept]: ...
+
+    def erase(self, hashes: Collection[Hash]) -> None: ...
+
+    def free(self, hashes: Collection[Hash]) -> None: ...
+
+    def scrub(self) -> None:
+        """Once an erasure is committed, clear what it left behind in the database's files."""
+
+
+class Model(Protocol):
+    """A request is made apart from being sent, so that it can be recorded in between."""
+
+    @property
+    def name(self) -> str: ...
+
+    def request(self, question: Question) -> bytes: ...
+
+    def send(self, request: bytes) -> Reply:
+        """Raises `ModelFailed`, and nothing else."""
+
+
+class Relays(Protocol):
+    def positions(self) -> Mapping[str, int]:
+        """How far each relay has come."""
 
 
 class Outcome(NamedTuple):

@@ -1,6 +1,6 @@
 """Gathering what one participant may read into a corpus. The rest never enters it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -9,10 +9,11 @@ from application.library import is_live
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
+from domain.identity import short_id
 from domain.knowledge import COLLECTION, NODE, SOURCE, Node
 from domain.pack.candidate import Candidate, cite_node
 from domain.pack.corpus import Address, Relation
-from domain.run_events import MapPin, Revision
+from domain.run_events import Given, MapPin
 from domain.watch import Watch
 from projections.catalog import Entry
 from projections.corpus import IndexedCorpus
@@ -23,7 +24,7 @@ _RELATIONS = {relation.label: relation for relation in Relation}
 
 
 def corpus_of(workspace: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
-    index = workspace.services.index
+    index = workspace.derived.index
     views = [index.map(workspace.scope, pin.repository, pin.version) for pin in maps]
     return IndexedCorpus(views, workspace.blobs, index.word_vectors)
 
@@ -34,11 +35,14 @@ class Readable:
     agent: str
     pinned: Sequence[MapPin]
     today: date | None = None
+    has_map: bool = True
 
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
         """A pin keeps a version, and no right to it."""
-        return tuple(pin for pin in self.pinned if self.has_repository(pin.repository))
+        return tuple(
+            pin for pin in self.pinned if self.has_map and self.has_repository(pin.repository)
+        )
 
     @cached_property
     def collections(self) -> tuple[str, ...]:
@@ -48,7 +52,7 @@ class Readable:
     def library(self) -> Library:
         workspace = self.setting.workspace
         today = self.today or workspace.time.date()
-        return workspace.services.libraries.at(*workspace.at, self.maps, self.collections, today)
+        return workspace.derived.libraries.at(*workspace.at, self.maps, self.collections, today)
 
     def has_repository(self, name: str) -> bool:
         return name in self.setting.workflow.repositories and is_live(self.setting.workspace, name)
@@ -66,7 +70,7 @@ class Readable:
         workspace = self.setting.workspace
         views = list(self.library.views)
         if added := tuple(map(file_of, sorted(entry for entry, _ in self._entering))):
-            views.append(workspace.services.index.shelf(workspace.scope, "nodes", added))
+            views.append(workspace.derived.index.shelf(workspace.scope, "nodes", added))
         refused = {entry.id for entry, _ in self._nodes} - {entry.id for entry, _ in self._entering}
 
         def is_hidden(address: Address) -> bool:
@@ -83,12 +87,20 @@ class Readable:
             for entry, node in self._nodes
             for edge in node.edges
         ]
-        vectors = workspace.services.index.word_vectors
+        vectors = workspace.derived.index.word_vectors
         return IndexedCorpus(views, workspace.blobs, vectors, bridges, is_hidden)
 
-    def sources(self, items: Iterable[Candidate]) -> tuple[Revision, ...]:
-        ids = sorted({item.source for item in items if item.source})
-        return tuple(self.setting.workspace.revision(SOURCE, id) for id in ids)
+    def given(self, items: Sequence[Candidate]) -> Given:
+        sources = sorted({item.source for item in items if item.source})
+        return Given(
+            tuple(item.citation for item in items),
+            tuple(self.setting.workspace.revision(SOURCE, id) for id in sources),
+            {
+                short_id(i.repository, i.path): i.blob
+                for i in items
+                if i.repository and i.path and i.blob
+            },
+        )
 
     def watches(self, candidates: Sequence[Candidate]) -> Iterator[Watch]:
         """What the participant has relied on in being given the admitted candidates."""
@@ -110,7 +122,7 @@ class Readable:
 
     @cached_property
     def _nodes(self) -> list[tuple[Entry, Node]]:
-        return self.setting.workspace.all(NODE)
+        return self.setting.workspace.all(NODE) if self.has_map else []
 
     @cached_property
     def _entering(self) -> list[tuple[Entry, Node]]:

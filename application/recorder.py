@@ -1,6 +1,7 @@
 """The flight recorder's views of one run."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal
 
@@ -15,11 +16,12 @@ from application.setting import run_of
 from application.workspace import Reading, reading
 from domain import run, selection
 from domain.blob import Salted, from_blob
+from domain.errors import Erased
 from domain.identity import Hash, Id
 from domain.log import Event, Recorded
 from domain.pack.candidate import Candidate
 from domain.run_events import InputPrepared, Revision, Searched
-from domain.selection import Choice, SelectionImported, SelectionRecorded
+from domain.selection import Choice, Order, SelectionImported, SelectionRecorded
 from domain.values import Count
 from projections.run_history import SelectionRow
 from projections.sql_model import FOREVER
@@ -47,6 +49,7 @@ class SelectionSummary(Struct, frozen=True):
     size_bytes: int | None = None
     included: dict[str, int] | None = None
     omitted: dict[str, int] | None = None
+    order: Order | None = None
 
 
 class PreparedInput(Struct, frozen=True):
@@ -63,6 +66,7 @@ class PreparedInput(Struct, frozen=True):
     requirements_hash: Hash
     revisions: tuple[Revision, ...]
     selection: str | None
+    decision: str | None
     link: Literal["linked", "unavailable", "unknown"]
     position: int
     time: datetime
@@ -95,6 +99,7 @@ class Shown(Struct, frozen=True):
     candidates: tuple[Candidate, ...] = ()
     text: str | None = None
     """The pack of an imported selection."""
+    erased: bool = False
 
 
 class Snapshot(Struct, frozen=True):
@@ -121,9 +126,12 @@ def _shown(workspace: Reading, row: SelectionRow) -> Shown:
     summary = _summary(workspace, row)
     if row.deleted_at != FOREVER:
         return Shown(summary)
-    if isinstance(row.event, SelectionImported):
-        return Shown(summary, text=imported_text(workspace, row.event))
-    return Shown(summary, from_blob(workspace.blobs, row.event.choice, Choice).candidates)
+    try:
+        if isinstance(row.event, SelectionImported):
+            return Shown(summary, text=imported_text(workspace, row.event))
+        return Shown(summary, from_blob(workspace.blobs, row.event.choice, Choice).candidates)
+    except Erased:
+        return Shown(summary, erased=True)
 
 
 def _summary(workspace: Reading, row: SelectionRow) -> SelectionSummary:
@@ -133,7 +141,7 @@ def _summary(workspace: Reading, row: SelectionRow) -> SelectionSummary:
         return SelectionSummary(*who, True, deleted, row.position, row.time)
     return SelectionSummary(
         *(*who, False, deleted, row.position, row.time, row.revision, row.previous),
-        *(event.size_bytes, event.included, event.omitted),
+        *(event.size_bytes, event.included, event.omitted, event.order),
     )
 
 
@@ -190,8 +198,7 @@ def get_timeline(context: Context, request: GetTimeline) -> Timeline:
 def _step(workspace: Reading, recorded: Recorded[Event]) -> Step:
     data = msgspec.to_builtins(event := recorded.event)
     if isinstance(event, Searched):
-        data["query"] = from_blob(workspace.blobs, event.query, Salted[str]).value
-        data["citations"] = [
-            i.citation for i in from_blob(workspace.blobs, event.choice, Choice).items
-        ]
+        data["query"] = None
+        with suppress(Erased):
+            data["query"] = from_blob(workspace.blobs, event.query, Salted[str]).value
     return Step(recorded.position, recorded.time, recorded.actor, data.pop("type"), data)

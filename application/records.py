@@ -15,7 +15,7 @@ from domain.identity import Hash, Id, short_id
 from domain.pack import block
 from domain.pack.block import Framing, Reader
 from domain.secrets import mask
-from domain.selection import HISTORY, Choice, SelectionImported
+from domain.selection import HISTORY, Choice, SelectionImported, SelectionRecorded
 from projections.run_history import SelectionRow
 from projections.sql_model import FOREVER
 
@@ -27,15 +27,18 @@ class GetSelection(Query, frozen=True):
 def get_selection(context: Context, request: GetSelection) -> Pack:
     """Show a recorded pack exactly as it was, from its references and without ranking."""
     workspace = reading(context, request)
-    row = undeleted(workspace, request.selection)
-    if isinstance(row.event, SelectionImported):
-        raise Conflict(
-            f"Selection {request.selection!r} was imported. Its run's snapshot has its text."
-        )
-    choice = from_blob(workspace.blobs, row.event.choice, Choice)
-    framing = from_blob(workspace.blobs, row.event.framing, Framing)
+    row, event = own_selection(workspace, request.selection)
+    choice = from_blob(workspace.blobs, event.choice, Choice)
+    framing = from_blob(workspace.blobs, event.framing, Framing)
     text = block.assemble(framing, choice.items, reader(workspace.blobs))
-    return as_pack(row.event, row.revision, row.position, text, choice)
+    return as_pack(event, row.revision, row.position, text, choice)
+
+
+def own_selection(workspace: Reading, id: str) -> tuple[SelectionRow, SelectionRecorded]:
+    row = undeleted(workspace, id)
+    if isinstance(row.event, SelectionImported):
+        raise Conflict(f"Selection {id!r} was imported. Its run's snapshot has its text.")
+    return row, row.event
 
 
 def undeleted(workspace: Reading, id: str) -> SelectionRow:

@@ -52,6 +52,8 @@ class Resource(Generic[T]):
     """The fields that name other entities, which must exist."""
     within: str | None = None
     """The field that names the entity inside which these ids are unique."""
+    owner: Kind[Any] | None = None
+    """The kind of entity whose id each of these shares."""
     check: Callable[[Limits, T], None] = lambda limits, entity: None
     warn: Callable[[Reading, T], Iterable[str]] = lambda workspace, entity: ()
     document: Callable[[T], tuple[str, Facts]] | None = None
@@ -156,6 +158,8 @@ class Resource(Generic[T]):
         entity: T,
         document: tuple[Blob, Blob] | None,
     ) -> None:
+        if self.owner and not workspace.saved(self.owner, id):
+            raise NotFound(self.owner.label, id)
         for name, kind in self.refers.items():
             value = getattr(entity, name) or ()
             for other in [value] if isinstance(value, str) else value:

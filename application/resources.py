@@ -30,7 +30,7 @@ def _unmatched_component(workspace: Reading, incident: delivery.Incident) -> lis
 
 
 def _page_problems(workspace: Reading, source: knowledge.Source) -> list[str]:
-    page = workspace.services.libraries.read_page(
+    page = workspace.derived.libraries.read_page(
         source.path or "", knowledge.plain_text(source), source.kind, source.title
     )
     return [problem.remark for problem in page.problems]
@@ -48,6 +48,7 @@ TOOL_POLICIES = Resource(config.TOOL_POLICY, "tool-policies")
 REPOSITORIES = Resource(config.REPOSITORY, "repositories")
 PRODUCT_LINKS = Resource(config.PRODUCT_LINK, "product-links")
 FACTORIES = Resource(config.FACTORY, "factories", {"collections": knowledge.COLLECTION})
+SWITCHES = Resource(config.SWITCHES, "switches", owner=config.FACTORY)
 WORKFLOWS = Resource(config.WORKFLOW, "workflows", {"factory": config.FACTORY})
 STATIONS = Resource(
     config.STATION,
@@ -64,7 +65,7 @@ NODES = Resource(
 )
 CONFIGURATION: tuple[Resource[Any], ...] = (
     *(COLLECTIONS, SKILLS, WORKERS, CREWS, TOOL_POLICIES, REPOSITORIES, PRODUCT_LINKS),
-    *(FACTORIES, WORKFLOWS, STATIONS, NODES),
+    *(FACTORIES, SWITCHES, WORKFLOWS, STATIONS, NODES),
 )
 
 SOURCES = Resource(

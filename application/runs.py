@@ -11,8 +11,9 @@ from application.setting import Setting, changes_under, run_of
 from application.workspace import Reading, Writing, reading, writing
 from domain import run
 from domain.card import CARD, TEMPLATE, lacks
-from domain.configuration import WORKSPACE
+from domain.configuration import SWITCHES, WORKSPACE, Switches
 from domain.errors import Conflict, Invalid
+from domain.holdout import is_held_out
 from domain.identity import DEFAULT, Id, short_id
 from domain.knowledge import SOURCE
 from domain.run import RUN, Run, Usage
@@ -42,6 +43,7 @@ class RunState(Struct, frozen=True):
     newer_maps: tuple[MapPin, ...]
     date: date | None
     usage: Usage
+    held_out: bool
     position: int
 
 
@@ -64,6 +66,7 @@ def state_of(workspace: Reading, run: Run) -> RunState:
         newer_maps=run.newer_maps,
         date=run.pinned.date if run.pinned else None,
         usage=run.usage,
+        held_out=run.start.held_out,
         position=workspace.position,
     )
 
@@ -136,16 +139,21 @@ def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
         raise Conflict(f"Card {request.card!r} cannot start: {'; '.join(obstacles)}.")
     claims = run.claims(request.card, setting.station_id)
     id = request.id or f"run-{short_id(claims, workspace.position, length=10)}"
+    factory, is_crew = setting.workflow.factory, setting.station.crew is not None
+    switches = workspace.find(SWITCHES, factory) or Switches()
     started = RunStarted(
         card=request.card,
         station=setting.station_id,
         workflow=setting.card.workflow,
+        factory=factory,
         station_fingerprint=setting.station_fingerprint(),
         requirements_hash=setting.requirements_hash(),
         watches=tuple(dict.fromkeys(setting.watches())),
         refs=tuple(sorted(request.refs.items())),
         tools=tuple(sorted(set(request.tools))),
         lease_seconds=request.lease_seconds,
+        crew=is_crew,
+        held_out=not is_crew and is_held_out(factory, request.card, switches.holdout_percent),
     )
     missing = tuple(_missing_knowledge(setting))
     blocked = [RunEnded("blocked", "missing_knowledge", missing=missing)] if missing else []
@@ -192,6 +200,9 @@ def get_run(context: Context, request: GetRun) -> RunState:
 
 class ListRuns(Query, frozen=True):
     card: Id | None = None
+    station: Id | None = None
+    workflow: Id | None = None
+    status: Literal["running"] | Ending | None = None
     after: Count | None = None
     limit: PageSize = 20
 
@@ -219,11 +230,19 @@ def list_runs(context: Context, request: ListRuns) -> Runs:
     context.services.limits.check("page_rows", "The page", request.limit)
     workspace, history = reading(context, request), context.services.history
     newest = min(workspace.position, (request.after or workspace.position + 1) - 1)
-    rows = history.runs(workspace.scope, newest, request.card, request.limit + 1)
+    columns = {"card": request.card, "station": request.station, "workflow": request.workflow}
+    # A lease runs out with no event, so an expired run may be on record as either.
+    endings = request.status and {
+        request.status,
+        "running" if request.status == "expired" else request.status,
+    }
+    rows = history.runs(*workspace.at, columns, request.limit + 1, newest, endings)
     summaries = []
     for id, _ in rows[: request.limit]:
         found = run_of(context, workspace, id)
         end, card = found.ending(workspace.time), workspace.find(CARD, found.start.card)
+        if request.status not in (None, end.status if end else "running"):
+            continue
         summaries.append(
             RunSummary(
                 id=id,

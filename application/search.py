@@ -81,7 +81,7 @@ def search(context: Context, request: Search) -> Results:
         )
     workspace = reading(context, request)
     library = library_of(workspace, request)
-    corpus = IndexedCorpus(library.views, workspace.blobs, workspace.services.index.word_vectors)
+    corpus = IndexedCorpus(library.views, workspace.blobs, workspace.derived.index.word_vectors)
     return _search(library, corpus, workspace.blobs, request)[1]
 
 
@@ -106,14 +106,15 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     pins = run.pins(found, current, workspace.time.date(), refresh=False)
     readable = Readable(setting, who.agent, pins.maps, pins.date)
     hits, results = _search(readable.library, readable.corpus(), workspace.blobs, request)
-    choice = to_blob(Choice(hits, sources=readable.sources(hits)))
-    watches = list(readable.watches(hits))
+    choice = to_blob(Choice(hits))
+    watches, given = list(readable.watches(hits)), readable.given(hits)
     with writing(context, request) as locked:
         found = run_of(context, locked, who.run)
         found.require_live(locked.time)
+        locked.require_no_erasure_since(workspace.position)
         locked.blobs.write([choice])
         searched = Searched(
-            who.agent, who.role, locked.keep(mask(request.query)), choice.hash, len(hits)
+            who.agent, who.role, locked.keep(mask(request.query)), choice.hash, given
         )
         pinned = [] if found.pinned else [pins]
         locked.append(run.stream(who.run), [*pinned, *run.watch(found, watches), searched])

@@ -9,24 +9,20 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from application.activity import activity, open_incidents
+from application import reranking
 from application.context import Context
 from application.library import current_maps
-from application.manifests import governing
 from application.masking import masked
-from application.readable import Readable
+from application.packing import Computed, Recipe, compute
 from application.setting import OfParticipant, Setting, participant_in, run_of
 from application.workspace import Writing, reading, writing
-from domain import run, selection
-from domain.blob import Blob, to_blob
-from domain.card import WORK_ORDER
+from domain import erasure, run, selection
+from domain.blob import Blob
 from domain.identity import Hash, Id, digest, short_id
-from domain.pack import rule, weights
+from domain.pack import weights
 from domain.pack.candidate import Candidate
-from domain.pack.query import Query
-from domain.pack.task import read_task
 from domain.run_events import MapPin, RunPinned
-from domain.selection import HISTORY, Choice, Overtaken, SelectionRecorded
+from domain.selection import HISTORY, Choice, History, Order, Overtaken, SelectionRecorded
 from domain.system_map import Ref
 from domain.values import Bytes
 from domain.watch import Watch
@@ -60,6 +56,7 @@ class Pack(Struct, frozen=True):
     withheld: int
     date: datetime.date
     maps: tuple[MapPin, ...]
+    order: Order
     items: tuple[Candidate, ...]
 
 
@@ -87,8 +84,7 @@ class Draft:
 
     setting: Setting
     selection: SelectionRecorded
-    block: str
-    choice: Choice
+    computed: Computed
     blobs: list[Blob]
     watches: list[Watch]
     pinned_before: RunPinned | None
@@ -104,24 +100,18 @@ class Draft:
         refs = dict(found.start.refs) | request.refs
         current = current_maps(workspace, setting.workflow.repositories, refs)
         pins = run.pins(found, current, workspace.time.date(), refresh=request.refresh)
-
-        today, paths = request.today or pins.date, masked(request.paths)
         budgets = (request.budget_bytes, setting.factory.budget_bytes, weights.BUDGET_BYTES)
         budget = next(one for one in budgets if one is not None)
-        readable = Readable(setting, who.agent, pins.maps, today)
-        corpus = readable.corpus()
-        incidents = list(open_incidents(workspace, today, corpus.generate))
-        task, library = _task(setting), readable.library
-        query = Query(
-            *(read_task(*task), today, paths, activity(setting, today), incidents),
-            pages=governing(library, "\n".join(task), paths),
-            withdrawn=library.withdrawn,
+        recipe = Recipe(
+            who.agent, pins.maps, request.today or pins.date, masked(request.paths), budget
         )
-        packed = rule.pack(corpus, query, budget, corpus.lines)
+        order = reranking.order_for(setting, found, who)
+        computed = compute(setting, recipe.ordered(order or "rule", found))
+        if order is None and len(reranking.offered(computed)) > 1:
+            reranking.rerank(context, request, who, computed)
+            return cls.compute(context, request)
 
-        choice = Choice(packed.candidates, paths)
-        choice = replace(choice, sources=readable.sources(choice.items))
-        blobs = [to_blob(choice), to_blob(packed.framing), *corpus.generated(choice.items)]
+        packed, readable, blobs = computed.packed, computed.readable, computed.blobs()
         recorded = SelectionRecorded(
             id="",
             **who._asdict(),
@@ -135,46 +125,42 @@ class Draft:
             framing=blobs[1].hash,
             rule=weights.RULE,
             read_position=workspace.position,
-            date=today,
+            date=recipe.today,
             maps=readable.maps,
+            given=readable.given(computed.choice.items),
+            whole_bytes=computed.whole_bytes(),
+            order=order or "rule",
         )
         watches = list(readable.watches(packed.candidates))
-        return cls(
-            setting, recorded, packed.block, choice, blobs, watches, found.pinned, pins, current
-        )
+        return cls(setting, recorded, computed, blobs, watches, found.pinned, pins, current)
 
     def record(self, context: Context, workspace: Writing) -> Pack:
         found = run_of(context, workspace, self.selection.run)
         found.require_live(workspace.time)
+        workspace.require_no_erasure_since(self.selection.read_position)
         if found.pinned not in (self.pinned_before, self.pins):
             raise Overtaken
         noted = [*run.pin(found, self.pins, self.current_maps), *run.watch(found, self.watches)]
         workspace.append(run.stream(found.id), noted)
 
         stream = selection.stream_of(self.selection)
-        id = f"sel-{short_id(stream, workspace.position, length=10)}"
-        if events := selection.record(
-            workspace.load(HISTORY, stream), replace(self.selection, id=id)
-        ):
+        new = replace(self.selection, id=f"sel-{short_id(stream, workspace.position, length=10)}")
+        history = workspace.load(HISTORY, stream)
+        if events := selection.record(history, new, is_lost=_is_lost(workspace, history)):
             workspace.blobs.write(self.blobs)
             workspace.append(stream, events)
-        history = workspace.load(HISTORY, stream)
+            history = workspace.load(HISTORY, stream)
         assert history.latest
         # These scores are today's. A reused selection's can differ, though its block does not.
-        latest = replace(self.selection, id=history.latest.event.id)
-        return as_pack(latest, history.revisions, history.latest.position, self.block, self.choice)
+        latest, computed = replace(new, id=history.latest.event.id), self.computed
+        return as_pack(
+            latest, history.revisions, history.latest.position, computed.block, computed.choice
+        )
 
 
-def _task(setting: Setting) -> tuple[str, str]:
-    """The card's title, and the rest of its words and its work order's."""
-    card, order = setting.card, setting.workspace.find(WORK_ORDER, setting.card.work_order)
-    texts = [
-        card.description,
-        *(value for _, value in sorted(card.fields.items()) if isinstance(value, str)),
-        *(item.text for item in card.checklist),
-        *((order.title, order.description) if order else ()),
-    ]
-    return card.title, "\n".join(texts)
+def _is_lost(workspace: Writing, history: History) -> bool:
+    kept = [history.latest.event.choice, history.latest.event.framing] if history.latest else []
+    return bool(workspace.last(erasure.STREAM)) and len(workspace.blobs.read(kept)) < len(kept)
 
 
 def as_pack(
@@ -193,5 +179,6 @@ def as_pack(
         withheld=event.withheld,
         date=event.date,
         maps=event.maps,
+        order=event.order,
         items=choice.items,
     )

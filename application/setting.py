@@ -1,6 +1,6 @@
 """The configuration that a run works under, and what each of its participants may read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,10 +59,14 @@ def run_of(context: Context, workspace: Reading, id: str) -> Run:
 
 
 def changes_under(workspace: Reading, run: Run) -> list[Change]:
-    """What has happened since to anything that the run read. The log alone is asked."""
-    streams, since = {w.stream for w in run.watches}, min(w.since for w in run.watches)
+    return changes_in(workspace, run.watches, run.id)
+
+
+def changes_in(workspace: Reading, watches: Sequence[Watch], run: str = "") -> list[Change]:
+    """What has happened since to anything that was read. The log alone is asked."""
+    streams, since = {w.stream for w in watches}, min(w.since for w in watches)
     later = workspace.services.log.between(workspace.scope, streams, since, workspace.position)
-    return judge(run.watches, later, run.id)
+    return judge(watches, later, run)
 
 
 @dataclass

@@ -122,9 +122,9 @@ def authenticate(services: Services, secret: str) -> Caller:
     """Who holds this token. Only the log is asked, never a model that could lag."""
     if names := token.names_in(secret):
         log, now = services.log, services.now()
-        found = TOKEN.fold(
-            log.stream(Scope(names[0], NO_WORKSPACE), token.stream(names[1]), FOREVER)
-        )
+        # A token that has not been revoked has only the one event.
+        last = log.last(Scope(names[0], NO_WORKSPACE), token.stream(names[1]), FOREVER)
+        found = TOKEN.fold([last] if last else [])
         if (
             found
             and found.admits(secret, now)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,15 +11,18 @@ import msgspec
 from msgspec import Struct
 
 from application.context import AsOf, Context, Query, Request
+from domain import erasure
 from domain.blob import Blob, Salted, from_blob, to_blob
 from domain.configuration import WORKSPACE
 from domain.entity import Kind, Saved
-from domain.errors import Invalid, NotFound, Outdated
+from domain.errors import Erased, Invalid, NotFound, Outdated
 from domain.identity import Hash
 from domain.log import Decider, Event, Recorded, Scope
 from domain.run_events import Revision
+from domain.selection import Overtaken
 from domain.system_map import File
 from projections.catalog import Entry, Filter
+from projections.derived import Models
 from projections.sql_model import FOREVER
 
 S = TypeVar("S")
@@ -49,8 +52,12 @@ class Reading:
         """The moment that is being looked at. Like the log's, this clock never runs backwards."""
         if isinstance(self._as_of, datetime):
             return self._as_of
-        last = [one.time for one in self.services.log.after(self.position - 1, 1)][: self.position]
-        return last[0] if last and self._as_of is not None else max([self.services.now(), *last])
+        now, last = self.services.now(), self.services.log.time_at(self.position)
+        return last if last and self._as_of is not None else max(now, last or now)
+
+    @cached_property
+    def derived(self) -> Models:
+        return self.services.derived.of(self.scope)
 
     def load(self, decider: Decider[S, Any], stream: str) -> S:
         return decider.fold(self.services.log.stream(self.scope, stream, self.position))
@@ -68,13 +75,16 @@ class Reading:
         return Revision(kind.name, id, last.version if last else 0)
 
     def find(self, kind: Kind[T], id: str | None) -> T | None:
+        """None too for a revision that has been erased."""
         saved = None if id is None else self.saved(kind, id)
-        return from_blob(self.blobs, saved.event.body, kind.body).value if saved else None
+        with suppress(Erased):
+            return from_blob(self.blobs, saved.event.body, kind.body).value if saved else None
+        return None
 
     def get(self, kind: Kind[T], id: str) -> T:
-        if (entity := self.find(kind, id)) is None:
+        if (saved := self.saved(kind, id)) is None:
             raise NotFound(kind.label, id)
-        return entity
+        return from_blob(self.blobs, saved.event.body, kind.body).value
 
     def entries(self, kind: Kind[Any], only: Filter = ALL, limit: int = FOREVER) -> list[Entry]:
         return self.services.catalog.entities(*self.at, kind.name, only, limit)
@@ -111,6 +121,11 @@ class Writing(Reading):
             if version != actual:
                 raise Outdated(kind.label, id, version, actual)
 
+    def require_no_erasure_since(self, position: int) -> None:
+        """What was worked out before an erasure may hold the very text."""
+        if (last := self.last(erasure.STREAM)) and last.position > position:
+            raise Overtaken
+
     def keep(self, typed: object) -> Hash:
         """Store what a person typed."""
         self.blobs.write([blob := to_blob(Salted(self.services.entropy(SALT_BYTES), typed))])
@@ -128,6 +143,8 @@ class Writing(Reading):
         if changed := tuple(kind.changes(self.find(kind, id), entity)):
             file = None
             if document:
+                if self.blobs.erased([document[0].hash]):
+                    raise Erased(document[0].hash)
                 self.blobs.write(document)
                 file = File(id, document[0].hash, document[1].hash)
             saved = kind.saved(self.keep(entity), changed, kind.filing(entity), file, by_run)
@@ -137,7 +154,7 @@ class Writing(Reading):
 def position_at(context: Context, as_of: AsOf) -> int:
     log, head = context.services.log, context.services.writer.head()
     if isinstance(as_of, datetime):
-        return bisect_right(range(head), as_of, key=lambda before: log.after(before, 1)[0].time)
+        return bisect_right(range(head), as_of, key=lambda before: log.time_at(before + 1) or as_of)
     if as_of is not None and as_of > head:
         raise Invalid(f"`as_of` is {as_of}, and the log has not come that far.")
     return head if as_of is None else as_of

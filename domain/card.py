@@ -65,6 +65,8 @@ class Template(Value, frozen=True):
 
     fields: dict[Title, FieldType] = {}
     checklist: tuple[Title, ...] = ()
+    criteria: tuple[Title, ...] = ()
+    """What an evaluator holds the work to."""
 
 
 class WorkOrder(Value, frozen=True):

@@ -23,6 +23,13 @@ class Factory(Value, frozen=True):
     budget_bytes: Bytes | None = None
 
 
+class Switches(Value, frozen=True):
+    """Kept under a factory's id, and no part of its definition: a change supersedes nothing."""
+
+    rerank: bool = False
+    holdout_percent: Annotated[int, Meta(ge=0, le=100)] = 0
+
+
 class Workflow(Value, frozen=True):
     name: str = ""
     factory: Id = DEFAULT
@@ -103,6 +110,7 @@ class ProductLink(Value, frozen=True):
 
 WORKSPACE = Kind("workspace", Workspace)
 FACTORY = Kind("factory", Factory)
+SWITCHES = Kind("switches", Switches)
 WORKFLOW = Kind("workflow", Workflow, lambda one: Filing(one.factory), itemised=("repositories",))
 STATION = Kind("station", Station, lambda one: Filing(one.workflow))
 WORKER = Kind("worker", Worker)

@@ -8,6 +8,9 @@ from domain.entity import Filing, Kind
 from domain.identity import Id
 from domain.values import Moment, Title, Value
 
+COMMIT_CHARACTERS = 7
+"""A commit is looked up by this much of its id, since people abbreviate it."""
+
 
 class PullRequest(Value, frozen=True):
     repository: Id
@@ -43,11 +46,15 @@ class Incident(Value, frozen=True):
     external_ref: str | None = None
 
 
-def _by_card(one: PullRequest | ProductionIssue | Revert) -> Filing:
+def _by_card(one: ProductionIssue | Revert) -> Filing:
     return Filing(one.card, time=one.occurred_at)
 
 
-PULL_REQUEST: Kind[PullRequest] = Kind("pull_request", PullRequest, _by_card)
+def _by_card_and_commit(one: PullRequest) -> Filing:
+    return Filing(one.card, one.commit and one.commit.lower()[:COMMIT_CHARACTERS], one.occurred_at)
+
+
+PULL_REQUEST = Kind("pull_request", PullRequest, _by_card_and_commit)
 PRODUCTION_ISSUE: Kind[ProductionIssue] = Kind("production_issue", ProductionIssue, _by_card)
 REVERT: Kind[Revert] = Kind("revert", Revert, _by_card)
 INCIDENT = Kind("incident", Incident, lambda one: Filing(None, one.status, one.occurred_at))

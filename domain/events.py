@@ -1,10 +1,18 @@
 """Every type of event that a log can hold."""
 
+import operator
+from functools import reduce
 from typing import Any, get_args
 
+import msgspec
+
 from domain import card, configuration, delivery, knowledge, memory
+from domain.conversation import PrivateRecorded
 from domain.entity import Kind
-from domain.log import Event
+from domain.erasure import ErasureEvent
+from domain.errors import Unavailable
+from domain.judging import JudgingEvent
+from domain.log import Event, Recorded
 from domain.run_events import CardClaimed, RunEvent
 from domain.selection import SelectionEvent
 from domain.system_map import MapRecorded
@@ -20,7 +28,23 @@ KINDS: dict[str, Kind[Any]] = {
 
 EVENT_TYPES: tuple[type[Event], ...] = (
     *(event for kind in KINDS.values() for event in (kind.saved, kind.removed)),
-    *get_args(RunEvent | SelectionEvent | TokenEvent | memory.ScopeEvent),
+    *get_args(
+        RunEvent | SelectionEvent | TokenEvent | memory.ScopeEvent | ErasureEvent | JudgingEvent
+    ),
     CardClaimed,
+    PrivateRecorded,
     MapRecorded,
 )
+
+_ANY_EVENT: Any = reduce(operator.or_, EVENT_TYPES)
+_decoder = msgspec.json.Decoder(Recorded[_ANY_EVENT])
+
+
+def decode(state: bytes) -> Recorded[Any]:
+    try:
+        return _decoder.decode(state)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Unavailable(
+            f"Cannot read the event that starts {state[:60]!r}: {error}. "
+            "The store is damaged, or was written by a newer Satchel."
+        ) from error

@@ -25,6 +25,8 @@ class Limits(Struct, frozen=True):
     cache_bytes: Positive = 2048 * MIB
     history_commits: Positive = 10_000
     parse_seconds: Positive = 10
+    lock_seconds: Positive = 60
+    model_seconds: Positive = 30
 
     def check(self, limit: str, what: str, size: int) -> None:
         """Refuse `what` if its size is past the named limit."""

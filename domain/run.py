@@ -7,12 +7,15 @@ from typing import assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain import decision
 from domain import run_events as events
 from domain.errors import Conflict
 from domain.log import Decider, Recorded
 from domain.run_events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
 from domain.watch import Change, Watch
 
+RERANK = "rerank"
+"""The purpose of the one input that Satchel prepares for itself."""
 NAMED_CHANGES = 500
 """A verdict names at most this many changes, the earliest ones."""
 
@@ -50,6 +53,9 @@ class Run(Struct, frozen=True):
     """Each participant's latest."""
     attempts: Mapping[str, Attempt] = {}
     """Those that have not been ended."""
+    decisions: Mapping[str, decision.Decision] = {}
+    rerank_asked_at: datetime | None = None
+    reranked: events.Reranked | None = None
     usage: Usage = Usage()
     end: RunEnded | None = None
 
@@ -73,6 +79,8 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
         lease = Lease(event.lease_seconds, time) if event.lease_seconds else None
         return Run(recorded.subject, event, time, event.watches, lease)
     assert run
+    if isinstance(event, decision.DecisionEvent):
+        return replace(run, decisions=decision.evolve(run.decisions, event))
     match event:
         case RunPinned():
             return replace(run, pinned=event, newer_maps=())
@@ -91,6 +99,10 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
         case RunEnded():
             # A superseded run's attempts have their usage still to report.
             return replace(run, end=event, attempts=run.attempts if event.changes else {})
+        case events.InputPrepared() if event.purpose == RERANK:
+            return replace(run, rerank_asked_at=time)
+        case events.Reranked():
+            return replace(run, reranked=event)
         case events.Searched() | events.InputPrepared() | events.Published():
             return run
         case _:

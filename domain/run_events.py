@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from domain.decision import DecisionEvent
 from domain.identity import Hash
 from domain.log import Event
 from domain.watch import Change, Watch
@@ -24,10 +25,20 @@ class Revision(Struct, frozen=True, order=True):
     version: int
 
 
+class Given(Struct, frozen=True):
+    """What was delivered, with none of its text. So it outlasts any erasure."""
+
+    citations: tuple[str, ...] = ()
+    sources: tuple[Revision, ...] = ()
+    files: dict[str, Hash] = {}
+    """The hash of each file's text, by the id that its citations start with."""
+
+
 class RunStarted(Event, frozen=True, tag="run.started.v1"):
     card: str
     station: str
     workflow: str
+    factory: str
     station_fingerprint: Hash
     requirements_hash: Hash
     watches: tuple[Watch, ...]
@@ -35,6 +46,8 @@ class RunStarted(Event, frozen=True, tag="run.started.v1"):
     """For each repository named, the ref to read. The others are read at their main branch."""
     tools: tuple[str, ...] = ()
     lease_seconds: int | None = None
+    crew: bool = False
+    held_out: bool = False
 
 
 class RunPinned(Event, frozen=True, tag="run.pinned.v1"):
@@ -65,7 +78,7 @@ class Searched(Event, frozen=True, tag="run.searched.v1"):
     role: str
     query: Hash
     choice: Hash
-    results: int
+    given: Given
 
 
 class InputPrepared(Event, frozen=True, tag="run.input_prepared.v1"):
@@ -86,6 +99,17 @@ class InputPrepared(Event, frozen=True, tag="run.input_prepared.v1"):
     """The memory and the skill of the participant's brief, and the sources of the selection."""
     selection: str | None
     """Only if the block's text or hash proved it."""
+    decision: str | None = None
+
+
+class Reranked(Event, frozen=True, tag="run.reranked.v1"):
+    """The model's choice of what leads a participant's pack, or why there is none."""
+
+    agent: str
+    role: str
+    model: str | None
+    chosen: tuple[str, ...]
+    failure: str | None
 
 
 class UsageRecorded(Event, frozen=True, tag="run.usage_recorded.v1"):
@@ -95,6 +119,7 @@ class UsageRecorded(Event, frozen=True, tag="run.usage_recorded.v1"):
     input_tokens: int
     output_tokens: int
     cost_usd: float | None
+    decision: str | None = None
 
 
 class Checkpointed(Event, frozen=True, tag="run.checkpointed.v1"):
@@ -137,8 +162,8 @@ class RunEnded(Event, frozen=True, tag="run.ended.v1"):
 AttemptEvent = AttemptStarted | AttemptRenewed | AttemptEnded
 RunEvent = (
     (RunStarted | RunPinned | NewerMapNoted | WatchesAdded | Briefed | Searched)
-    | (InputPrepared | UsageRecorded | Checkpointed | Published | RunEnded)
-    | AttemptEvent
+    | (InputPrepared | UsageRecorded | Checkpointed | Published | Reranked | RunEnded)
+    | (AttemptEvent | DecisionEvent)
 )
 
 

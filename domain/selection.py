@@ -1,7 +1,7 @@
 """What one participant of a run was given to read."""
 
 from datetime import date
-from typing import assert_never, cast
+from typing import Literal, assert_never, cast
 
 from msgspec import Struct
 
@@ -9,7 +9,10 @@ from domain.errors import Conflict
 from domain.identity import Hash
 from domain.log import Decider, Event, Recorded
 from domain.pack.candidate import Candidate
-from domain.run_events import MapPin, Revision
+from domain.run_events import Given, MapPin
+
+Order = Literal["rule", "model", "model_failed", "baseline"]
+"""Who ranked a pack. A failed model leaves rule order, and a baseline pack has no map."""
 
 
 class Choice(Struct, frozen=True):
@@ -18,8 +21,6 @@ class Choice(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     paths: tuple[str, ...] = ()
     """The paths that the caller named."""
-    sources: tuple[Revision, ...] = ()
-    """The sources that were delivered."""
 
     @property
     def items(self) -> tuple[Candidate, ...]:
@@ -44,6 +45,10 @@ class SelectionRecorded(Event, frozen=True, tag="selection.recorded.v1"):
     """With the date, the maps and the choice's paths, all it takes to compute the pack again."""
     date: date
     maps: tuple[MapPin, ...]
+    given: Given
+    whole_bytes: int
+    """The size of the files and sources that it drew on."""
+    order: Order = "rule"
 
 
 class SelectionImported(Event, frozen=True, tag="selection.imported.v1"):
@@ -72,7 +77,7 @@ class History(Struct, frozen=True):
 
 class Overtaken(Conflict):
     def __init__(self) -> None:
-        super().__init__("A newer pack was recorded while this one was computed. Ask again.")
+        super().__init__("A newer pack was recorded, or a text erased, meanwhile. Ask again.")
 
 
 def evolve(history: History, recorded: Recorded[SelectionEvent]) -> History:
@@ -105,12 +110,14 @@ def stream_of(selection: SelectionRecorded | SelectionImported) -> str:
     return stream(selection.run, selection.agent, selection.role)
 
 
-def record(history: History, selection: SelectionRecorded) -> list[SelectionRecorded]:
-    """Append a revision, unless the latest one already holds this block."""
+def record(
+    history: History, selection: SelectionRecorded, *, is_lost: bool = False
+) -> list[SelectionRecorded]:
+    """Append a revision, unless the latest one holds this block and can still show it."""
     if history.latest is None:
         return [selection]
     latest = history.latest.event
-    if selection.pack_hash == latest.pack_hash and latest.id not in history.deleted:
+    if selection.pack_hash == latest.pack_hash and not (is_lost or latest.id in history.deleted):
         return []
     if selection.read_position < latest.read_position:
         raise Overtaken

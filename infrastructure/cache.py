@@ -4,8 +4,8 @@ import mmap
 import os
 import tempfile
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -24,10 +24,28 @@ _Contents = dict[str, tuple[str, tuple[int, ...], int]]
 class FileCache:
     """A file holds its arrays, their table of contents, that table's offset, and a checksum."""
 
-    def __init__(self, folder: Path, limit_bytes: int, edition: str) -> None:
+    def __init__(self, folder: Path, limit_bytes: int, edition: str, prefix: str = "") -> None:
         self._folder = folder
         self._limit_bytes = limit_bytes
         self._edition = edition
+        self._prefix = prefix
+
+    def named(self, prefix: str) -> "FileCache":
+        """A cache of its own, which shares this one's room."""
+        return FileCache(self._folder, self._limit_bytes, self._edition, prefix)
+
+    def discard(self, prefix: str, but: str | None = None) -> None:
+        for path in self._folder.glob(f"{prefix}*"):
+            if but is None or not path.name.startswith(but):
+                path.unlink(missing_ok=True)
+
+    @contextmanager
+    def scratch(self, prefix: str) -> Iterator["FileCache"]:
+        prefix += f"scratch{os.urandom(8).hex()}."
+        try:
+            yield self.named(prefix)
+        finally:
+            self.discard(prefix)
 
     def get(self, key: str) -> Arrays | None:
         path = self._path(key)
@@ -51,7 +69,9 @@ class FileCache:
         """A cache that cannot be written only costs time, so that is no error."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            handle, name = tempfile.mkstemp(dir=self._folder, suffix=".partial")
+            handle, name = tempfile.mkstemp(
+                dir=self._folder, prefix=self._prefix, suffix=".partial"
+            )
             try:
                 with open(handle, "wb") as file:
                     checksum = 0
@@ -65,7 +85,7 @@ class FileCache:
             self._evict()
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{key}-{self._edition}"
+        return self._folder / f"{self._prefix}{key}-{self._edition}"
 
     def _evict(self) -> None:
         """Remove the files used longest ago. A process that has one mapped keeps it."""

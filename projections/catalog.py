@@ -5,9 +5,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from domain.entity import Removed, Saved
+from domain.erasure import STREAM, BlobsErased, BlobsFreed
 from domain.identity import Hash
 from domain.log import Event, Recorded, Scope
-from domain.system_map import File, MapRecorded
+from domain.system_map import MapRecorded
 from domain.token import TokenIssued
 from projections.sql_model import FOREVER, SqlModel
 
@@ -37,57 +38,67 @@ class Filter(NamedTuple):
 
 
 _CLAUSES = ("parent = ?", "category = ?", "seconds >= ?", "seconds <= ?", "created > ?")
-_ONE = "organization = ? AND workspace = ? AND kind = ? AND id = ? AND until = ?"
+_REVISION = "organization = ? AND workspace = ? AND kind = ? AND id = ? AND version = ?"
+_CLOSE = f"UPDATE entities SET until = ? WHERE {_REVISION}"
+_OPEN = f"""INSERT INTO entities
+    SELECT {"?, " * 13}COALESCE(MAX(author), ?), COALESCE(MAX(created), ?)
+    FROM entities WHERE {_REVISION}"""
+"""A revision takes its author from the one before. After a removal there is none."""
 
 
 class Catalog(SqlModel):
     name = "catalog"
     tables = MappingProxyType(
         {
-            "maps": "repository TEXT, ref TEXT, version TEXT, since BIGINT, until BIGINT",
-            "roots": "kind TEXT, id TEXT, since BIGINT",
-            "entities": """kind TEXT, parent TEXT, id TEXT, version BIGINT, body TEXT,
-                category TEXT, seconds BIGINT, text TEXT, facts TEXT, author TEXT,
-                created BIGINT, since BIGINT, until BIGINT""",
+            "maps": "repository TEXT, ref TEXT, version TEXT, until BIGINT",
+            "roots": "kind TEXT, id TEXT",
+            "entities": """kind TEXT, id TEXT, version BIGINT, parent TEXT, body TEXT,
+                category TEXT, seconds BIGINT, text TEXT, facts TEXT, until BIGINT,
+                author TEXT, created BIGINT""",
         }
     )
     indexes = (
         ("maps", "repository, until"),
         ("maps", "version"),
-        ("entities", "kind, id, until"),
+        ("roots", "kind"),
+        ("entities", "kind, id, version"),
         ("entities", "kind, parent, until"),
-        ("entities", "kind, until"),
+        ("entities", "kind, created"),
     )
 
     def apply(self, recorded: Recorded[Event]) -> None:
-        kind, _, id = recorded.stream.partition("/")
-        is_attempt = isinstance(recorded.event, TokenIssued) and recorded.event.caller.attempt
-        if kind in ("workspace", "token") and recorded.version == 1 and not is_attempt:
-            self._insert("roots", recorded, kind, id, recorded.position)
         match event := recorded.event:
             case Saved() | Removed():
                 self._replace(recorded, event)
             case MapRecorded(repository, ref, version):
-                self._database.execute(
+                self.database.execute(
                     """UPDATE maps SET until = ? WHERE organization = ? AND workspace = ?
                     AND repository = ? AND until = ? AND ref = ?""",
                     *(recorded.position, *recorded.scope, repository, FOREVER, ref),
                 )
-                self._insert("maps", recorded, repository, ref, version, recorded.position, FOREVER)
+                self._insert("maps", recorded, repository, ref, version, FOREVER)
+            case TokenIssued() if not event.caller.attempt:
+                self._insert("roots", recorded, "token", recorded.subject)
+            case BlobsErased() | BlobsFreed() if (recorded.stream, recorded.version) == (STREAM, 1):
+                self._insert("roots", recorded, STREAM, recorded.workspace)
 
     def _replace(self, recorded: Recorded[Event], event: Saved | Removed) -> None:
         kind, _, id = recorded.stream.partition("/")
-        key, position = (*recorded.scope, kind, id, FOREVER), recorded.position
-        before = self._database.query(f"SELECT author, created FROM entities WHERE {_ONE}", *key)
-        self._database.execute(f"UPDATE entities SET until = ? WHERE {_ONE}", position, *key)
+        scope, position, version = recorded.scope, recorded.position, recorded.version
+        before = (*scope, kind, id, version - 1)
+        if version > 1:
+            self.database.defer(_CLOSE, (position, *before))
+        elif kind == "workspace":
+            self._insert("roots", recorded, kind, id)
         if isinstance(event, Saved):
-            filing, document = event.filing, event.document or File(id)
-            self._insert(
-                *("entities", recorded, kind, filing.parent, id, recorded.version, event.body),
-                *(filing.category, int((filing.time or recorded.time).timestamp())),
-                *(document.text, document.facts, *(before or [(recorded.actor, position)])[0]),
-                *(position, FOREVER),
+            filing, document = event.filing, event.document
+            row = (
+                *(*scope, position, kind, id, version, filing.parent, event.body, filing.category),
+                int((filing.time or recorded.time).timestamp()),
+                *(document and document.text, document and document.facts, FOREVER),
+                *(recorded.actor, position),
             )
+            self.database.defer(_OPEN, (*row, *before))
 
     def entities(
         self, scope: Scope, position: int, kind: str, only: Filter, limit: int = FOREVER
@@ -96,9 +107,9 @@ class Catalog(SqlModel):
         given = {c: value for c, value in zip(_CLAUSES, only, strict=True) if value is not None}
         rows = self._select(
             position,
-            f"""SELECT id, version, body, category, seconds, text, facts, author, created, since
+            f"""SELECT id, version, body, category, seconds, text, facts, author, created, position
             FROM entities WHERE organization = ? AND workspace = ? AND kind = ?
-            AND {" AND ".join(["until > ?", "since <= ?", *given])} ORDER BY created LIMIT ?""",
+            AND {" AND ".join(["until > ?", "position <= ?", *given])} ORDER BY created LIMIT ?""",
             *(*scope, kind, position, position, *given.values(), limit),
         )
         return list(map(Entry._make, rows))
@@ -107,9 +118,9 @@ class Catalog(SqlModel):
         """Two positions have the same stamp only if the parent has the same revisions at both."""
         [(count, latest)] = self._select(
             position,
-            """SELECT COUNT(*), COALESCE(MAX(since), 0) FROM entities
+            """SELECT COUNT(*), COALESCE(MAX(position), 0) FROM entities
             WHERE organization = ? AND workspace = ? AND kind = ? AND parent = ?
-            AND until > ? AND since <= ?""",
+            AND until > ? AND position <= ?""",
             *(*scope, kind, parent, position, position),
         )
         return count, latest
@@ -118,18 +129,25 @@ class Catalog(SqlModel):
         """The ids of an organization's workspaces or tokens, in the order of their creation."""
         rows = self._select(
             position,
-            """SELECT id FROM roots WHERE organization = ? AND kind = ? AND since <= ?
-            ORDER BY since""",
+            """SELECT id FROM roots WHERE organization = ? AND kind = ? AND position <= ?
+            ORDER BY position""",
             *(organization, kind, position),
         )
         return [id for (id,) in rows]
+
+    def erasing(self, position: int) -> list[Scope]:
+        """The workspaces in which anything has been erased."""
+        rows = self._select(
+            position, "SELECT organization, workspace FROM roots WHERE kind = ?", STREAM
+        )
+        return list(map(Scope._make, rows))
 
     def refs(self, scope: Scope, position: int, repository: str) -> Mapping[str, Hash]:
         """The current version at each ref, the one that moved last coming last."""
         rows = self._select(
             position,
             """SELECT ref, version FROM maps WHERE organization = ? AND workspace = ?
-            AND repository = ? AND until > ? AND since <= ? ORDER BY since""",
+            AND repository = ? AND until > ? AND position <= ? ORDER BY position""",
             *(*scope, repository, position, position),
         )
         return dict(rows)
@@ -138,7 +156,7 @@ class Catalog(SqlModel):
         rows = self._select(
             position,
             """SELECT 1 FROM maps WHERE organization = ? AND workspace = ?
-            AND version = ? AND repository = ? AND since <= ? LIMIT 1""",
+            AND version = ? AND repository = ? AND position <= ? LIMIT 1""",
             *(*scope, version, repository, position),
         )
         return bool(rows)

@@ -1,6 +1,6 @@
 """The search and graph models. A version's arrays are built when they are first asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -56,6 +56,7 @@ class Index:
         word_vectors: WordVectors,
         progress: Progress = unobserved,
         workers: Workers = map,
+        erased: Container[Hash] = (),
     ) -> None:
         self.word_vectors = word_vectors
         self.map = lru_cache(WARM_MAPS)(self._map)
@@ -65,6 +66,7 @@ class Index:
         self._resolvers = resolvers
         self._progress = progress
         self._workers = workers
+        self._erased = erased
 
     def _map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
         blobs = self._blobs(scope)
@@ -104,7 +106,7 @@ class Index:
             return view
         latest = self._cache.get(pointer)
         earlier = self._load(unpacked(latest["view"], str)) if latest else None
-        files = [file for file in listing() if file.text]
+        files = [file for file in listing() if file.text and file.text not in self._erased]
         reusable = None if earlier is None else (earlier.files, earlier.links)
         with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)

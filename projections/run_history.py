@@ -1,21 +1,30 @@
 """Runs, their selections, and who was given which citation."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
 import msgspec
 
-from domain.blob import Blobs, from_blob
-from domain.errors import Erased
+from domain.delivery import COMMIT_CHARACTERS
+from domain.entity import Saved
 from domain.identity import Hash
 from domain.log import Event, Recorded, Scope
-from domain.run_events import RunStarted, Searched
-from domain.selection import Choice, SelectionDeleted, SelectionImported, SelectionRecorded
-from projections.pull import Feed
-from projections.sql import Database
+from domain.run_events import (
+    Briefed,
+    Checkpointed,
+    Given,
+    InputPrepared,
+    Published,
+    RunEnded,
+    RunStarted,
+    Searched,
+    UsageRecorded,
+)
+from domain.selection import SelectionDeleted, SelectionImported, SelectionRecorded
+from projections.sql import places
 from projections.sql_model import FOREVER, SqlModel
 
 
@@ -38,6 +47,9 @@ class Delivery(NamedTuple):
     choice: Hash
 
 
+_IGNORED = (Saved, Checkpointed, InputPrepared, UsageRecorded)
+"""Most of a log. Passing them over at once makes a rebuild quicker."""
+_ONE = "organization = ? AND workspace = ? AND id = ?"
 _EARLIER = """organization = this.organization AND workspace = this.workspace AND run = this.run
     AND stream = this.stream AND position < this.position"""
 _SELECTIONS = f"""
@@ -52,70 +64,121 @@ class RunHistory(SqlModel):
     name = "run_history"
     tables = MappingProxyType(
         {
-            "runs": "id TEXT, card TEXT, position BIGINT",
-            "selections": """id TEXT, run TEXT, stream TEXT, event TEXT,
-                position BIGINT, time TEXT, deleted BIGINT""",
-            "deliveries": """citation TEXT, run TEXT, agent TEXT, role TEXT, selection TEXT,
-                choice TEXT, position BIGINT""",
+            "runs": """id TEXT, card TEXT, station TEXT, workflow TEXT, factory TEXT,
+                ending TEXT, until BIGINT""",
+            "selections": "id TEXT, run TEXT, stream TEXT, event TEXT, time TEXT, deleted BIGINT",
+            "deliveries": """citation TEXT, run TEXT, agent TEXT, role TEXT,
+                selection TEXT, choice TEXT""",
+            "readers": "kind TEXT, id TEXT, revision TEXT, run TEXT, agent TEXT, role TEXT",
+            "makers": "kind TEXT, key TEXT, run TEXT, made TEXT",
         }
     )
     indexes = (
         ("runs", "position"),
+        ("runs", "id"),
         ("runs", "card, position"),
         ("selections", "id"),
         ("selections", "run, position"),
         ("deliveries", "citation, position"),
         ("deliveries", "run"),
+        ("readers", "kind, id, position"),
+        ("makers", "kind, key"),
     )
 
-    def __init__(self, feed: Feed, database: Database, blobs: Callable[[Scope], Blobs]) -> None:
-        super().__init__(feed, database)
-        self._blobs = blobs
-
     def apply(self, recorded: Recorded[Event]) -> None:
-        match event := recorded.event:
-            case RunStarted():
-                self._insert("runs", recorded, recorded.subject, event.card, recorded.position)
-            case SelectionRecorded() | SelectionImported():
-                self._insert(
-                    *("selections", recorded, event.id, event.run, recorded.stream),
-                    *(msgspec.json.encode(event).decode(), recorded.position),
-                    *(recorded.time.isoformat(), FOREVER),
+        if isinstance(event := recorded.event, _IGNORED):
+            return
+        run = recorded.subject
+        match event:
+            case RunStarted(card, station, workflow, factory):
+                self._insert("runs", recorded, run, card, station, workflow, factory, None, FOREVER)
+            case RunEnded(status):
+                self.database.defer(
+                    f"UPDATE runs SET ending = ?, until = ? WHERE {_ONE}",
+                    (status, recorded.position, *recorded.scope, run),
                 )
+            case SelectionRecorded(id, run, agent, role) | SelectionImported(id, run, agent, role):
+                whole, time = msgspec.json.encode(event).decode(), recorded.time.isoformat()
+                self._insert("selections", recorded, id, run, recorded.stream, whole, time, FOREVER)
                 if isinstance(event, SelectionRecorded):
-                    self._deliver(
-                        recorded,
-                        Delivery(event.run, event.agent, event.role, event.id, event.choice),
+                    delivery = Delivery(run, event.agent, event.role, id, event.choice)
+                    self._deliver(recorded, delivery, event.given)
+            case Searched(agent, role):
+                self._deliver(recorded, Delivery(run, agent, role, None, event.choice), event.given)
+            case Briefed(agent, role):
+                for one in (one for one in event.held if one.kind == "memory"):
+                    self._insert(
+                        "readers", recorded, one.kind, one.id, str(one.version), run, agent, role
                     )
-            case Searched():
-                self._deliver(
-                    recorded,
-                    Delivery(recorded.subject, event.agent, event.role, None, event.choice),
-                )
-            case SelectionDeleted():
-                self._database.execute(
-                    """UPDATE selections SET deleted = ?
-                    WHERE organization = ? AND workspace = ? AND id = ?""",
-                    *(recorded.position, *recorded.scope, event.id),
+            case Published(_, commit, pull_request):
+                if commit:
+                    made = commit.lower()
+                    self._insert("makers", recorded, "commit", made[:COMMIT_CHARACTERS], run, made)
+                if pull_request:
+                    self._insert(
+                        "makers", recorded, "pull_request", pull_request, run, pull_request
+                    )
+            case SelectionDeleted(id):
+                self.database.defer(
+                    f"UPDATE selections SET deleted = ? WHERE {_ONE}",
+                    (recorded.position, *recorded.scope, id),
                 )
 
-    def _deliver(self, recorded: Recorded[Event], delivery: Delivery) -> None:
-        with suppress(Erased):
-            items = from_blob(self._blobs(recorded.scope), delivery.choice, Choice).items
-            self._database.execute_many(
-                "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*recorded.scope, item.citation, *delivery, recorded.position) for item in items],
-            )
+    def _deliver(self, recorded: Recorded[Event], delivery: Delivery, given: Given) -> None:
+        for citation in given.citations:
+            self._insert("deliveries", recorded, citation, *delivery)
+        for one in given.sources:
+            self._insert("readers", recorded, one.kind, one.id, str(one.version), *delivery[:3])
+        for id, text in given.files.items():
+            self._insert("readers", recorded, "file", id, text, *delivery[:3])
 
     def runs(
-        self, scope: Scope, position: int, card: str | None, limit: int
+        self,
+        scope: Scope,
+        position: int,
+        columns: Mapping[str, str | None],
+        limit: int,
+        newest: int = FOREVER,
+        statuses: Collection[str] | None = None,
     ) -> list[tuple[str, int]]:
         """The runs started by then, newest first, each with the position of its start."""
+        given: dict[str, Sequence[object]] = {f"{n} = ?": [v] for n, v in columns.items() if v}
+        if statuses:
+            status = "CASE WHEN until <= ? THEN ending ELSE 'running' END"
+            given[f"{status} IN ({places(list(statuses))})"] = [position, *statuses]
         return self._select(
             position,
             f"""SELECT id, position FROM runs WHERE organization = ? AND workspace = ?
-            AND position <= ? {"AND card = ?" if card else ""} ORDER BY position DESC LIMIT ?""",
-            *(*scope, position, *([card] if card else []), limit),
+            AND {" AND ".join(["position <= ?", *given])} ORDER BY position DESC LIMIT ?""",
+            *(*scope, min(position, newest), *chain(*given.values()), limit),
+        )
+
+    def readers(
+        self,
+        scope: Scope,
+        position: int,
+        thing: tuple[str, str],
+        revision: str | None,
+        after: int,
+        limit: int,
+    ) -> list[tuple[str, str, str, str, int]]:
+        """The run, agent, role, revision and position of each delivery of a kind and an id."""
+        return self._select(
+            position,
+            """SELECT run, agent, role, revision, position FROM readers
+            WHERE organization = ? AND workspace = ? AND kind = ? AND id = ?
+            AND revision = COALESCE(?, revision) AND position > ? AND position <= ?
+            ORDER BY position LIMIT ?""",
+            *(*scope, *thing, revision, after, position, limit),
+        )
+
+    def makers(self, scope: Scope, position: int, kind: str, key: str) -> list[tuple[str, str]]:
+        """The runs that published something under this key, each with its whole name."""
+        return self._select(
+            position,
+            """SELECT run, made FROM makers WHERE organization = ? AND workspace = ?
+            AND kind = ? AND key = ? AND position <= ? ORDER BY position""",
+            *(*scope, kind, key, position),
         )
 
     def selections(

@@ -142,7 +142,7 @@ class Store:
         return self.desk.pack(checkout, task, today=today, **options)
 
     def corpus(self, repo, rev=None):
-        report, index = self.index(repo, rev), self.services.index
+        report, index = self.index(repo, rev), self.services.derived.of(SCOPE).index
         indexed = index.map(SCOPE, report.repository, report.version)
         return IndexedCorpus([indexed], self.services.blobs(SCOPE), index.word_vectors)
 

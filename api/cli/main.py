@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from api.cli import agents, eval, knowledge, manifest, map, operations, packs, runs
+from api.cli import agents, audit, eval, knowledge, manifest, map, operations, packs, runs, store
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
@@ -31,6 +31,11 @@ app.add_typer(runs.app, name="runs")
 app.command("exec")(agents.execute)
 app.command()(agents.mcp)
 app.add_typer(agents.hook_app, name="hook")
+for command in (audit.verify, audit.rebuild, audit.replay, audit.diff, audit.erase):
+    app.command()(command)
+app.command()(store.export)
+app.command("import")(store.restore)
+app.command()(store.relay)
 app.command()(operations.serve)
 app.command()(operations.apply)
 app.add_typer(operations.token_app, name="token")

@@ -1,6 +1,7 @@
 """`manifest`."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from api.cli.options import (
     Format,
     ServerOption,
     WorkspaceOption,
+    client,
     desk,
     moment,
     text_argument,
@@ -21,6 +23,7 @@ from api.cli.output import show
 from api.desk import checkout_around
 from api.settings import read_settings
 from application import manifests
+from application.judgments import judge_pages
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.wiki.manifest import Navigation
@@ -49,6 +52,9 @@ def manifest(
     write_receipt: Annotated[
         bool, typer.Option("--write-receipt", help="Record the manifest, as an event and a file.")
     ] = False,
+    judge_borderline: Annotated[
+        bool, typer.Option("--judge-borderline", help="Ask SATCHEL_MODEL about pages past the cut.")
+    ] = False,
     graph: Annotated[
         Path | None, typer.Option(help="Take the code navigation from this graphify graph.json.")
     ] = None,
@@ -76,10 +82,13 @@ def manifest(
         if checkout and not graph:
             with desk(workspace, server, settings) as at:
                 code = at.navigation(checkout, text, refresh=repo is not None)
-        made = manifests.compile_manifest(folder.wiki(day), ask, code)
+        judge = partial(client(settings, server), judge_pages) if judge_borderline else None
+        made = manifests.compile_manifest(folder.wiki(day), ask, code, judge, workspace)
     else:
         with desk(workspace, server, settings) as at:
-            made = at.manifest(checkout, text, ask.paths, project, max, day, moment(as_of))
+            made = at.manifest(
+                checkout, text, ask.paths, project, max, day, moment(as_of), judge=judge_borderline
+            )
     try:
         made = with_graph(made, graph, checkout.root if checkout else Path.cwd(), settings)
     except Invalid as refusal:

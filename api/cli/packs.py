@@ -71,6 +71,8 @@ def show_pack(pack: Pack, explain: bool, format: Format) -> None:
     show(pack, pack.block + (_explanation(pack) if explain else ""), format)
     if not pack.items:
         remark("Nothing fits the budget." if pack.omitted else "Nothing matched the task.")
+    if pack.order == "model_failed":
+        remark("The model gave no usable choice, so this is the rule's order.")
     if format == Format.TEXT:
         remark(
             f"{len(pack.items)} items, {pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from api.cli.options import (
     AsOfOption,
@@ -17,7 +18,7 @@ from api.cli.options import (
 from api.cli.output import counts, remark, show, table
 from api.cli.packs import ExplainOption, show_pack
 from api.settings import read_settings
-from application import citations, recorder, records, runs
+from application import citations, provenance, recorder, records, runs, savings
 from domain.errors import Refusal
 from domain.identity import DEFAULT
 
@@ -146,3 +147,83 @@ def check_citations(
     show(checked, table(("CITATION", "STATE"), rows), format)
     if checked.invented:
         raise Refusal(f"The run was never given {', '.join(checked.invented)}.")
+
+
+@app.command("given")
+def list_readers(
+    source: Annotated[str | None, typer.Option(help="A source's id.")] = None,
+    memory: Annotated[str | None, typer.Option(help="A memory's id.")] = None,
+    repository: Annotated[str | None, typer.Option(help="The repository of --path.")] = None,
+    path: Annotated[str | None, typer.Option(help="A file's path.")] = None,
+    revision: Annotated[str | None, typer.Option(help="A version, or a file's SHA-256.")] = None,
+    format: FormatOption = Format.TEXT,
+    workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
+) -> None:
+    """List the runs that were given a source, a memory or a file.
+
+    Example: satchel runs given --repository shop --path auth/tokens.py
+    """
+    request = provenance.ListReaders(
+        source, memory, repository, path, revision, workspace=workspace, as_of=moment(as_of)
+    )
+    with desk(workspace, server) as at:
+        items = list((page := at.call(provenance.list_readers, request)).items)
+        while page.next:
+            items += (
+                page := at.call(provenance.list_readers, replace(request, after=page.next))
+            ).items
+    rows = [(one.position, one.run, one.agent, one.role, one.revision) for one in items]
+    show({"items": items}, table(("POSITION", "RUN", "AGENT", "ROLE", "REVISION"), rows), format)
+
+
+@app.command("made")
+def list_makers(
+    commit: Annotated[str | None, typer.Option(help="At least its first 7 digits.")] = None,
+    pull_request: Annotated[str | None, typer.Option(help="A pull request's id.")] = None,
+    format: FormatOption = Format.TEXT,
+    workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
+) -> None:
+    """Say which run made a commit or a pull request. Fails if none did.
+
+    Example: satchel runs made --commit 3fa9c2d
+    """
+    request = provenance.ListMakers(commit, pull_request, workspace=workspace, as_of=moment(as_of))
+    with desk(workspace, server) as at:
+        makers = at.call(provenance.list_makers, request)
+    show(makers, "".join(f"{run}\n" for run in makers.runs), format)
+    if not makers.runs:
+        raise Refusal("No run is on record as having made it.")
+
+
+@app.command("savings")
+def get_savings(
+    factory: Annotated[str | None, typer.Option(help="Only this factory's runs.")] = None,
+    format: FormatOption = Format.TEXT,
+    workspace: WorkspaceOption = DEFAULT,
+    server: ServerOption = None,
+    as_of: AsOfOption = None,
+) -> None:
+    """Compare the runs that the engine served with those held out from it.
+
+    Example: satchel runs savings --factory default
+    """
+    request = savings.GetSavings(factory, workspace=workspace, as_of=moment(as_of))
+    with desk(workspace, server) as at:
+        report = at.call(savings.get_savings, request)
+    rows = [
+        (
+            name,
+            one.runs,
+            f"{one.sent_bytes:,}",
+            f"{one.estimated_bytes:,}",
+            one.completion,
+            counts(one.outcomes),
+        )
+        for name, one in (("engine", report.engine), ("holdout", report.holdout))
+    ]
+    heads = ("GROUP", "RUNS", "BYTES SENT", "WHOLE FILES", "COMPLETED (95%)", "OUTCOMES")
+    show(report, f"{table(heads, rows)}{savings.FINDINGS[report.finding]}\n", format)

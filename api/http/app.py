@@ -12,21 +12,23 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from api import problems
-from api.http import messages
+from api.http import live, messages
+from api.http.committer import Committer
 from api.http.openapi import document
 from api.http.telemetry import Telemetry
 from api.http.throttle import Throttle
 from api.route import Route
 from api.routes import ROUTES
+from application import feed
 from application.context import Context, Services
 from application.idempotency import once
 from application.tokens import authenticate
+from application.upkeep import catch_up
 from domain.errors import Forbidden, Refusal, Unavailable
 from domain.token import Caller
-from projections.pull import pull
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -37,14 +39,16 @@ _HEADERS = {
 }
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(services: Services, stopping: Callable[[], bool] = lambda: False) -> FastAPI:
     app: FastAPI = FastAPIOffline(title="Satchel", redoc_url=None, redirect_slashes=False)
     app.openapi = cache(lambda: document(ROUTES))  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
-    server = _Server(services)
+    server = _Server(services, stopping)
     for path in dict.fromkeys(route.path for route in ROUTES):
         routes: dict[str, Route] = {route.method: route for route in ROUTES if route.path == path}
         app.add_route(path, server.handler(routes), list(routes))
+    [paged] = (route for route in ROUTES if route.use_case is feed.list_events)
+    app.add_route(live.PATH, server.observed("follow_events", partial(server.follow, paged)))
     app.add_route("/healthz", server.observed("healthz", server.alive))
     app.add_route("/readyz", server.observed("readyz", server.ready))
     app.add_route("/metrics", server.observed("metrics", server.metrics))
@@ -52,8 +56,10 @@ def create_app(services: Services) -> FastAPI:
 
 
 class _Server:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, stopping: Callable[[], bool]) -> None:
         self._services = services
+        self._stopping = stopping
+        self._committer: Committer[Response] = Committer(services.writer)
         self._telemetry = Telemetry(services)
         self._throttle = Throttle(services.limits.requests_per_second)
 
@@ -91,41 +97,55 @@ class _Server:
 
     async def ready(self, request: Request) -> Response:
         """Ready means that the store answers, and that each read model can follow it."""
-
-        def catch_up() -> None:
-            for model in (self._services.catalog, self._services.history):
-                pull(self._services.log, model, self._services.log.head())
-
         try:
-            await run_in_threadpool(catch_up)
+            await run_in_threadpool(catch_up, self._services)
         except Exception:
             logging.getLogger("satchel").exception("not ready")
             raise Unavailable("The store or a read model is failing. The log says which.") from None
         return _json({"status": "ready"})
 
     async def metrics(self, request: Request) -> Response:
-        if (await self._caller(request)).attempt:
+        if (await run_in_threadpool(self._caller, request)).attempt:
             raise Forbidden("An attempt's token does not read metrics.")
         exposition = await run_in_threadpool(self._telemetry.exposition)
         return Response(exposition, media_type=CONTENT_TYPE_LATEST)
 
-    async def _caller(self, request: Request) -> Caller:
+    async def follow(self, route: Route, request: Request) -> Response:
+        """The token is checked again for each page, so a feed does not outlive it."""
+
+        def page(after: int | None) -> feed.Events:
+            context = self._admitted(route, request)
+            return feed.list_events(context, feed.ListEvents(messages.resume_of(request, after)))
+
+        first = await run_in_threadpool(page, None)
+        return StreamingResponse(
+            live.events(first, page, self._stopping), media_type=live.MEDIA_TYPE
+        )
+
+    def _caller(self, request: Request) -> Caller:
         token = messages.bearer_token(request)
-        caller = await run_in_threadpool(authenticate, self._services, token)
-        request.state.caller = caller
+        request.state.caller = caller = authenticate(self._services, token)
         self._throttle.admit(token)
         return caller
 
-    async def _call(self, route: Route, request: Request) -> Response:
-        """No body is read until the caller is known to be allowed to send one."""
-        caller = await self._caller(request)
+    def _admitted(self, route: Route, request: Request) -> Context:
+        caller = self._caller(request)
         route.admit(caller, request.path_params)
-        body = await messages.read_body(request, self._services.limits)
-        return await run_in_threadpool(
-            self._run, route, Context(self._services, caller), request, body
-        )
+        return Context(self._services, caller)
 
-    def _run(self, route: Route, context: Context, request: Request, body: bytes) -> Response:
+    async def _call(self, route: Route, request: Request) -> Response:
+        """No large body is read until the caller is known to be allowed to send one."""
+        is_small = messages.is_small(request)
+        if not is_small:
+            await run_in_threadpool(self._admitted, route, request)
+        body = await messages.read_body(request, self._services.limits)
+        run = partial(self._run, route, request, body)
+        if is_small and route.batchable:
+            return await self._committer.run(run)
+        return await run_in_threadpool(run)
+
+    def _run(self, route: Route, request: Request, body: bytes) -> Response:
+        context = self._admitted(route, request)
         bound = route.bind(
             request.path_params,
             messages.query_of(request),

@@ -11,6 +11,7 @@ from domain.errors import Invalid, Unauthenticated
 from domain.limits import Limits
 
 KEY_CHARACTERS = 255
+SMALL_BYTES = 16_384
 
 
 def bearer_token(request: Request) -> str:
@@ -18,6 +19,12 @@ def bearer_token(request: Request) -> str:
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
     return token.strip()
+
+
+def is_small(request: Request) -> bool:
+    declared = request.headers.get("content-length", "0")
+    is_chunked = "transfer-encoding" in request.headers
+    return not is_chunked and declared.isdecimal() and int(declared) <= SMALL_BYTES
 
 
 async def read_body(request: Request, limits: Limits) -> bytes:
@@ -81,6 +88,14 @@ def if_match_of(request: Request) -> int | None:
     if not (match := re.fullmatch(r'(?:W/)?"?([0-9]{1,15})"?', header.strip())):
         raise Invalid('If-Match takes one ETag, such as "3". "0" asks that there be none yet.')
     return int(match[1])
+
+
+def resume_of(request: Request, reached: int | None) -> int:
+    """The position after which a live feed goes on."""
+    given = request.headers.get("last-event-id") or request.query_params.get("after", "0")
+    if not re.fullmatch("[0-9]{1,15}", given):
+        raise Invalid("`after` and Last-Event-ID take a position.")
+    return int(given) if reached is None else reached
 
 
 def idempotency_key_of(request: Request) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from api import problems
+from api.http import live
 from api.http.examples import example_of
 from api.route import IF_MATCH, Route
 from domain.token import Role
@@ -44,7 +45,7 @@ def document(routes: Sequence[Route]) -> Json:
         "openapi": "3.1.0",
         "info": {"title": "Satchel", "version": "1"},
         "security": [{"token": []}],
-        "paths": paths | _monitoring(),
+        "paths": paths | _outside_the_table(),
         "components": {
             "schemas": schemas,
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
@@ -111,19 +112,28 @@ def _never_null(schema: Json) -> Json:
     return schema if not options else options[0] if len(options) == 1 else {"anyOf": options}
 
 
-def _monitoring() -> Json:
+def _outside_the_table() -> Json:
     refused = {"$ref": "#/components/responses/Problem"}
 
-    def get(name: str, summary: str, media_type: str, example: object, **more: object) -> Json:
+    def get(path: str, summary: str, media_type: str, example: object, **more: object) -> Json:
         schema = {"type": "string" if isinstance(example, str) else "object"}
         content = {media_type: {"schema": schema, "example": example}}
         responses = {"200": {"description": "Done.", "content": content}, "default": refused}
-        call = {"operationId": name, "tags": ["monitoring"], "summary": summary}
-        return {f"/{name}": {"get": call | {"responses": responses} | more}}
+        call = {"operationId": path[1:], "tags": ["monitoring"], "summary": summary}
+        return {path: {"get": call | {"responses": responses} | more}}
 
     json = "application/json"
     return (
-        get("healthz", "Whether the process is up.", json, {"status": "alive"}, security=[])
-        | get("readyz", "Whether it can serve.", json, {"status": "ready"}, security=[])
-        | get("metrics", "Prometheus metrics.", "text/plain", "satchel_log_position 42.0\n")
+        get("/healthz", "Whether the process is up.", json, {"status": "alive"}, security=[])
+        | get("/readyz", "Whether it can serve.", json, {"status": "ready"}, security=[])
+        | get("/metrics", "Prometheus metrics.", "text/plain", "satchel_log_position 42.0\n")
+        | get(
+            live.PATH,
+            "Follow the events live. `Last-Event-ID` resumes.",
+            live.MEDIA_TYPE,
+            'id: 42\ndata: {"specversion":"1.0","id":"42"}\n\n',
+            operationId="follow_events",
+            tags=["events"],
+            parameters=[{"name": "after", "in": "query", "schema": {"type": "integer"}}],
+        )
     )

@@ -3,8 +3,9 @@
 import logging
 import signal
 import socket
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Thread
 
 import uvicorn
@@ -12,9 +13,11 @@ import uvicorn
 from api.http.app import create_app
 from api.http.telemetry import log_to_stderr
 from application.context import Services
+from application.upkeep import catch_up
 from domain.errors import Unavailable
 
 GRACE_SECONDS = 30
+UPKEEP_SECONDS = 5
 LOOPBACK = "127.0.0.1"
 
 
@@ -25,7 +28,16 @@ def serve(services: Services, host: str, port: int) -> None:
         signal.signal(stop, server.handle_exit)
     log_to_stderr()
     logging.getLogger("satchel").info("listening", extra={"fields": {"url": _url(listener)}})
+    Thread(target=_keep_up, args=[services], daemon=True).start()
     server.run([listener])
+
+
+def _keep_up(services: Services) -> None:
+    """So that no query meets a long backlog, and no erased text lingers on an idle machine."""
+    while True:
+        time.sleep(UPKEEP_SECONDS)
+        with suppress(Exception):  # readiness reports it
+            catch_up(services)
 
 
 @contextmanager
@@ -58,10 +70,11 @@ def _url(listener: socket.socket) -> str:
 
 def _server(services: Services) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(services),
+        create_app(services, lambda: server.should_exit),
         log_config=None,
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    return uvicorn.Server(config)
+    server: uvicorn.Server = uvicorn.Server(config)
+    return server

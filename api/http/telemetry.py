@@ -23,6 +23,10 @@ class Telemetry:
         )
         position = Gauge("satchel_log_position", "The log's last position", registry=registry)
         position.set_function(services.log.head)
+        self._services = services
+        self._relay_lag = Gauge(
+            "satchel_relay_lag_events", "Events not yet in Kafka", ["topic"], registry=registry
+        )
         lag = Gauge(
             "satchel_model_lag_events", "Events not yet applied", ["model"], registry=registry
         )
@@ -38,6 +42,8 @@ class Telemetry:
         _log.info("request", extra={"fields": fields})
 
     def exposition(self) -> bytes:
+        for topic, position in self._services.relays.positions().items():
+            self._relay_lag.labels(topic).set(max(self._services.log.head() - position, 0))
         return generate_latest(self._registry)
 
 
@@ -61,3 +67,4 @@ def log_to_stderr() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines())
     logging.basicConfig(level=logging.INFO, handlers=[handler])
+    logging.getLogger("kafka").setLevel(logging.ERROR)

@@ -1,9 +1,11 @@
 """The pack rule, from end to end."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from domain.pack import block, pages
 from domain.pack.admission import admit
@@ -12,6 +14,7 @@ from domain.pack.candidate import Candidate
 from domain.pack.corpus import Corpus
 from domain.pack.query import Query
 from domain.pack.ranking import rank
+from domain.pack.scoring import Ranked
 from domain.pack.weights import KEPT_CANDIDATES
 
 
@@ -32,6 +35,7 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
     heading = partial(block.heading, name_repository=len(repositories) > 1)
     leading = pages.lead(query, ranked, budget_bytes, heading, read)
     rest = [one for one in ranked if not pages.is_displaced(one.candidate, query, leading)]
+    rest = _led(rest, query.lead)
     counts += _kinds([*leading, *(one.candidate for one in rest)])
     counts -= _kinds(one.candidate for one in ranked)
     room = budget_bytes - sum(page.size_bytes for page in leading)
@@ -50,6 +54,13 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
         omitted=omitted,
         withheld=withheld,
     )
+
+
+def _led(ranked: list[Ranked], lead: Sequence[str]) -> list[Ranked]:
+    """A model only reorders. A citation that the rule did not find names nothing."""
+    found = {one.candidate.citation: one.candidate for one in reversed(ranked)}
+    chosen = [replace(found[one], reason="chosen by the model") for one in lead if one in found]
+    return [*map(Ranked, chosen), *(one for one in ranked if one.candidate.citation not in lead)]
 
 
 def _kinds(candidates: Iterable[Candidate]) -> Counter[str]:

@@ -2,24 +2,30 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
+from application.ports import Kept
 from domain.blob import Blob
 from domain.errors import Unavailable
 from domain.identity import Hash
 from domain.log import Scope
-from projections.sql import Database, Row, places
+from infrastructure.store.database import SqlDatabase
+from projections.sql import Row, places
 
 TABLE = """CREATE TABLE blobs (
     organization TEXT NOT NULL, workspace TEXT NOT NULL, hash TEXT NOT NULL, parent TEXT,
     body BYTEA,  -- zlib; NULL once erased, and the row stays so that it cannot come back
     PRIMARY KEY (organization, workspace, hash))"""
+INSERT = "INSERT INTO blobs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
+_SCOPE = "organization = ? AND workspace = ?"
 _BATCH = 500
+_PAGE = 64
 _LEVEL = 3
 
 
 class SqlBlobs:
-    def __init__(self, database: Database, scope: Scope) -> None:
+    def __init__(self, database: SqlDatabase[Any], scope: Scope) -> None:
         self._database = database
         self._scope = scope
 
@@ -31,20 +37,44 @@ class SqlBlobs:
         present = {hash for (hash,) in self._select("hash", hashes)}
         return [hash for hash in hashes if hash not in present]
 
+    def erased(self, hashes: Collection[Hash]) -> list[Hash]:
+        return [hash for hash, is_erased in self._select("hash, body IS NULL", hashes) if is_erased]
+
     def write(self, blobs: Iterable[Blob]) -> None:
         rows = [(*self._scope, b.hash, b.parent, zlib.compress(b.data, _LEVEL)) for b in blobs]
         # Under the writer lock, so that two writers of the same blobs cannot deadlock.
-        self._database.execute_many(
-            "INSERT INTO blobs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", rows
-        )
+        self._database.defer(INSERT, *rows)
+
+    def scan(self) -> Iterator[Kept]:
+        statement = f"""SELECT hash, parent, body FROM blobs WHERE {_SCOPE} AND hash > ?
+            ORDER BY hash LIMIT {_PAGE}"""
+        hash = ""
+        while rows := self._database.query(statement, *self._scope, hash):
+            for hash, parent, body in rows:
+                try:
+                    data = body and zlib.decompress(body)
+                except (zlib.error, TypeError):
+                    data = b"\0"  # whatever it was, it is not what the hash says
+                yield Kept(hash, parent, data)
+
+    def erase(self, hashes: Collection[Hash]) -> None:
+        self._each(f"UPDATE blobs SET body = NULL WHERE {_SCOPE} AND hash = ?", hashes)
+
+    def free(self, hashes: Collection[Hash]) -> None:
+        self._each(f"DELETE FROM blobs WHERE {_SCOPE} AND hash = ? AND body IS NOT NULL", hashes)
+
+    def scrub(self) -> None:
+        self._database.scrub()
+
+    def _each(self, statement: str, hashes: Collection[Hash]) -> None:
+        self._database.defer(statement, *((*self._scope, hash) for hash in hashes))
 
     def _select(self, columns: str, hashes: Collection[Hash]) -> Iterator[Row]:
         wanted = list(hashes)
         for start in range(0, len(wanted), _BATCH):
             batch = wanted[start : start + _BATCH]
             yield from self._database.query(
-                f"""SELECT {columns} FROM blobs
-                WHERE organization = ? AND workspace = ? AND hash IN ({places(batch)})""",
+                f"SELECT {columns} FROM blobs WHERE {_SCOPE} AND hash IN ({places(batch)})",
                 *self._scope,
                 *batch,
             )

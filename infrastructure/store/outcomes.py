@@ -9,6 +9,7 @@ from projections.sql import Database
 TABLE = """CREATE TABLE outcomes (
     key TEXT PRIMARY KEY, request TEXT NOT NULL,
     read_position BIGINT NOT NULL, write_position BIGINT NOT NULL, time TEXT NOT NULL)"""
+INSERT = "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 
 class SqlOutcomes:
@@ -25,4 +26,4 @@ class SqlOutcomes:
 
     def save(self, key: Hash, outcome: Outcome) -> None:
         row = key, *outcome[:3], outcome.time.isoformat()
-        self._database.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?)", *row)
+        self._database.defer(INSERT, row)

@@ -1,7 +1,7 @@
 """Creating a store, and refusing one that is too new to understand."""
 
 from domain.errors import Unavailable
-from infrastructure.store import blobs, outcomes
+from infrastructure.store import blobs, outcomes, relays
 from infrastructure.store.log import Recorder
 from projections.sql import Database
 
@@ -16,6 +16,7 @@ def prepare(database: Database, recorder: Recorder) -> None:
             recorder.create_table()
             database.execute(blobs.TABLE)
             database.execute(outcomes.TABLE)
+            database.execute(relays.TABLE)
             database.execute("INSERT INTO store VALUES (?)", FORMAT)
         elif rows[0][0] > FORMAT:
             raise Unavailable(

@@ -1,12 +1,11 @@
-"""SQLite, through eventsourcing's datastore and recorder."""
+"""SQLite, through eventsourcing's pool and recorder."""
 
 import sqlite3
-import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from eventsourcing.persistence import ConnectionUnavailableError, StoredEvent
 from eventsourcing.sqlite import (
@@ -18,67 +17,37 @@ from eventsourcing.sqlite import (
 )
 
 from domain.errors import Unavailable
-from infrastructure.store.log import columns_of
+from infrastructure.store.database import SPARE_SECONDS, SqlDatabase
+from infrastructure.store.deadman import Deadman
+from infrastructure.store.log import INSERT
 from projections.sql import Row
-
-LOCK_SECONDS = 60
 
 
 class Damaged(Unavailable):
     pass
 
 
-class SqliteDatabase(SQLiteDatastore):
-    """A datastore whose transactions take the lock first, and which the recorder's reads join."""
-
-    def __init__(self, path: Path, *, disposable: bool = False) -> None:
-        super().__init__(path.as_uri(), originator_id_type="text")
-        self.pool = _Pool(path, durable=not disposable)
+class SqliteDatabase(SqlDatabase[sqlite3.Connection]):
+    def __init__(self, path: Path, lock_seconds: int, *, disposable: bool = False) -> None:
+        super().__init__(lock_seconds)
         self.path = path
+        self.pool = _Pool(path, lock_seconds + SPARE_SECONDS, durable=not disposable)
         self._disposable = disposable
-        self._thread = threading.local()
+        self._deadman = None if disposable else Deadman(lock_seconds)
+
+    def scrub(self) -> None:
+        """Pages are zeroed as they are freed, but the write-ahead log still has the old ones."""
+        if self.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            raise Unavailable(f"A long read keeps old pages in {self.path}-wal. Erase again.")
 
     @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        if cursor := getattr(self._thread, "cursor", None):
-            yield cursor
-            return
-        with self._explained(), self.get_connection(commit=commit) as connection:
-            cursor = connection.cursor()
-            if not commit:
-                yield cursor
-                return
-            try:
-                cursor.execute("BEGIN IMMEDIATE")
-                self._thread.cursor = cursor
-                yield cursor
-                connection.commit()
-            finally:
-                self._thread.cursor = None
-                connection.rollback()
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        with self.transaction(commit=True):
-            yield
-
-    def query(self, statement: str, *parameters: object) -> list[Row]:
-        with self.transaction(commit=False) as cursor:
-            cursor.execute(statement, parameters)
-            return list(map(tuple, cursor.fetchall()))
-
-    def execute(self, statement: str, *parameters: object) -> None:
-        with self.transaction(commit=True) as cursor:
-            cursor.execute(statement, parameters)
-
-    def execute_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        with self.transaction(commit=True) as cursor:
-            cursor.executemany(statement, rows)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
-            yield
+            pooled = self.pool.get_connection()
+            try:
+                yield cast("_Pooled", pooled).raw
+            finally:
+                self.pool.put_connection(pooled)
         except (sqlite3.OperationalError, ConnectionUnavailableError) as error:
             raise Unavailable(f"Cannot use {self.path}: {error}.") from error
         except sqlite3.DatabaseError as error:
@@ -91,28 +60,60 @@ class SqliteDatabase(SQLiteDatastore):
                 cure = "It has been discarded, and will be built again at the next start."
             raise Damaged(f"{self.path} is damaged: {error}. {cure}") from error
 
+    @contextmanager
+    def _locked(self, connection: sqlite3.Connection, *, patient: bool) -> Iterator[None]:
+        connection.execute("BEGIN IMMEDIATE")
+        with self._deadman.armed() if self._deadman and not patient else nullcontext(), connection:
+            yield
+
+    @contextmanager
+    def _frozen(self, connection: sqlite3.Connection) -> Iterator[None]:
+        connection.execute("BEGIN")
+        with connection:
+            yield
+
+    def _rows(
+        self, connection: sqlite3.Connection, statement: str, parameters: Sequence[object]
+    ) -> list[Row]:
+        return connection.execute(statement, parameters).fetchall()
+
+    def _many(
+        self, connection: sqlite3.Connection, statement: str, rows: Iterable[Sequence[object]]
+    ) -> None:
+        connection.executemany(statement, rows)
+
+    def _each(
+        self, connection: sqlite3.Connection, statement: str, parameters: Sequence[object]
+    ) -> Iterator[Row]:
+        return connection.execute(statement, parameters)
+
+
+class _Pooled(SQLiteConnection):
+    def __init__(self, raw: sqlite3.Connection) -> None:
+        super().__init__(raw, max_age=None)
+        self.raw = raw
+
 
 class _Pool(SQLiteConnectionPool):
-    def __init__(self, path: Path, durable: bool) -> None:
+    def __init__(self, path: Path, wait_seconds: int, durable: bool) -> None:
         super().__init__(
-            db_name=path.as_uri(), pool_size=16, max_overflow=64, pool_timeout=LOCK_SECONDS
+            db_name=path.as_uri(), pool_size=16, max_overflow=64, pool_timeout=wait_seconds
         )
         self._synchronous = "FULL" if durable else "NORMAL"
 
     def _create_connection(self) -> SQLiteConnection:
         connection = sqlite3.connect(
-            self.db_name, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            self.db_name, self.pool_timeout, isolation_level=None, check_same_thread=False, uri=True
         )
-        connection.row_factory = sqlite3.Row
-        _switch_to_wal(connection)
+        _switch_to_wal(connection, self.pool_timeout)
         connection.execute(f"PRAGMA synchronous = {self._synchronous}")
         connection.execute("PRAGMA secure_delete = ON")
-        return SQLiteConnection(connection, max_age=None)
+        return _Pooled(connection)
 
 
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
+def _switch_to_wal(connection: sqlite3.Connection, wait_seconds: float) -> None:
     """When processes race to switch a new file, SQLite fails the losers without waiting."""
-    deadline = time.monotonic() + LOCK_SECONDS
+    deadline = time.monotonic() + wait_seconds
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -123,13 +124,29 @@ def _switch_to_wal(connection: sqlite3.Connection) -> None:
             time.sleep(0.01)
 
 
+class _Datastore(SQLiteDatastore):
+    """Has the recorder's statements join the database's transactions."""
+
+    def __init__(self, database: SqliteDatabase) -> None:
+        super().__init__(database.path.as_uri(), originator_id_type="text")
+        self._database = database
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        with self._database.joined() as connection:
+            cursor = connection.cursor()
+            cursor.row_factory = sqlite3.Row
+            yield SQLiteCursor(cursor)
+
+
 class SqliteRecorder(SQLiteApplicationRecorder):
     """Stores positions explicitly. The stock table's would be renumbered by a dump."""
 
     position_column = "rowid"  # the name by which the stock queries know it
 
     def __init__(self, database: SqliteDatabase) -> None:
-        super().__init__(database, "events")
+        super().__init__(_Datastore(database), "events")
+        self._database = database
 
     def construct_create_table_statements(self) -> list[str]:
         return [
@@ -143,7 +160,5 @@ class SqliteRecorder(SQLiteApplicationRecorder):
             "CREATE INDEX events_stream ON events (originator_id, rowid)",
         ]
 
-    def _insert_events(
-        self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **_: Any
-    ) -> None:
-        c.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", columns_of(stored_events))
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        self._database.defer(INSERT, *cast("Sequence[Row]", stored_events))

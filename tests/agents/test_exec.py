@@ -55,7 +55,7 @@ def test_an_agent_gets_a_brief_and_one_tool_and_its_token_goes_nowhere(served, s
     steps = {step["type"]: step["data"] for step in api.get(f"/runs/{run['id']}/timeline")["items"]}
     assert (run["status"], steps["run.checkpointed.v1"]["at"]) == ("failed", "before_end")
     assert steps["run.searched.v1"]["query"] == "bicycles"
-    assert steps["run.searched.v1"]["citations"][0] in seen["found"]
+    assert steps["run.searched.v1"]["given"]["citations"][0] in seen["found"]
     assert steps["run.input_prepared.v1"]["selection"] == steps["selection.recorded.v1"]["id"]
 
 

@@ -49,7 +49,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(
                 *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
                 *("--header", f"Authorization: Bearer {api.token}", "--checks", ",".join(CHECKS)),
                 *("--phases", "examples,fuzzing", "--max-examples", EXAMPLES, "--seed", "1"),
-                *("--suppress-health-check", "all"),
+                *("--suppress-health-check", "all", "--exclude-operation-id", "follow_events"),
             ],
             cwd=tmp_path,
             capture_output=True,

@@ -92,7 +92,7 @@ class Mapped:
     def __init__(self, store, repo, rev=None, **options):
         self.report = report = store.index(repo, rev, **options)
         self.origin = store, repo
-        index = store.services.index
+        index = store.services.derived.of(SCOPE).index
         indexed = index.map(SCOPE, report.repository, report.version)
         corpus = IndexedCorpus([indexed], store.services.blobs(SCOPE), index.word_vectors)
         nodes = [corpus.describe(node) for node in range(len(indexed.view))]

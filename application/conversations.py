@@ -1,0 +1,235 @@
+"""The inputs prepared for a person's own conversations. No role opens anybody else's."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from application.context import Context, Query, Request, Written
+from application.inputs import Measurable, measure
+from application.recorder import INPUTS_NOTE, LISTED_INPUTS
+from application.setting import changes_in
+from application.workspace import SALT_BYTES, Reading, Writing, reading, writing
+from domain import conversation, erasure, memory
+from domain.blob import Salted, to_blob
+from domain.card import WORK_ORDER
+from domain.configuration import STATION, WORKFLOW
+from domain.conversation import Opened, Partner, PrivateRecorded, ReplyInput
+from domain.errors import Conflict, Invalid, NotFound
+from domain.identity import Hash, Id
+from domain.run_events import Revision
+from domain.values import Count
+from domain.watch import Watch
+
+LISTED_CONVERSATIONS = 100
+
+
+class Conversation(Struct, frozen=True):
+    id: str
+    kind: Partner
+    subject: str | None
+    """The station, or the work order."""
+    position: int
+    opened_at: datetime
+
+
+class _Own(NamedTuple):
+    summary: Conversation
+    opening: Hash
+
+
+class OpenConversation(Request, frozen=True):
+    id: Id
+    kind: Partner = "manager"
+    subject: Id | None = None
+    """The station of a station's conversation, or the work order that is being planned."""
+
+
+def open_conversation(context: Context, request: OpenConversation) -> Conversation:
+    """Start a conversation that belongs to the token's subject."""
+    about: Any = {"station": STATION, "planning": WORK_ORDER}.get(request.kind)
+    with writing(context, request) as workspace:
+        if not (workspace.saved(about, request.subject or "") if about else not request.subject):
+            wanted = f"an existing {about.label}" if about else "nothing"
+            raise Invalid(f"For kind {request.kind!r}, `subject` must name {wanted}.")
+        if request.id not in _owned(context, workspace):
+            opened = Opened(request.id, request.kind, request.subject)
+            _record(workspace, conversation.index(context.caller.subject), opened)
+        summary = _own(context, workspace, request.id).summary
+    if (summary.kind, summary.subject) != (request.kind, request.subject):
+        raise Conflict(f"You already have a conversation {request.id!r}, about something else.")
+    return summary
+
+
+class ListConversations(Query, frozen=True):
+    kind: Partner | None = None
+    subject: Id | None = None
+
+
+class Conversations(Struct, frozen=True):
+    items: tuple[Conversation, ...]
+    older: int
+
+
+def list_conversations(context: Context, request: ListConversations) -> Conversations:
+    """List the caller's latest conversations, and count the older ones."""
+    every = (own.summary for own in reversed(_owned(context, reading(context, request)).values()))
+    found = [
+        one
+        for one in every
+        if request.kind in (None, one.kind) and request.subject in (None, one.subject)
+    ]
+    return Conversations(tuple(found[:LISTED_CONVERSATIONS]), len(found[LISTED_CONVERSATIONS:]))
+
+
+class GetConversation(Query, frozen=True):
+    id: Id
+
+
+class ConversationHistory(Struct, frozen=True):
+    conversation: Conversation
+    inputs: tuple[ReplyInput, ...]
+    older: int
+    inputs_note: str = INPUTS_NOTE
+
+
+def get_conversation(context: Context, request: GetConversation) -> ConversationHistory:
+    """List a conversation's latest prepared inputs, and count the older ones."""
+    workspace = reading(context, request)
+    own = _own(context, workspace, request.id)
+    hashes = _records(workspace, own)[::-1]
+    inputs = _read(workspace, hashes[:LISTED_INPUTS], ReplyInput).values()
+    return ConversationHistory(own.summary, tuple(inputs), len(hashes[LISTED_INPUTS:]))
+
+
+class Note(Struct, frozen=True):
+    id: str
+    version: int
+    text: str
+
+
+class Notes(Struct, frozen=True):
+    verdict: Literal["current", "retry"]
+    """`retry` means that memory has changed: do the step again with these notes."""
+    notes: tuple[Note, ...]
+    position: int
+
+
+class GetNotes(GetConversation, frozen=True):
+    since: Count | None = None
+    """The position of the notes that a step used, to ask whether its answer stands."""
+
+
+def get_notes(context: Context, request: GetNotes) -> Notes:
+    """Read the memory in force for the next step, or check that of the last."""
+    workspace = reading(context, request)
+    return _notes(workspace, _own(context, workspace, request.id).summary, request.since)
+
+
+class PrepareReply(Measurable, frozen=True, kw_only=True):
+    id: Id
+    reply: Id
+    since: Count
+    """The position of the notes that the request holds."""
+    fallback: bool = False
+
+
+class PreparedReply(Notes, frozen=True):
+    input: ReplyInput | None = None
+    request: dict[str, Any] | None = None
+
+
+def prepare_reply(context: Context, request: PrepareReply) -> PreparedReply:
+    """Fit and record one step's input, unless memory has changed since its notes were read."""
+    sized = measure(request)
+    with writing(context, request) as workspace:
+        own = _own(context, workspace, request.id)
+        notes = _notes(workspace, own.summary, request.since)
+        if notes.verdict == "retry":
+            return PreparedReply("retry", notes.notes, notes.position)
+        record = ReplyInput(
+            *(request.reply, request.step, request.model, request.fallback),
+            *(sized.hash, sized.size_bytes, sized.tokens),
+            messages=len(sized.request["messages"]) if sized.request else None,
+            dropped_messages=sized.dropped_messages,
+            memory=tuple(Revision(memory.MEMORY.name, one.id, one.version) for one in notes.notes),
+            position=workspace.position + 1,
+            time=workspace.time,
+        )
+        _record(workspace, conversation.stream(own.opening), record)
+    return PreparedReply("current", notes.notes, workspace.position, record, sized.request)
+
+
+class DeleteConversation(Request, frozen=True):
+    id: Id
+
+
+def delete_conversation(context: Context, request: DeleteConversation) -> Written:
+    """Erase a conversation's records, from the past too."""
+    with writing(context, request) as workspace:
+        own = _own(context, workspace, request.id)
+        hashes = [own.opening, *_records(workspace, own)]
+        blobs = workspace.services.blobs(conversation.private(workspace.scope))
+        blobs.erase(hashes)
+        workspace.actor = conversation.ACTOR
+        erased = [erasure.BlobsErased(one) for one in erasure.portions(hashes)]
+        workspace.append(conversation.stream(own.opening), erased)
+    blobs.scrub()
+    return Written(workspace.position)
+
+
+def _notes(workspace: Reading, about: Conversation, since: int | None) -> Notes:
+    scopes: list[tuple[memory.Level, str]] = [("workspace", workspace.scope.workspace)]
+    if about.kind == "station" and about.subject:
+        workflow = workspace.get(STATION, about.subject).workflow
+        scopes += [("factory", workspace.get(WORKFLOW, workflow).factory)]
+        scopes += [("workflow", workflow), ("station", about.subject)]
+    streams = [memory.stream(*scope) for scope in scopes]
+    ids = (id for stream in streams for id in workspace.load(memory.IN_FORCE, stream))
+    notes = tuple(
+        Note(id, workspace.revision(memory.MEMORY, id).version, note.text)
+        for id in ids
+        if (note := workspace.find(memory.MEMORY, id))
+    )
+    if since is not None and since > workspace.position:
+        raise Invalid(f"`since` is {since}, and the log has not come that far.")
+    changed = since is not None and changes_in(workspace, [Watch(one, since) for one in streams])
+    return Notes("retry" if changed else "current", notes, workspace.position)
+
+
+def _owned(context: Context, workspace: Reading) -> dict[str, _Own]:
+    index = conversation.index(context.caller.subject)
+    stubs = workspace.services.log.stream(workspace.scope, index, workspace.position)
+    openings = _read(workspace, [stub.event.record for stub in stubs], Opened)
+    return {
+        one.id: _Own(Conversation(one.id, one.kind, one.subject, stub.position, stub.time), hash)
+        for stub in stubs
+        if (one := openings.get(hash := stub.event.record))
+    }
+
+
+def _own(context: Context, workspace: Reading, id: str) -> _Own:
+    if (own := _owned(context, workspace).get(id)) is None:
+        raise NotFound("conversation", id)
+    return own
+
+
+def _records(workspace: Reading, own: _Own) -> list[Hash]:
+    stream = conversation.stream(own.opening)
+    stubs = workspace.services.log.stream(workspace.scope, stream, workspace.position)
+    return [stub.event.record for stub in stubs]
+
+
+def _read(workspace: Reading, hashes: Sequence[Hash], shape: Any) -> dict[Hash, Any]:
+    bodies = workspace.services.blobs(conversation.private(workspace.scope)).read(hashes)
+    decode = msgspec.json.Decoder(Salted[shape]).decode
+    return {hash: decode(bodies[hash]).value for hash in hashes if hash in bodies}
+
+
+def _record(workspace: Writing, stream: str, record: Opened | ReplyInput) -> None:
+    blob = to_blob(Salted(workspace.services.entropy(SALT_BYTES), record))
+    workspace.services.blobs(conversation.private(workspace.scope)).write([blob])
+    workspace.actor = conversation.ACTOR
+    workspace.append(stream, [PrivateRecorded(blob.hash)])

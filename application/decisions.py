@@ -1,0 +1,234 @@
+"""Evaluator slots and supervisor decisions. A reply counts only if nothing behind it changed."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from application.checkpoints import HandOff, hand_off, judge
+from application.context import Context, Query, Request
+from application.masking import masked
+from application.setting import Setting, changes_in, run_of
+from application.workspace import Reading, Writing, reading, writing
+from domain import run
+from domain.blob import Salted, from_blob
+from domain.card import ARTIFACT, COMMENT, TEMPLATE
+from domain.decision import (
+    Charge,
+    Decision,
+    DecisionChecked,
+    DecisionMade,
+    DecisionOpened,
+    DecisionStopped,
+    Judge,
+    Status,
+)
+from domain.delivery import PULL_REQUEST
+from domain.entity import Kind
+from domain.errors import Conflict, Forbidden, Invalid, NotFound
+from domain.identity import Hash, Id, short_id
+from domain.knowledge import SOURCE
+from domain.run import Run
+from domain.run_events import Checkpointed
+from domain.values import Name, Title, Value
+from domain.watch import Change, Watch
+
+Few = Annotated[tuple[Id, ...], Meta(max_length=100)]
+
+
+class Evidence(Value, frozen=True):
+    artifacts: Few = ()
+    comments: Few = ()
+    sources: Few = ()
+    pull_requests: Few = ()
+
+
+class DecisionState(Struct, frozen=True):
+    id: str
+    kind: Judge
+    worker: str
+    status: Status
+    action: str | None
+    changes: tuple[Change, ...]
+    """What stopped it or, while it is open, would."""
+    criteria: tuple[str, ...]
+    assignment: str
+    actions: tuple[str, ...]
+    fallback_of: str | None
+    position: int
+
+
+class OpenDecision(Request, frozen=True):
+    run: Id
+    kind: Judge
+    worker: Id | None = None
+    """By default the station's, or its crew's leader."""
+    id: Id | None = None
+    template: Id | None = None
+    """Its criteria come before those given here."""
+    frozen: bool = False
+    """Keep the template's criteria as they are now, whatever becomes of it."""
+    criteria: tuple[Title, ...] = ()
+    assignment: str = ""
+    actions: Annotated[tuple[Name, ...], Meta(min_length=1)] = ("approve", "reject")
+    evidence: Evidence = Evidence()
+    evidence_hash: Hash | None = None
+    """Of evidence that Satchel does not hold, such as a diff."""
+
+
+def open_decision(context: Context, request: OpenDecision) -> DecisionState:
+    """Note what an evaluator or a supervisor is about to be asked, and start watching it."""
+    with writing(context, request) as workspace:
+        found = run_of(context, workspace, request.run)
+        found.require_live(workspace.time)
+        setting = Setting.of(workspace, found)
+        worker = request.worker or setting.roster[0]
+        watches = [*setting.worker_watches(worker), *_evidence(setting, request.evidence)]
+        criteria = request.criteria
+        if request.template:
+            criteria = workspace.get(TEMPLATE, request.template).criteria + criteria
+            if not request.frozen:
+                watches.append(setting.watch(TEMPLATE, request.template, "criteria"))
+        charge = Charge(criteria, request.assignment, request.actions, request.evidence_hash)
+        id, kept = _new_id(workspace, found, request.id), workspace.keep(masked(charge))
+        opened = DecisionOpened(id, request.kind, worker, kept, tuple(watches))
+        workspace.append(run.stream(found.id), [opened])
+        return _state(context, workspace, found.id, id)
+
+
+def _evidence(setting: Setting, evidence: Evidence) -> list[Watch]:
+    named: list[tuple[Kind[Any], str]] = [
+        *((ARTIFACT, f"{setting.card_id}/{id}") for id in evidence.artifacts),
+        *((COMMENT, f"{setting.card_id}/{id}") for id in evidence.comments),
+        *((SOURCE, id) for id in evidence.sources),
+        *((PULL_REQUEST, id) for id in evidence.pull_requests),
+    ]
+    for kind, id in named:
+        if not setting.workspace.saved(kind, id):
+            raise Invalid(f"`evidence` names the {kind.label} {id!r}, and there is none.")
+    return [setting.watch(kind, id) for kind, id in named]
+
+
+def _new_id(workspace: Reading, found: Run, wanted: str | None) -> str:
+    if wanted in found.decisions:
+        raise Conflict(f"Run {found.id!r} already has a decision {wanted!r}.")
+    return wanted or f"dec-{short_id(found.id, workspace.position, length=10)}"
+
+
+class OfDecision(Request, frozen=True, kw_only=True):
+    """Whichever of the last four the harness holds itself, it gives again as they are now."""
+
+    run: Id
+    decision: Id
+    criteria: tuple[Title, ...] | None = None
+    assignment: str | None = None
+    actions: tuple[Name, ...] | None = None
+    evidence_hash: Hash | None = None
+
+
+class CheckDecision(OfDecision, frozen=True):
+    at: Id = "before_dispatch"
+
+
+def check_decision(context: Context, request: CheckDecision) -> DecisionState:
+    """Stop the decision for review if its job, worker, criteria, actions or evidence changed."""
+    with writing(context, request) as workspace:
+        if _holds(context, workspace, request):
+            workspace.append(
+                run.stream(request.run), [DecisionChecked(request.decision, request.at)]
+            )
+        return _state(context, workspace, request.run, request.decision)
+
+
+class FallBack(OfDecision, frozen=True):
+    id: Id | None = None
+
+
+def fall_back(context: Context, request: FallBack) -> DecisionState:
+    """Put the same question again under a new identity. The first reply can no longer be used."""
+    with writing(context, request) as workspace:
+        id = request.decision
+        if _holds(context, workspace, request):
+            found = run_of(context, workspace, request.run)
+            first, id = found.decisions[id].opened, _new_id(workspace, found, request.id)
+            again = DecisionOpened(
+                id, first.kind, first.worker, first.charge, first.watches, first.decision
+            )
+            workspace.append(run.stream(found.id), [again])
+        return _state(context, workspace, request.run, id)
+
+
+class Decide(OfDecision, frozen=True):
+    action: Name
+    workflow: Id | None = None
+    """Also hand the card off to this workflow, along a declared route."""
+    goal: str = ""
+
+
+def decide(context: Context, request: Decide) -> DecisionState:
+    """Use the reply, after one more check. A stopped decision neither approves nor routes."""
+    with writing(context, request) as workspace:
+        state = _state(context, workspace, request.run, request.decision)
+        if request.action not in state.actions:
+            raise Invalid(f"`action` must be one of {', '.join(state.actions)}.")
+        if state.action == request.action or not _holds(context, workspace, request):
+            return _state(context, workspace, request.run, request.decision)
+        made = DecisionMade(request.decision, request.action, request.workflow)
+        workspace.append(run.stream(request.run), [made])
+        if request.workflow:
+            route = HandOff(
+                request.run, request.workflow, request.goal, workspace=request.workspace
+            )
+            if denial := hand_off(context, route).reason:
+                raise Forbidden(f"The card cannot go to {request.workflow!r} ({denial}).")
+        return _state(context, Reading(context, request.workspace), request.run, request.decision)
+
+
+def _holds(context: Context, workspace: Writing, request: OfDecision) -> bool:
+    """Check the job and then the decision, and record a stop."""
+    found = run_of(context, workspace, request.run)
+    if (decision := decision_in(found, request.decision)).status == "stopped":
+        return False
+    decision.require_open()
+    changes = [*judge(workspace, found, Checkpointed("before_decision", "current")).changes]
+    changes += changes_in(workspace, decision.opened.watches)
+    charge = _charge(workspace, decision)
+    given = {name: masked(getattr(request, name)) for name in Charge.__struct_fields__}
+    if differ := tuple(n for n, value in given.items() if value not in (None, getattr(charge, n))):
+        here = workspace.position + 1, workspace.actor, workspace.time
+        changes.append(Change(run.stream(found.id), DecisionStopped.type(), differ, *here))
+    if changes:
+        named = tuple(dict.fromkeys(changes))[: run.NAMED_CHANGES]
+        workspace.append(run.stream(found.id), [DecisionStopped(request.decision, named)])
+    return not changes
+
+
+class GetDecision(Query, frozen=True):
+    run: Id
+    decision: Id
+
+
+def get_decision(context: Context, request: GetDecision) -> DecisionState:
+    """Read a decision, and what has changed under it, without checking it."""
+    return _state(context, reading(context, request), request.run, request.decision)
+
+
+def decision_in(found: Run, id: str) -> Decision:
+    if id not in found.decisions:
+        raise NotFound("decision", id)
+    return found.decisions[id]
+
+
+def _charge(workspace: Reading, decision: Decision) -> Charge:
+    return from_blob(workspace.blobs, decision.opened.charge, Salted[Charge]).value
+
+
+def _state(context: Context, workspace: Reading, run: str, id: str) -> DecisionState:
+    decision = decision_in(run_of(context, workspace, run), id)
+    opened, charge, changes = decision.opened, _charge(workspace, decision), decision.changes
+    if decision.status == "open":
+        changes = tuple(changes_in(workspace, opened.watches))
+    return DecisionState(
+        *(id, opened.kind, opened.worker, decision.status, decision.action, changes),
+        *(charge.criteria, charge.assignment, charge.actions, opened.fallback_of),
+        position=workspace.position,
+    )

@@ -1,0 +1,83 @@
+"""Gathering what the pack rule needs. The same setting and recipe always give the same pack."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from application.activity import activity, open_incidents
+from application.manifests import governing
+from application.readable import Readable
+from application.setting import Setting
+from domain.blob import Blob, to_blob
+from domain.card import WORK_ORDER
+from domain.pack import rule
+from domain.pack.query import Query
+from domain.pack.task import read_task
+from domain.run import Run
+from domain.run_events import MapPin
+from domain.selection import Choice, Order
+from projections.corpus import IndexedCorpus
+
+
+@dataclass(frozen=True)
+class Recipe:
+    agent: str
+    maps: tuple[MapPin, ...]
+    today: date
+    paths: tuple[str, ...]
+    budget_bytes: int
+    order: Order = "rule"
+    lead: tuple[str, ...] = ()
+    """The citations that a model put first."""
+
+    def ordered(self, order: Order, run: Run) -> "Recipe":
+        lead = run.reranked.chosen if run.reranked and order == "model" else ()
+        return replace(self, order=order, lead=lead)
+
+
+@dataclass(frozen=True)
+class Computed:
+    packed: rule.Packed
+    choice: Choice
+    readable: Readable
+    corpus: IndexedCorpus
+
+    @property
+    def block(self) -> str:
+        return self.packed.block
+
+    def blobs(self) -> list[Blob]:
+        """The choice, the framing, and the texts that Satchel wrote."""
+        generated = self.corpus.generated(self.choice.items)
+        return [to_blob(self.choice), to_blob(self.packed.framing), *generated]
+
+    def whole_bytes(self) -> int:
+        """The size of the files and sources that the items are from."""
+        texts = {item.blob for item in self.choice.items if item.blob and item.shown}
+        return sum(len("\n".join(self.corpus.lines(text)).encode()) for text in texts)
+
+
+def compute(setting: Setting, recipe: Recipe) -> Computed:
+    today, paths = recipe.today, recipe.paths
+    readable = Readable(setting, recipe.agent, recipe.maps, today, recipe.order != "baseline")
+    corpus, task, library = readable.corpus(), task_of(setting), readable.library
+    incidents = list(open_incidents(setting.workspace, today, corpus.generate))
+    query = Query(
+        *(read_task(*task), today, paths, activity(setting, today), incidents),
+        pages=governing(library, "\n".join(task), paths),
+        withdrawn=library.withdrawn,
+        lead=recipe.lead,
+    )
+    packed = rule.pack(corpus, query, recipe.budget_bytes, corpus.lines)
+    return Computed(packed, Choice(packed.candidates, paths), readable, corpus)
+
+
+def task_of(setting: Setting) -> tuple[str, str]:
+    """The card's title, and the rest of its words and its work order's."""
+    card, order = setting.card, setting.workspace.find(WORK_ORDER, setting.card.work_order)
+    texts = [
+        card.description,
+        *(value for _, value in sorted(card.fields.items()) if isinstance(value, str)),
+        *(item.text for item in card.checklist),
+        *((order.title, order.description) if order else ()),
+    ]
+    return card.title, "\n".join(texts)

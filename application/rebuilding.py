@@ -1,0 +1,138 @@
+"""Building the read models again from the log and the blobs, beside the live ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from application import inventory
+from application.context import Context, Services
+from application.verification import require_whole_organization
+from application.workspace import Reading
+from domain.configuration import REPOSITORY, WORKSPACE
+from domain.errors import Erased
+from domain.events import decode
+from domain.knowledge import COLLECTION
+from domain.run_events import MapPin
+from domain.values import Value
+from projections.audit import Table, differing, fingerprints
+from projections.derived import Models
+from projections.pull import pull
+from projections.sql_model import SqlModel
+
+LISTED_DIFFERENCES = 100
+
+
+class Rebuild(Value, frozen=True):
+    pass
+
+
+class Difference(Struct, frozen=True):
+    model: str
+    workspace: str
+    what: str
+
+
+class Rebuilt(Struct, frozen=True):
+    organization: str
+    position: int
+    identical: bool
+    differences: tuple[Difference, ...]
+    """At most the first hundred."""
+
+
+def audit_read_models(context: Context, request: Rebuild) -> Rebuilt:
+    """Build every read model afresh, and name any way in which the live one differs."""
+    return _rebuild(context, mend=False)
+
+
+def rebuild_read_models(context: Context, request: Rebuild) -> Rebuilt:
+    """Build every read model afresh, and replace whatever differs in the live one."""
+    return _rebuild(context, mend=True)
+
+
+def _rebuild(context: Context, *, mend: bool) -> Rebuilt:
+    require_whole_organization(context)
+    services, organization = context.services, context.caller.organization
+    head, found = services.log.head(), []
+    with services.scratch() as database:
+        for live in (services.catalog, services.history):
+            found += _compare(
+                services, organization, live, type(live)(services.log, database), mend
+            )
+    for name in services.catalog.subjects(organization, head, WORKSPACE.name):
+        workspace = Reading(context, name)
+        if differences := list(_compare_arrays(workspace)):
+            found += differences
+            if mend:
+                services.derived.discard(workspace.scope)
+    return Rebuilt(organization, head, not found, tuple(found[:LISTED_DIFFERENCES]))
+
+
+def _compare(
+    services: Services, organization: str, live: SqlModel, fresh: SqlModel, mend: bool
+) -> list[Difference]:
+    """The live model is held up only while its wrong rows are replaced."""
+
+    def build(until: int) -> None:
+        for page in inventory.pages(services, organization, fresh.cursor(), until):
+            with fresh.turn():
+                fresh.consume([decode(link.state) for link in page])
+
+    pairs = [
+        (Table(live.database, name, organization), Table(fresh.database, name, organization))
+        for name in live.tables
+    ]
+    pull(services.log, live, services.log.head())
+    found: list[Difference] = []
+    wrong = []
+    with live.database.snapshot():
+        sums = [table.sums() for table, _ in pairs]
+        position = live.cursor()
+    build(position)
+    for (table, model), seen in zip(pairs, sums, strict=True):
+        if stretches := differing(seen, model.sums()):
+            wrong.append((table, model, stretches))
+    if wrong:
+        build(live.cursor())
+        with live.turn():
+            build(live.cursor())
+            for table, model, stretches in wrong:
+                found += _named(live.name, table, model, stretches[:1])
+                if mend:
+                    table.copy(model, stretches)
+    return found
+
+
+def _named(model: str, live: Table, fresh: Table, stretches: Sequence[int]) -> Iterator[Difference]:
+    had, due = (Counter(table.rows(stretches)) for table in (live, fresh))
+    for verb, rows in (("wrongly has", had - due), ("lacks", due - had)):
+        for _, workspace, position, *values in rows:
+            what = f"{live.name} {verb} the row of position {position}: {values!r:.300}"
+            yield Difference(model, workspace, what)
+
+
+def _compare_arrays(workspace: Reading) -> Iterator[Difference]:
+    """Every ref's current map, and every collection."""
+    services, today = workspace.services, workspace.time.date()
+    pins = {
+        MapPin(entry.id, version)
+        for entry in workspace.entries(REPOSITORY)
+        for version in services.catalog.refs(*workspace.at, entry.id).values()
+    }
+    parts: list[tuple[str, list[MapPin], list[str]]] = [
+        (f"map {pin.repository}@{pin.version[:12]}", [pin], []) for pin in sorted(pins)
+    ]
+    parts += [(f"collection {one.id}", [], [one.id]) for one in workspace.entries(COLLECTION)]
+
+    def prints(models: Models, maps: list[MapPin], collections: list[str]) -> dict[str, object]:
+        library = models.libraries.at(*workspace.at, maps, collections, today)
+        hashes = {name: hash for view in library.views for name, hash in fingerprints(view).items()}
+        return {"pages": library.wiki.pages, **hashes}
+
+    for name, maps, collections in parts:
+        with services.derived.afresh(workspace.scope) as fresh, suppress(Erased):
+            had, due = (prints(models, maps, collections) for models in (workspace.derived, fresh))
+            for part in (part for part in due if had.get(part) != due[part]):
+                yield Difference("search_and_graph", workspace.scope.workspace, f"{part} of {name}")

@@ -1,0 +1,78 @@
+"""One judgment asked of an evaluator or a supervisor, and whether its reply may still be used."""
+
+from collections.abc import Mapping
+from typing import Literal, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.errors import Conflict
+from domain.identity import Hash
+from domain.log import Event
+from domain.watch import Change, Watch
+
+Judge = Literal["evaluator", "supervisor"]
+Status = Literal["open", "made", "stopped", "replaced"]
+
+
+class Charge(Struct, frozen=True):
+    """What the judge is asked. It is typed by people, and so is kept in a blob."""
+
+    criteria: tuple[str, ...]
+    assignment: str
+    actions: tuple[str, ...]
+    evidence_hash: Hash | None
+
+
+class DecisionOpened(Event, frozen=True, tag="decision.opened.v1"):
+    decision: str
+    kind: Judge
+    worker: str
+    charge: Hash
+    watches: tuple[Watch, ...]
+    fallback_of: str | None = None
+
+
+class DecisionChecked(Event, frozen=True, tag="decision.checked.v1"):
+    decision: str
+    at: str
+
+
+class DecisionStopped(Event, frozen=True, tag="decision.stopped.v1"):
+    decision: str
+    changes: tuple[Change, ...]
+
+
+class DecisionMade(Event, frozen=True, tag="decision.made.v1"):
+    decision: str
+    action: str
+    workflow: str | None = None
+
+
+DecisionEvent = DecisionOpened | DecisionChecked | DecisionStopped | DecisionMade
+
+
+class Decision(Struct, frozen=True):
+    opened: DecisionOpened
+    status: Status = "open"
+    changes: tuple[Change, ...] = ()
+    action: str | None = None
+
+    def require_open(self) -> None:
+        if self.status != "open":
+            raise Conflict(f"Decision {self.opened.decision!r} is {self.status}, no longer open.")
+
+
+def evolve(decisions: Mapping[str, Decision], event: DecisionEvent) -> Mapping[str, Decision]:
+    match event:
+        case DecisionOpened(id, fallback_of=first):
+            replaced = {first: replace(decisions[first], status="replaced")} if first else {}
+            return {**decisions, **replaced, id: Decision(event)}
+        case DecisionChecked():
+            return decisions
+        case DecisionStopped(id, changes):
+            return {**decisions, id: replace(decisions[id], status="stopped", changes=changes)}
+        case DecisionMade(id, action):
+            return {**decisions, id: replace(decisions[id], status="made", action=action)}
+        case _:
+            assert_never(event)

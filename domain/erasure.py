@@ -1,0 +1,34 @@
+"""Taking text out of a store whose events never change."""
+
+from collections.abc import Collection, Iterator
+
+from domain.identity import Hash
+from domain.log import Event
+
+STREAM = "erasure"
+"""Whatever a workspace's caches hold from before this stream's last event is thrown away."""
+BLOBS_PER_EVENT = 1000
+
+
+class BlobsErased(Event, frozen=True, tag="blobs.erased.v1"):
+    """These can never be stored again."""
+
+    blobs: tuple[Hash, ...]
+
+
+class BlobsFreed(Event, frozen=True, tag="blobs.freed.v1"):
+    """These were derived from what was erased, or only took up room.
+
+    The same content may be stored again.
+    """
+
+    blobs: tuple[Hash, ...]
+
+
+ErasureEvent = BlobsErased | BlobsFreed
+
+
+def portions(blobs: Collection[Hash]) -> Iterator[tuple[Hash, ...]]:
+    ordered = tuple(sorted(blobs))
+    for start in range(0, len(ordered), BLOBS_PER_EVENT):
+        yield ordered[start : start + BLOBS_PER_EVENT]

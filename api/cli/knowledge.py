@@ -23,6 +23,7 @@ from api.settings import read_settings
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.pack.block import one_line
+from domain.wiki.page import slug
 
 if TYPE_CHECKING:
     from api.corpus import Corpus
@@ -63,6 +64,7 @@ def ingest(
     """
     from api.ingest import Ingestion
 
+    kind = kind and slug(kind)
     with desk(workspace, server) as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
         name = at.name(checkout) if checkout else None

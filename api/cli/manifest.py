@@ -73,6 +73,7 @@ def manifest(
 
     settings, day = read_settings(), today.date() if today else None
     text = text_argument(task, "The task", settings)
+    project = project and printable(project)
     request = manifests.GetManifest(text, tuple(map(printable, paths or ())), project, max)
     ask = manifests.ask_of(request, settings.limits)
     checkout = checkout_around(settings, repo)

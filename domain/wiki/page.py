@@ -109,7 +109,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
     @property
     def stem(self) -> str:
-        return stem_of(name_of(self.path)).lower()
+        name = name_of(self.path).lower()
+        return name[:-3] if name.endswith(".md") else stem_of(name)
 
     @property
     def folders(self) -> list[str]:

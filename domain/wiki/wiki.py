@@ -86,7 +86,7 @@ class Wiki:
     def _by_name(self) -> dict[str, list[Page]]:
         named = defaultdict(list)
         for page in self.pages:
-            for name in set(map(slug, filter(None, (page.stem, page.id, *page.aliases)))):
+            for name in set(map(slug, (page.stem, page.id, *page.aliases))) - {""}:
                 named[name].append(page)
         return dict(named)
 

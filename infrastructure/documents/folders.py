@@ -34,7 +34,8 @@ def walk(root: Path) -> Iterator[Found]:
         return None
 
     by_git = [] if is_corpus(corpus_in(root), signs=2) else [".gitignore"]
-    rules, folders = IgnoreRules([*by_git, SATCHEL_IGNORE], rules_at), [""]
+    rule_files = [*by_git, SATCHEL_IGNORE]
+    rules, has_rules, folders = IgnoreRules(rule_files, rules_at), False, [""]
     while folders:
         folder = folders.pop()
         try:
@@ -42,9 +43,12 @@ def walk(root: Path) -> Iterator[Found]:
         except OSError:
             yield Found(folder, Reason.UNREADABLE)
             continue
+        has_rules |= any(child.name in rule_files for child in children)
         for child in (child for child in children if not child.name.startswith(".")):
             path, is_folder = folder + child.name, child.is_dir(follow_symlinks=False)
-            if child.name in NEVER_SOURCE or rules.ignores(path, is_folder=is_folder):
+            if child.name in NEVER_SOURCE or (
+                has_rules and rules.ignores(path, is_folder=is_folder)
+            ):
                 yield Found(path, Reason.IGNORED)
             elif is_folder:
                 folders.append(f"{path}/")

@@ -33,6 +33,8 @@ def convert(suffix: str, data: bytes, limits: Limits) -> Converted:
         converted = CONVERTERS.get(suffix, _text)(data, limits)
     except Refusal:
         raise
+    except RecursionError:
+        raise Invalid("its elements are nested too deeply") from None
     except Exception as error:  # the libraries answer a damaged file with almost anything
         raise Invalid(f"it is damaged, or is no {suffix} file ({error!s:.200})") from error
     limits.check("document_bytes", "its text", len(converted.text.encode()))
@@ -53,7 +55,7 @@ def _html(data: bytes, limits: Limits) -> Converted:
     is_declared = EncodingDetector.find_declared_encoding(data, is_html=True)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it remarks on XHTML, and on text that looks like a URL
-        soup = BeautifulSoup(data if is_declared else _text(data, limits).text, "html.parser")
+        soup = BeautifulSoup(data if is_declared else _text(data, limits).text, "lxml")
     title = " ".join(soup.title.extract().get_text().split()) if soup.title else ""
     for element in soup.select(_FURNITURE):
         element.extract()

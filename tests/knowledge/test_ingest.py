@@ -119,6 +119,17 @@ def test_what_cannot_be_read_is_reported_by_file_and_cause_and_the_rest_goes_in(
     }
 
 
+def test_html_that_never_closes_its_tags_is_read_to_the_end_or_refused(store, docs):
+    docs.write(
+        {"flat.html": "<p>filler" * 2000 + "<p>herons", "deep.html": "<div>" * 5000 + "pike"}
+    )
+
+    [problem] = ingest(store, docs.path).problems
+
+    assert problem.reason == "its elements are nested too deeply"
+    assert [path for path, *_ in found(store, "herons")] == ["docs/flat.html"]
+
+
 def test_a_file_that_can_no_longer_be_read_stops_being_delivered(store, docs):
     ingest(store, docs.write({"a.pdf": pdf("herons")}).path)
     ingest(store, docs.write({"a.pdf": pdf("pike", password="sesame")}).path)

@@ -24,6 +24,7 @@ from infrastructure.documents import folders, graphify
 from infrastructure.documents.formats import MARKDOWN
 from infrastructure.repository.checkout import printable
 from infrastructure.repository.git import Git
+from projections.derived import FROM_FILES
 from projections.library import remembered
 
 
@@ -44,7 +45,8 @@ class Corpus:
                 keyed[key] = printable(path), data
         with suppress(OSError):  # the cache is in there, and is nobody else's to read
             self._settings.home.mkdir(0o700, parents=True, exist_ok=True)
-        pages = remembered(open_cache(self._settings), ("corpus", self.root), keyed, self._parse)
+        cache = open_cache(self._settings).named(FROM_FILES)
+        pages = remembered(cache, ("corpus", self.root), keyed, self._parse)
         return Wiki(pages, today or datetime.now(UTC).date())
 
     def receipts(self) -> dict[str, str]:

@@ -24,6 +24,7 @@ from infrastructure.documents.formats import Converted
 from infrastructure.repository.checkout import printable
 from infrastructure.repository.git import Git
 from projections.arrays import packed, unpacked
+from projections.derived import FROM_FILES
 
 BATCH_CHARACTERS = 2_000_000
 BATCH_SOURCES = 500
@@ -181,7 +182,8 @@ class Ingestion:
         data = folders.read_bytes(file, limits)
         if suffix not in formats.CONVERTERS:
             return _masked(formats.convert(suffix, data, limits))
-        cache, key = open_cache(self.desk.settings), f"converted-{digest(data)}{suffix}"
+        cache = open_cache(self.desk.settings).named(FROM_FILES)
+        key = f"converted-{digest(data)}{suffix}"
         if arrays := cache.get(key):
             return unpacked(arrays["text"], Converted)
         converted = _masked(formats.convert(suffix, data, limits))

@@ -91,6 +91,7 @@ def free_blobs(workspace: Writing, hashes: set[Hash], *, dry_run: bool) -> int:
 
 def clear_traces(workspace: Reading) -> None:
     workspace.services.derived.forget_erased(workspace.scope)
+    workspace.services.derived.forget_files()
     workspace.blobs.scrub()
 
 

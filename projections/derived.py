@@ -15,6 +15,8 @@ from projections.library import Libraries
 from projections.sql_model import FOREVER
 
 WARM_WORKSPACES = 16
+FROM_FILES = "files."
+"""Names the cache of what was read from files on this machine, for whichever workspace."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Derived:
 
     def forget_erased(self, scope: Scope) -> None:
         self._caches.discard(_name(scope), but=_name(scope, self._era(scope)))
+
+    def forget_files(self) -> None:
+        self._caches.discard(FROM_FILES)
 
     def discard(self, scope: Scope) -> None:
         self._caches.discard(_name(scope))

@@ -4,6 +4,7 @@ import pytest
 
 from api.desk import open_checkout
 from application.citations import OpenCitation, open_citation
+from application.erasing import Erase, erase
 from tests.knowledge.support import EXAMPLE, ingest, page, stems
 from tests.support import TODAY, Repo
 
@@ -132,3 +133,12 @@ def test_receipts_threads_and_lint_are_there_over_http(api):
     assert [(one["path"], one["line"]) for one in api.post("/lint")["findings"]] == [("bad", 2)]
     assert saved["warnings"][0].endswith("it will not be delivered")
     assert "one folder" in api.refusal(422, "POST", "/manifest", task=TASK, project="../x")
+
+
+def test_an_erased_decision_record_governs_nothing(store, shop):
+    shop.write({"docs/adr/refresh-token.md": adr("Rotate the refresh token", "Accepted")})
+    assert pages_in(store.pack(shop, TASK))
+
+    store.call(erase, Erase(repository="shop", path="docs/adr/refresh-token.md"))
+
+    assert pages_in(store.pack(shop, TASK)) == []

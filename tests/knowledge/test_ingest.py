@@ -1,6 +1,8 @@
 import pytest
 
+from api.corpus import Corpus
 from api.ingest import Ingestion
+from application.erasing import Erase, erase
 from domain.errors import NotFound
 from domain.limits import Limits
 from tests.knowledge.support import docx, ingest, page, pdf
@@ -177,3 +179,14 @@ def test_a_page_has_its_corpus_path_from_wherever_it_is_ingested(store, tmp_path
     for named in (fabric.path / "corpus" / path, fabric.path):
         ingest(store, named)
         assert [one.path for one in store.desk.manifest(None, "token").selected] == [path]
+
+
+def test_an_erasure_also_clears_what_was_remembered_of_the_files(store, docs):
+    docs.write({"a.pdf": pdf("Quillfeather"), "b.md": page("pattern", "Quillfeather")})
+    ingest(store, docs.path)
+    Corpus(docs.path, store.settings).wiki(None)
+
+    store.call(erase, Erase(containing="Quillfeather"))
+
+    cached = b"".join(path.read_bytes() for path in (store.home / "cache/arrays").iterdir())
+    assert b"Quillfeather" not in cached

@@ -41,7 +41,8 @@ def embed(word_vectors: WordVectors, texts: Sequence[tuple[str, ...]]) -> Vector
 
 
 def cosines(vectors: Vectors, query: Vectors) -> Floats:
-    # The largest possible sum is below 2**24, so float32 holds it exactly.
+    # The largest possible sum is below 2**24, so float32 holds it exactly. `@` would wake BLAS's
+    # threads, which then spin for longer than the whole pack takes.
     rows, other = vectors.astype(np.float32), query.astype(np.float32)
-    squares = np.einsum("ij,ij->i", rows, rows).astype(float) * float(other @ other)
-    return np.asarray((rows @ other) / np.maximum(np.sqrt(squares), 1))
+    squares = np.einsum("ij,ij->i", rows, rows).astype(float) * float(np.square(other).sum())
+    return np.asarray(np.einsum("ij,j->i", rows, other) / np.maximum(np.sqrt(squares), 1))

@@ -9,7 +9,7 @@ class Purpose(IntEnum):
     TEST = 1
     PROSE = 2
     SAMPLE = 3
-    """Examples, benchmarks and other people's code."""
+    """Examples, benchmarks, build output and other people's code."""
     DATA = 4
     """Translations, snapshots, pictures and tables: many words, seldom the place to work."""
     OTHER = 5
@@ -33,7 +33,7 @@ _TEST = re.compile(
 )
 _SAMPLE = re.compile(
     r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
-    r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules)/"
+    r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules|dist)/"
 )
 _JVM_PACKAGE = re.compile(r"(src/\w+/(?:java|kotlin|scala)/).*/")
 """`com/example` is a name, and says nothing of what a file is for."""

@@ -65,10 +65,10 @@ def terms_of(token: str) -> tuple[str, ...]:
     """The stem of each word that says something and, for a compound, of the whole as well."""
     words = words_of(token)
     whole = ["".join(words)] if len(words) > 1 and token.isascii() else []
-    return tuple(map(_stem, filter(_says_something, (*words, *whole))))
+    return tuple(map(_stem, filter(says_something, (*words, *whole))))
 
 
-def _says_something(word: str) -> bool:
+def says_something(word: str) -> bool:
     if word.isdigit():
         return 3 <= len(word) <= 4  # status and error codes
     return word not in STOP_WORDS and (len(word) > 1 or not word.isascii())

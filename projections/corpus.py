@@ -1,7 +1,7 @@
 """Maps, sources and added nodes read as one corpus, which is what the pack rule queries."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from projections.graph.bridges import Bridge, Bridges
 from projections.graph.chart import NOWHERE
 from projections.index import Indexed
 from projections.pages import Pages
-from projections.search.bm25 import bm25, rarity
+from projections.search.bm25 import bm25
 from projections.search.meaning import WordVectors, cosines, embed
 from projections.search.postings import Hits
 from projections.subjects import (
@@ -59,16 +59,6 @@ class IndexedCorpus:
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
         return bm25(self._hits(field, list(terms)), weights, self._lengths(field))
-
-    def rarity(self, terms: Sequence[str]) -> Floats:
-        hits = self._hits(Field.FILE_TEXT, terms)
-        is_held = np.bincount(hits.term, minlength=len(terms)) > 0
-        return rarity(hits, len(terms), self._lengths(Field.FILE_TEXT)) * is_held
-
-    def coverage(self, terms: Sequence[str]) -> float:
-        files = self._hits(Field.FILE_TEXT, terms).row
-        held = np.bincount(files[~np.isin(self.nodes.purpose[files], (Purpose.TEST, Purpose.DATA))])
-        return int(held.max(initial=0)) / max(len(terms), 1)
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         return self._hits(field, terms)[:2]
@@ -136,6 +126,7 @@ class IndexedCorpus:
             for it in one.view.chart.pages[local]
         ]
 
+    @cached_property
     def changes(self) -> Changes:
         first_commit = offsets_of([len(one.commits) for one in self._maps]).tolist()
         tables = [

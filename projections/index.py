@@ -77,16 +77,12 @@ class Index:
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
             self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
-        return Indexed(
-            repository, view, Commits(history, view.paths, view.file_nodes), self._facts(scope)
-        )
+        return Indexed(repository, view, Commits(history, view), self._facts(scope))
 
     def _shelf(self, scope: Scope, name: str, files: tuple[File, ...]) -> Indexed:
         """Documents from outside any repository, in the order of their ids."""
         view = self._view(scope, f"shelf/{name}", files, lambda: files, lambda _: Purpose.KNOWLEDGE)
-        return Indexed(
-            None, view, Commits(commits.index([]), view.paths, view.file_nodes), self._facts(scope)
-        )
+        return Indexed(None, view, Commits(commits.index([]), view), self._facts(scope))
 
     def _facts(self, scope: Scope) -> Callable[[Hash | None], Facts]:
         """What it remembers lasts only as long as the view that it serves."""

@@ -24,8 +24,6 @@ class Field(StrEnum):
     """A way in which nodes are indexed."""
 
     FILE_TEXT = "file_text"
-    FILE_NAMES = "file_names"
-    """The words of the names that a file defines."""
     PATH_WORDS = "path_words"
     PART_TEXT = "part_text"
     """The words of a part, less those of the parts within it."""
@@ -114,6 +112,8 @@ class Changes(NamedTuple):
     commit: Ints
     time: Ints
     is_revert: Bools
+    share: Floats
+    """A commit says less of any one file the more source files it touched."""
 
 
 class Corpus(Protocol):
@@ -126,12 +126,6 @@ class Corpus(Protocol):
 
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         """Each node's BM25 score."""
-
-    def rarity(self, terms: Sequence[str]) -> Floats:
-        """Each term's inverse frequency among files, or 0 if none holds it."""
-
-    def coverage(self, terms: Sequence[str]) -> float:
-        """The most of these terms that any one file holds, from 0 to 1. Tests and data aside."""
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         """Every pair of a term's index and a node that holds that term."""
@@ -160,6 +154,7 @@ class Corpus(Protocol):
     def sections(self, node: int) -> Sequence[tuple[Subject, Hash | None]]:
         """The generated page of a module or a service, each section with what it quotes."""
 
+    @property
     def changes(self) -> Changes: ...
 
     def match_commits(self, terms: Mapping[str, float]) -> Floats:

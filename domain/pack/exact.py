@@ -4,12 +4,13 @@ import numpy as np
 
 from domain.pack.corpus import Floats, Ints
 
-_GRAIN = 2.0**20
+_COARSE = 2.0**32
+"""A float this large has no room for less than a grain of 2**-20."""
 
 
 def total(index: Ints, values: Floats, size: int) -> Floats:
     """Sum the values by index. They are made whole grains first, so no sum is ever rounded."""
-    return np.bincount(index, np.rint(values * _GRAIN) / _GRAIN, size).astype(float, copy=False)
+    return np.bincount(index, values + _COARSE - _COARSE, size).astype(float, copy=False)
 
 
 def greatest(index: Ints, values: Floats, size: int) -> Floats:

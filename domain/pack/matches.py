@@ -1,15 +1,17 @@
 """What the words of a task, and the things that it points at, say of each node."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from domain.pack import landmarks, mentions
 from domain.pack import weights as w
-from domain.pack.corpus import Corpus, Field, Floats, Ints, Nodes, is_part
+from domain.pack.corpus import Corpus, Field, Floats, Ints, Shape
+from domain.pack.exact import total
 from domain.pack.query import Query
 from domain.pack.scoring import Signals
-from domain.pack.task import Task
+from domain.paths import Purpose
 
 Terms = dict[str, float]
 
@@ -22,29 +24,28 @@ class Matches(NamedTuple):
     of_files: Signals
     of_parts: Signals
 
-    @property
-    def pointed_at(self) -> Floats:
-        """How surely the task names each symbol, or has it in a stack trace."""
-        parts = self.of_parts
-        return parts[w.NAMED] + parts[w.NAMED_IN_TITLE] + parts[w.IN_TRACE]
-
-    def parts(self, nodes: Nodes) -> Ints:
-        """Those that match in any way, or whose file is pointed at."""
-        pointers = (w.PATH_GIVEN, w.WORKED_ON, w.PATH_MENTIONED, w.PATH_WORDS)
-        files = np.any([self.of_files[signal] > 0 for signal in pointers], axis=0)
-        parts = np.any([values > 0 for values in self.of_parts.values()], axis=0)
-        return np.flatnonzero((parts | files[nodes.file]) & is_part(nodes.shape))
-
 
 def find(corpus: Corpus, query: Query) -> Matches:
     task = query.task
-    terms = _telling(corpus, task)
-    naming = task.compounds | terms
+    heaviest = sorted(task.text, key=lambda term: -task.text[term])[: w.TERMS_WEIGHED]
+    weighed = task.compounds | {term: task.text[term] for term in heaviest}
+    term, file = corpus.holders(Field.FILE_TEXT, list(weighed))
+    holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
+    files = int(np.count_nonzero(corpus.nodes.shape == Shape.FILE))
+
+    def telling(term: str) -> float:
+        return task.text[term] * math.log((files + 1) / holders[term])
+
+    # The rest add noise, and the commonest take longest to look up.
+    chosen = sorted(filter(holders.get, heaviest), key=telling, reverse=True)[: w.TERMS_MATCHED]
+    terms = {term: task.text[term] for term in chosen}
+    rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
+    naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
     named, in_title = mentions.named(corpus, task.names), mentions.named(corpus, task.title_names)
     of_files: Signals = {
         w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title),
         w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms),
-        w.FILE_NAMES: corpus.match(Field.FILE_NAMES, terms),
+        w.FILE_RARE: _shared_out(corpus, weighed, term, file),
         w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title),
         w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming),
         w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths),
@@ -54,10 +55,11 @@ def find(corpus: Corpus, query: Query) -> Matches:
     of_parts = {
         w.TITLE: corpus.match(Field.PART_TEXT, task.title),
         w.TEXT: corpus.match(Field.PART_TEXT, terms),
+        w.RARE: _shared_out(corpus, rare, *corpus.holders(Field.PART_TEXT, list(rare))),
+        w.NAME_TITLE: corpus.match(Field.PART_NAME, task.title),
         w.NAME_WORDS: corpus.match(Field.PART_NAME, naming),
         w.NAMED: named,
         w.NAMED_IN_TITLE: in_title,
-        w.OWNER_NAMED: (named + in_title)[corpus.nodes.parent] / 2,
         w.IN_TRACE: mentions.traced(corpus, task.frames),
         w.QUOTED: mentions.quoted(corpus, task.phrases),
         w.ROUTED: landmarks.handlers(corpus, task.routes),
@@ -65,9 +67,10 @@ def find(corpus: Corpus, query: Query) -> Matches:
     return Matches(terms, of_files, of_parts)
 
 
-def _telling(corpus: Corpus, task: Task) -> Terms:
-    """The rest add noise, and the commonest take longest to look up."""
-    heaviest = sorted(task.text, key=lambda term: -task.text[term])[: w.TERMS_WEIGHED]
-    rarity = dict(zip(heaviest, corpus.rarity(heaviest).tolist(), strict=True))
-    chosen = sorted(filter(rarity.get, heaviest), key=lambda term: -rarity[term] * task.text[term])
-    return {term: task.text[term] for term in chosen[: w.TERMS_MATCHED]}
+def _shared_out(corpus: Corpus, terms: Terms, term: Ints, node: Ints) -> Floats:
+    """Each term's weight, shared among the code that holds it. BM25 gives the rarest too little."""
+    in_source = corpus.nodes.purpose.take(node) == Purpose.SOURCE
+    term, node = term[in_source], node[in_source]
+    holders = np.maximum(np.bincount(term, minlength=len(terms)), 1)
+    worth = np.fromiter(terms.values(), float) / np.sqrt(holders * np.sqrt(holders))
+    return total(node, worth.take(term), len(corpus.nodes.shape))

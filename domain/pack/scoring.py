@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from domain.pack.candidate import Candidate, Subject
 from domain.pack.corpus import Bools, Floats, Ints
-from domain.pack.weights import EXACT, OUTSIDE_SOURCE, RELATIVE, Signal
+from domain.pack.weights import EXACT, OUTSIDE_SOURCE, RELATIVE, SURE_MENTION, Signal
 from domain.paths import Purpose
 
 Signals = dict[Signal, Floats]
@@ -50,7 +50,7 @@ def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]
     values = np.array([signals[signal] for signal in order]).T
     shares = np.rint(values * [1000 * signal.weight for signal in order])
     # An exact mention explains more than a larger share of loose matches does.
-    is_exact = (values >= 0.5) & [signal in EXACT for signal in order]
+    is_exact = (values >= SURE_MENTION) & [signal in EXACT for signal in order]
     claims = (shares + is_exact * 1e6) * [bool(signal.reason) for signal in order]
     names = [signal.name for signal in order]
     return [

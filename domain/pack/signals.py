@@ -7,11 +7,11 @@ import numpy as np
 from domain import words
 from domain.pack import history, matches, priors
 from domain.pack import weights as w
-from domain.pack.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, Shape, is_part
+from domain.pack.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, is_part
 from domain.pack.exact import best, greatest, saturate
 from domain.pack.query import Query
 from domain.pack.scoring import Signals, gathered, score
-from domain.pack.walk import users, walk
+from domain.pack.walk import around, walk
 from domain.paths import Purpose
 
 
@@ -27,50 +27,58 @@ class Measures(NamedTuple):
 def measure(corpus: Corpus, query: Query) -> Measures:
     """Match the task to find seeds, walk from them, and measure the best of both in full."""
     nodes = corpus.nodes
-    found = matches.find(corpus, query)
-    pool = _shortlist(nodes, found)
+    terms, of_files, of_parts = matches.find(corpus, query)
+    pool = _shortlist(nodes, of_files, of_parts)
     if not len(pool):
         return Measures(pool, {}, pool)
-    of_files, of_parts = found.of_files, found.of_parts
+    pointed_at = of_parts[w.NAMED] + of_parts[w.NAMED_IN_TITLE] + of_parts[w.IN_TRACE]
+    of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, pointed_at)
 
-    def signals_of(pool: Ints) -> Signals:
-        purposes = nodes.purpose[pool]
-        return (
-            gathered(of_files, nodes.file[pool], purposes)
-            | gathered(of_parts, pool, purposes)
-            | priors.of(nodes, pool, query.task)
-        )
+    signals = _signals(corpus, query, pool, of_files, of_parts)
+    tests = _leaders(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
+    past = history.of_files(corpus, query, terms, *_files_of(nodes, *tests))
+    signals |= gathered(past, nodes.file[pool], nodes.purpose[pool])
+    scores = score(signals | _rivalry(nodes.file[pool], signals))
 
-    matching = score(signals_of(pool))
-    tests = _leaders(pool, matching, nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
-    of_files |= history.of_files(corpus, query, found.terms, *_files_of(nodes, *tests))
-
-    parts, weights = _leaders(pool, score(signals_of(pool)), np.ones(len(pool), bool), w.SEEDS)
+    parts, weights = _leaders(pool, scores, np.ones(len(pool), bool), w.SEEDS)
     files, file_weights = _files_of(nodes, parts, weights)
     seeds = np.concatenate([parts, files])
     walked = walk(corpus, seeds, np.concatenate([weights, file_weights]))
-    of_files[w.FILE_NEAR] = walked.from_other_files
-    of_parts[w.NEAR] = walked.near
-    of_parts[w.CALLED] = np.sqrt(walked.called)
-    of_parts[w.TESTS_SEED] = walked.by_tests
-    of_parts[w.USES_NAMED] = users(corpus, found.pointed_at)
-    of_parts[w.ABOUT_SEEDS] = _about(corpus, seeds)
+    of_files |= past | {w.FILE_NEAR: walked.from_other_files}
+    reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about(corpus, seeds)}
+    of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
 
-    reached = (w.NEAR, w.TESTS_SEED, w.USES_NAMED, w.ABOUT_SEEDS)
-    pool = np.unique(np.concatenate([pool, *(_most(nodes, of_parts[one]) for one in reached)]))
-    signals = signals_of(pool)
-    signals[w.MEANING] = np.maximum(corpus.similarity(query.task.gist, pool), 0)
-    _, file = np.unique(nodes.file[pool], return_inverse=True)
+    more = (_most(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
+    pool = np.unique(np.concatenate([pool, *more]))
+    meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
+    signals = _signals(corpus, query, pool, of_files, of_parts, {w.MEANING: meaning})
+    return Measures(pool, signals | _rivalry(nodes.file[pool], signals), seeds, walked.withheld)
+
+
+def _signals(
+    corpus: Corpus,
+    query: Query,
+    pool: Ints,
+    of_files: Signals,
+    of_parts: Signals,
+    of_pool: Signals | None = None,
+) -> Signals:
+    """The pool's share of what was measured for every node, and what follows from that."""
+    nodes = corpus.nodes
+    files, purposes, owners = nodes.file[pool], nodes.purpose[pool], nodes.parent[pool]
+    signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
+    signals |= priors.of(nodes, pool, query.task) | (of_pool or {})
+    signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
+    file = np.cumsum(np.diff(files, prepend=files[0]) != 0)
     for of_file, of_part in w.BEST_IN_FILE.items():
-        signals[of_file] = greatest(file, signals[of_part], len(pool))[file]
-    return Measures(pool, signals | rivalry(file, signals), seeds, walked.withheld)
+        if of_part in signals:
+            signals[of_file] = greatest(file, signals[of_part], len(pool))[file]
+    return signals
 
 
-def rivalry(file: Ints, signals: Signals) -> Signals:
-    """How each part stands among those of its own file. Files are numbered from zero."""
-    own = score(
-        {one: values for one, values in signals.items() if not isinstance(one, w.FileSignal)}
-    )
+def _rivalry(file: Ints, signals: Signals) -> Signals:
+    """How each part stands among those of its own file."""
+    own = score({one: it for one, it in signals.items() if not isinstance(one, w.FileSignal)})
     order = np.lexsort((-own, file))
     first = np.searchsorted(file[order], file[order])
     rivals, behind = np.empty(len(own)), np.empty(len(own))
@@ -78,20 +86,28 @@ def rivalry(file: Ints, signals: Signals) -> Signals:
     return {w.BEHIND: behind, w.CROWDING: saturate(rivals, half=w.CROWD)}
 
 
-def _shortlist(nodes: Nodes, found: matches.Matches) -> Ints:
+def _shortlist(nodes: Nodes, of_files: Signals, of_parts: Signals) -> Ints:
     """The parts that match best by a rough score. Tests and docs cannot push code off the list."""
-    parts = found.parts(nodes)
-    files = np.flatnonzero(nodes.shape == Shape.FILE)
-    by_file = np.zeros(len(nodes.shape))
-    by_file[files] = score(gathered(found.of_files, files, nodes.purpose[files]))
-    purposes = nodes.purpose[parts]
-    telling = {one: found.of_parts[one] for one in w.SHORTLISTING}
-    rough = by_file[nodes.file[parts]] + sum(gathered(telling, parts, purposes).values())
+    own = _rough(of_parts)
+    pointed = _rough({one: of_files[one] for one in w.WHOLE_FILE})
+    rough = _rough({one: it for one, it in of_files.items() if one not in w.WHOLE_FILE}) + pointed
+    parts = np.flatnonzero(((own > 0) | (pointed > 0).take(nodes.file)) & is_part(nodes.shape))
+    rough = rough.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
+    purposes = nodes.purpose.take(parts)
     chosen = (
-        best(rough, np.flatnonzero(purposes == purpose), w.POOL // (10 if purpose else 1))
+        best(rough, np.flatnonzero(purposes == purpose), w.OTHER_POOL if purpose else w.POOL)
         for purpose in Purpose
     )
     return parts.take(np.sort(np.concatenate(list(chosen))))
+
+
+def _rough(signals: Signals) -> Floats:
+    """A score for every node, in as few passes as can be."""
+    rough = np.zeros(len(next(iter(signals.values()))))
+    for signal, values in signals.items():
+        if peak := values.max(initial=0):
+            rough += values * (max(signal.weight, w.LEAST_WEIGHT) / peak)
+    return rough
 
 
 def _leaders(pool: Ints, scores: Floats, among: Bools, count: int) -> tuple[Ints, Floats]:
@@ -109,14 +125,14 @@ def _files_of(nodes: Nodes, parts: Ints, weights: Floats) -> tuple[Ints, Floats]
 
 def _most(nodes: Nodes, values: Floats) -> Ints:
     held = np.flatnonzero(values > 0)
-    return best(values, held[is_part(nodes.shape[held])], w.POOL // 10)
+    return best(values, held[is_part(nodes.shape[held])], w.OTHER_POOL)
 
 
-def _about(corpus: Corpus, seeds: Ints) -> Floats:
-    """How well each piece of knowledge matches the names of the seeds."""
+def _about(corpus: Corpus, seeds: Ints) -> Signals:
+    """How well each piece of knowledge, if there is any, matches the names of the seeds."""
     is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE
     if not is_knowledge.any():
-        return np.zeros(len(is_knowledge))
+        return {}
     names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())
     terms = dict.fromkeys(words.terms(" ".join(names)), 1.0)
-    return np.where(is_knowledge, corpus.match(Field.PART_TEXT, terms), 0)
+    return {w.ABOUT_SEEDS: np.where(is_knowledge, corpus.match(Field.PART_TEXT, terms), 0)}

@@ -19,11 +19,21 @@ OPENING_CHARACTERS = 1000
 LEAST_GIST_WORDS = 8
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_FORM = re.compile(
+    r"^(?:#{2,6} .*|\*\*[^*\n]+\*\*:?|[-*] \[[ xX]\] .*"
+    r"|[-* \t]{0,4}[\w.-]+[ \t]*+[:=]+[ \t]*+(?:v?\d+\.\d\S*|None))[ \t\r]*$",
+    re.MULTILINE,
+)
+"""What an issue form adds: headings, check boxes, and the versions of what is installed."""
 _URL = re.compile(r"https?://\S+")
 _DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
 _PATH = re.compile(r"[\w@.+\\/-]+")
-_PYTHON_FRAME = re.compile(r'File "([^"\n]{1,500})", line (\d{1,9})(?:, in (\w+))?')
-_FRAME = re.compile(r"([\w@.+\\/-]+)(?::|#L)(\d{1,9})|[\w@.+\\/-]+")
+_FRAME = re.compile(
+    r"""File\ "(?P<quoted>[^"\n]{1,500})",\ line\ (?P<number>\d{1,9})(?:,\ in\ (?P<within>\w+))?
+      | (?<![\w@.+\\/-])(?P<path>[\w@.+\\/-]++)(?=[:\#]|\ in\ )
+        (?:(?::|\#L)(?P<line>\d{1,9}))?(?:[,:]?\ in\ (?:\w+\.)?(?P<function>\w+)(?:\(|\r?$))?""",
+    re.VERBOSE | re.MULTILINE,
+)
 _LOOKS_LIKE_CODE = re.compile(r"[_.$]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _PATH_DEPTH = 8
 
@@ -57,13 +67,14 @@ class Task(Struct, frozen=True):
 def read_task(title: str, description: str) -> Task:
     # An issue template's comments say nothing about this task.
     text = f"{title}\n{_COMMENT.sub(' ', description)}"
-    prose = f"{title}\n{_URL.sub(' ', text[len(title) :])}"
+    prose = f"{title}\n{_URL.sub(' ', _FORM.sub('', text[len(title) :]))}"
     spoken = words.words(prose[:OPENING_CHARACTERS])
+    gist = tuple(filter(words.says_something, spoken))
     return Task(
         title=_weighted(words.terms(title)),
         text=_by_place(words.terms(prose)),
         compounds=_by_place(words.terms(" ".join(map("".join, pairwise(spoken))))),
-        gist=tuple(spoken[: max(len(words.words(title)), LEAST_GIST_WORDS)]),
+        gist=gist[: max(sum(map(words.says_something, words.words(title))), LEAST_GIST_WORDS)],
         names=_names(text),
         title_names=_names(title),
         paths=tuple(dict.fromkeys(_paths(text))),
@@ -119,6 +130,10 @@ def _paths(text: str) -> list[tuple[str, ...]]:
 
 def _frames(text: str) -> list[Frame]:
     """The frames in the text, from the one nearest the fault outward."""
-    python = [Frame(tails(p), int(line), name) for p, line, name in _PYTHON_FRAME.findall(text)]
-    others = [Frame(tails(p), int(line)) for p, line in _FRAME.findall(text) if "." in p]
-    return [*reversed(python), *others]
+    python: list[Frame] = []
+    others: list[Frame] = []
+    for quoted, number, within, path, line, function in _FRAME.findall(text):
+        if quoted or ("." in path and (line or function)):
+            frame = Frame(tails(quoted or path), int(number or line or 0), within or function)
+            (python if quoted or function else others).append(frame)
+    return [*reversed(python), *others]  # Python prints the innermost frame last

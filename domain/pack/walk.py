@@ -47,13 +47,16 @@ def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
     )
 
 
-def users(corpus: Corpus, weights: Floats) -> Floats:
-    """How much each node uses the weighted ones, from 0 to 1."""
-    used = best(weights, np.flatnonzero(weights > 0), FRONTIER)
-    hop = _hop(corpus, used, weights[used])
+def around(corpus: Corpus, weights: Floats) -> tuple[Floats, Floats]:
+    """How much each node uses the weighted ones, and how much they use it, from 0 to 1."""
+    heaviest = best(weights, np.flatnonzero(weights > 0), FRONTIER)
+    hop = _hop(corpus, heaviest, weights[heaviest])
     nodes, at = np.unique(hop.node, return_inverse=True)
-    use = saturate(total(at, hop.weight * ~hop.outgoing, len(nodes)), half=0.2)
-    return greatest(nodes, use, len(weights))
+    uses, used = (
+        greatest(nodes, saturate(total(at, hop.weight * way, len(nodes)), half=0.2), len(weights))
+        for way in (~hop.outgoing, hop.outgoing)
+    )
+    return uses, used
 
 
 class _Hop(NamedTuple):

@@ -18,33 +18,29 @@ class FileSignal(Signal):
 
 
 # What the task says about a file.
-FILE_TITLE = FileSignal("file_title", 1.10, "its file matches the title")
-FILE_TEXT = FileSignal("file_text", 1.83, "its file matches the task")
-FILE_NAMES = FileSignal("file_names", 0.00, "its file defines matching names")
-FILE_MEANING = FileSignal("file_meaning", 1.27, "its file is close in meaning to the task")
-PATH_TITLE = FileSignal("path_title", 0.3, "its path matches the title")
-PATH_WORDS = FileSignal("path_words", 0.62, "its path matches the task")
-PATH_MENTIONED = FileSignal("path_mentioned", 0.07, "its file is named in the task")
-FILE_NAMED = FileSignal("file_named", 0.53, "its file defines something named in the task")
-FILE_NAMED_IN_TITLE = FileSignal(
-    "file_named_in_title", 0.12, "its file defines something named in the title"
-)
-FILE_IN_TRACE = FileSignal("file_in_trace", 1.28, "its file is in the stack trace")
-FILE_QUOTED = FileSignal("file_quoted", 0.13, "its file holds a message quoted in the task")
-FILE_USES_NAMED = FileSignal("file_uses_named", 0.74, "its file uses something named in the task")
-FILE_CALLED = FileSignal("file_called", 0.45, "its file is used by the best matches")
-FILE_NEAR = FileSignal("file_near", 0.44, "its file is linked to the best matches")
+FILE_TITLE = FileSignal("file_title", 1.05, "its file matches the title")
+FILE_TEXT = FileSignal("file_text", 0.88, "its file matches the task")
+FILE_RARE = FileSignal("file_rare", 0.78, "its file shares rare words with the task")
+FILE_MEANING = FileSignal("file_meaning", 0.82, "its file is close in meaning to the task")
+PATH_TITLE = FileSignal("path_title", 0.37, "its path matches the title")
+PATH_WORDS = FileSignal("path_words", 0.17, "its path matches the task")
+PATH_MENTIONED = FileSignal("path_mentioned", 0.22, "its file is named in the task")
+FILE_NAMED = FileSignal("file_named", 0.28, "its file defines something named in the task")
+FILE_IN_TRACE = FileSignal("file_in_trace", 0.85, "its file is in the stack trace")
+FILE_QUOTED = FileSignal("file_quoted", 0.57, "its file holds a message quoted in the task")
+FILE_USES_NAMED = FileSignal("file_uses_named", 0.51, "its file uses something named in the task")
+FILE_CALLED = FileSignal("file_called", 0.74, "its file is used by the best matches")
+FILE_NEAR = FileSignal("file_near", 0.83, "its file is linked to the best matches")
 PATH_GIVEN = FileSignal("path_given", 6.0, "its path was given by the caller")
 WORKED_ON = FileSignal("worked_on", 4.0, "its file is in an earlier pull request for this work")
 
 # What has happened to its file.
-PRECEDENT = FileSignal("precedent", 0.80, "its file changed in commits like this task")
-PRECEDENT_TITLE = FileSignal("precedent_title", 0.57, "its file changed in commits like this task")
-TOPIC = FileSignal("topic", 0.66, "its file changed in commits like this task")
-TOPIC2 = FileSignal("topic2", 0.3, "its file changed in commits like this task")
-CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.92, "its file changes with matching tests")
-CHURN = FileSignal("churn", -0.92)
-RECENT = FileSignal("recent", 0.48, "its file changed recently")
+PRECEDENT = FileSignal("precedent", 0.88, "its file changed in commits like this task")
+PRECEDENT_TITLE = FileSignal("precedent_title", 0.87, "its file changed in commits like this task")
+TOPIC = FileSignal("topic", 0.74, "its file changed in commits like this task")
+CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.43, "its file changes with matching tests")
+CHURN = FileSignal("churn", -1.04)
+RECENT = FileSignal("recent", 0.49, "its file changed recently")
 TROUBLE = FileSignal("trouble", 0.2, "a change to its file went wrong")
 
 # What its file is for.
@@ -57,33 +53,40 @@ TESTS_WANTED = FileSignal("tests_wanted", 2.5, "the task is about tests")
 PROSE_WANTED = FileSignal("prose_wanted", 4.0, "the task is about documentation")
 
 # What the task says about the part itself.
-TITLE = Signal("title", 0.26, "matches the title")
-TEXT = Signal("text", 0.55, "matches the task")
-NAME_WORDS = Signal("name_words", 0.23, "its name matches the task")
-NAMED = Signal("named", 0.22, "named in the task")
-NAMED_IN_TITLE = Signal("named_in_title", 0.13, "named in the title")
-OWNER_NAMED = Signal("owner_named", 0.22, "belongs to something named in the task")
-IN_TRACE = Signal("in_trace", 0.60, "in the stack trace")
-QUOTED = Signal("quoted", 0.37, "holds a message quoted in the task")
+TITLE = Signal("title", 0.23, "matches the title")
+TEXT = Signal("text", 0.90, "matches the task")
+RARE = Signal("rare", 0.23, "shares rare words with the task")
+NAME_TITLE = Signal("name_title", 0.28, "its name matches the title")
+NAME_WORDS = Signal("name_words", 0.19, "its name matches the task")
+NAMED = Signal("named", 0.49, "named in the task")
+NAMED_IN_TITLE = Signal("named_in_title", 0.14, "named in the title")
+OWNER_NAMED = Signal("owner_named", 0.38, "belongs to something named in the task")
+IN_TRACE = Signal("in_trace", 0.75, "in the stack trace")
+QUOTED = Signal("quoted", 0.14, "holds a message quoted in the task")
 ROUTED = Signal("routed", 1.5, "handles an endpoint named in the task")
-MEANING = Signal("meaning", 0.41, "close in meaning to the task")
+MEANING = Signal("meaning", 0.50, "close in meaning to the task")
 ABOUT_SEEDS = Signal("about_seeds", 2.0, "speaks of the best matches in the code")
 
 # Where it lies in the map.
 NEAR = Signal("near", 0.3, "linked to the best matches")
-CALLED = Signal("called", 0.19, "used by the best matches")
-USES_NAMED = Signal("uses_named", 0.25, "uses something named in the task")
+CALLED = Signal("called", 0.36, "used by the best matches")
+USES_NAMED = Signal("uses_named", 0.52, "uses something named in the task")
+USED_BY_NAMED = Signal("used_by_named", 0.22, "used by something named in the task")
 TESTS_SEED = Signal("tests_seed", 1.5, "tests one of the best matches")
 
 # What sort of thing it is.
-LENGTH = Signal("length", 0.44)
-EXTENT = Signal("extent", 0.18)
-IS_CLASS = Signal("is_class", -0.07)
-IS_DECLARATION = Signal("is_declaration", -0.17)
-IS_PASSAGE = Signal("is_passage", -0.07)
+LENGTH = Signal("length", 0.76)
+EXTENT = Signal("extent", 0.14)
+FILE_LENGTH = FileSignal("file_length", -0.45)
+IS_TRIVIAL = Signal("is_trivial", -0.01)
+TRIVIAL_LINES = 3
+IS_NESTED = Signal("is_nested", -0.37)
+IS_CLASS = Signal("is_class", -0.19)
+IS_DECLARATION = Signal("is_declaration", -0.25)
+IS_PASSAGE = Signal("is_passage", -0.11)
 
 # How it stands among the parts of its own file.
-BEHIND = Signal("behind", -3.97)
+BEHIND = Signal("behind", -1.84)
 """How far it trails the best. A part's own signals say more within a file than between files."""
 CROWDING = Signal("crowding", -1.5)
 CROWD = 4
@@ -92,7 +95,6 @@ CROWD = 4
 BEST_IN_FILE = {
     FILE_MEANING: MEANING,
     FILE_NAMED: NAMED,
-    FILE_NAMED_IN_TITLE: NAMED_IN_TITLE,
     FILE_IN_TRACE: IN_TRACE,
     FILE_QUOTED: QUOTED,
     FILE_USES_NAMED: USES_NAMED,
@@ -103,22 +105,28 @@ RELATIVE = frozenset(
     {
         FILE_TITLE,
         FILE_TEXT,
-        FILE_NAMES,
+        FILE_RARE,
         FILE_NEAR,
         PATH_TITLE,
         PATH_WORDS,
         PRECEDENT,
         PRECEDENT_TITLE,
         TOPIC,
-        TOPIC2,
         CHANGES_WITH_TESTS,
     }
-    | {TITLE, TEXT, NAME_WORDS, ABOUT_SEEDS, NEAR, CALLED, TESTS_SEED}
+    | {TITLE, TEXT, RARE, NAME_TITLE, NAME_WORDS, ABOUT_SEEDS, NEAR, CALLED, TESTS_SEED}
 )
 """The signals that are measured against the best candidate's."""
 EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED, ROUTED)
 """The signals that point at a thing, where the others only resemble it."""
-SHORTLISTING = (TITLE, TEXT, NAME_WORDS, NAMED, IN_TRACE, QUOTED, ROUTED)
+WHOLE_FILE = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, PATH_WORDS)
+"""The signals that make a candidate of every part of a file."""
+OWN_MATCH = 2.0
+LEAST_WEIGHT = 0.05
+RARE_FILES = 60
+PRECEDENT_YEARS = 3
+PRECEDENT_TITLE_COMMITS = 10
+OTHER_POOL = 60
 
 TERMS_WEIGHED = 200
 TERMS_MATCHED = 48
@@ -127,11 +135,12 @@ RECENT_DAYS = 30
 TROUBLE_DAYS = 180
 PRECEDENT_COMMITS = 50
 
-LEAST_COVERAGE = 0.55
-"""A task that mentions nothing exactly is foreign unless one file holds this much of it."""
+SURE_MENTION = 0.5
+FOREIGN = 0.32
+FAMILIAR = 0.5
+WEAK_CANDIDATES = 12
+TERMS_COVERED = 6
 FEW_FILES = 30
-"""Among this many files, half that coverage will do."""
-FOREIGN_CANDIDATES = 3
 OUTSIDE_SOURCE = 2.5
 """A match is measured against the best in source code. Other text can beat that by this factor."""
 
@@ -141,7 +150,7 @@ POSSIBLE_EDGE = 0.5
 FRONTIER = 60
 """How many of the nodes reached by the first hop make a second."""
 
-POOL = 1200
+POOL = 900
 """How many nodes are scored in full."""
 SCORE_RANGE = 7.0
 """What falls short of the best by more than this is noise."""

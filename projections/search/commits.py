@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from domain import words
-from domain.pack.corpus import Changes, Floats, Ints
+from domain.pack.corpus import Changes, Floats
+from domain.paths import Purpose
 from domain.system_map import Commit
 from projections.arrays import Arrays, hashed, locate, prefixed, under
 from projections.search.bm25 import bm25
 from projections.search.postings import Postings, PostingsBuilder
+from projections.view import View
 
 
 def index(commits: Sequence[Commit]) -> Arrays:
@@ -28,12 +30,18 @@ def index(commits: Sequence[Commit]) -> Arrays:
 class Commits:
     """A history, joined to the files that one version still has."""
 
-    def __init__(self, arrays: Arrays, paths: Ints, file_nodes: Ints) -> None:
+    def __init__(self, arrays: Arrays, view: View) -> None:
         self._subjects = Postings(**under("subjects", arrays))
-        change, file = locate(arrays["paths"], paths)
+        change, file = locate(arrays["paths"], view.paths)
         commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
+        node = view.file_nodes[file]
+        sources = np.bincount(commit, view.nodes.purpose[node] == Purpose.SOURCE)
         self._changes = Changes(
-            file_nodes[file], commit, arrays["time"][commit], arrays["is_revert"][commit]
+            node,
+            commit,
+            arrays["time"][commit],
+            arrays["is_revert"][commit],
+            1 / np.maximum(sources, 1)[commit],
         )
 
     def __len__(self) -> int:

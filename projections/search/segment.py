@@ -136,7 +136,6 @@ class _Builder:
             )
             self._fields[Field.PART_NAME].add(row, words.tokens(f"{owner} {part.name}"))
             if part.kind != PartKind.PASSAGE:
-                self._fields[Field.FILE_NAMES].add(file_row, words.tokens(part.name))
                 qualified = f"{owner or name_of(module)}.{part.name}"
                 self._fields[Field.EXACT_NAME].add(row, (part.name, qualified))
 

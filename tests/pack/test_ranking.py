@@ -36,13 +36,17 @@ def test_a_path_is_an_exact_mention(store, repo):
         'File "/usr/lib/shop/auth/tokens.py", line 99, in issue',
         'File "C:\\shop\\auth\\tokens.py", line 20, in issue',
         "at anonymous (/srv/auth/tokens.py:20:9)",
+        "~/shop/auth/tokens.py in issue(self, owner)",
+        "File ~/shop/auth/tokens.py:99, in Rotator.issue(self, owner)",
+        "auth/tokens.py:99: in issue",
     ],
 )
 def test_a_stack_frame_is_an_exact_mention(store, shop, frame):
     pack = store.pack(shop, f"It crashed\n{frame}")
 
-    assert [item.name for item in pack.items if "in_trace" in item.signals] == ["Rotator.issue"]
-    assert names(pack)[0] == "Rotator.issue"
+    traced = [item.name for item in pack.items if item.reason == "in the stack trace"]
+    assert traced == ["Rotator.issue"]
+    assert set(names(pack)[:2]) == {"Rotator.issue", "Rotator.rotate"}  # and its caller
 
 
 def test_a_quoted_message_is_an_exact_mention(store, shop):

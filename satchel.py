@@ -15,6 +15,7 @@ def main() -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from api.cli.main import run
 
+    gc.freeze()  # or the collector walks every imported object again at exit
     run()
 
 

@@ -9,6 +9,7 @@ from application.library import Consult, library_of
 from application.workspace import reading
 from domain.wiki.lint import Report, lint
 from domain.wiki.threads import Thread, thread
+from domain.wiki.wiki import Wiki
 
 
 class GetThread(Consult, frozen=True):
@@ -18,9 +19,13 @@ class GetThread(Consult, frozen=True):
 
 def get_thread(context: Context, request: GetThread) -> Thread:
     """Show everything one link from a conversation, a pull request or a page."""
-    return thread(library_of(reading(context, request), request).wiki, request.id)
+    return thread(_wiki(context, request), request.id)
 
 
 def lint_pages(context: Context, request: Consult) -> Report:
     """Check the frontmatter, scope, status, dates, links and ids of the pages."""
-    return lint(library_of(reading(context, request), request).wiki, receipts={})
+    return lint(_wiki(context, request), receipts={})
+
+
+def _wiki(context: Context, request: Consult) -> Wiki:
+    return library_of(reading(context, request), request).wiki.without_copies()

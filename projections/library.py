@@ -147,8 +147,7 @@ class Libraries:
 
         def read(new: Sequence[File]) -> Iterator[Page | None]:
             for file, text, _ in documents(self._blobs(scope), new):
-                # An erased file reads as empty, and its name alone must not make it a decision.
-                if (text and is_adr(file.path)) or _TYPED.search(text, 0, _FRONT_CHARACTERS):
+                if is_adr(file.path) or _TYPED.search(text, 0, _FRONT_CHARACTERS):
                     page = self.read_page(file.path, text, "", "")
                     yield replace(page, repository=name, project=page.project or name)
                 else:

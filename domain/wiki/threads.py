@@ -47,7 +47,7 @@ class Thread(Struct, frozen=True):
 def thread(wiki: Wiki, name: str) -> Thread:
     """Everything one link from a conversation, a pull request or any other page."""
     named = wiki.resolve(name.strip("[] "))
-    page = _one(name, named)
+    page = _one(name, [one for one in named if one.path == name] or named)
     inward = [
         _neighbour(wiki, _INWARD.get(link.relation, "mentioned by"), other)
         for other in wiki.pages

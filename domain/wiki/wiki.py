@@ -43,6 +43,12 @@ class Wiki:
         nearest = max(_nearness(origin, page) for page in found)
         return [page for page in found if _nearness(origin, page) == nearest]
 
+    def without_copies(self) -> "Wiki":
+        """A page that lies in a repository and was also ingested counts once, as the source."""
+        ingested = {(page.stem, page.hash) for page in self.pages if page.source}
+        own = (page for page in self.pages if page.source or (page.stem, page.hash) not in ingested)
+        return Wiki(own, self.today)
+
     def tier(self, page: Page) -> Tier:
         is_filed = any(slug(domain) in self.ontology for domain in page.domains)
         return "domain" if page.scope == "global" and is_filed else page.scope

@@ -76,6 +76,16 @@ def test_what_is_ingested_within_a_repository_is_its_own_until_it_is_shared(
     assert "decided here" in run("thread", "212").stdout
 
 
+def test_a_corpus_in_a_repository_that_is_also_ingested_counts_once(run, repo, monkeypatch):
+    shutil.copytree(EXAMPLE, repo.path / "wiki")
+    monkeypatch.chdir(repo.path)
+    run("ingest", "wiki")
+
+    assert run("thread", "pr-212").stdout.count("decided here") == 1
+    assert run("lint").stdout.count("REVIEW") == 1
+    assert run(*MANIFEST).stdout.count("[[decision-rotate-on-use]]") == 1
+
+
 def test_ingest_exits_with_1_and_names_a_file_that_it_could_not_read(run, tmp_path):
     Repo(tmp_path / "docs").write({"a.pdf": b"nonsense", "b.md": "fine"})
 

@@ -8,7 +8,7 @@ demo: .venv/installed
 	SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" $(BIN)/satchel pack "$(TASK)"
 
 test: .venv/installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 check: .venv/installed
 	$(BIN)/ruff check .

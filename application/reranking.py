@@ -20,7 +20,8 @@ from domain.run_events import InputPrepared, Reranked, RunEvent, UsageRecorded
 from domain.selection import Order
 
 POLL_SECONDS = 0.05
-_OFFERED_KINDS = ("symbol", "test", "passage", "file")
+_NOT_OFFERED = ("page", "edge", "doc", "incident")
+"""Governing pages lead in any case, and the rest only accompany other items."""
 
 
 def order_for(setting: Setting, found: Run, who: Participant) -> Order | None:
@@ -38,7 +39,7 @@ def order_for(setting: Setting, found: Run, who: Participant) -> Order | None:
 
 
 def offered(computed: Computed) -> list[Candidate]:
-    own = (one for one in computed.choice.candidates if one.kind in _OFFERED_KINDS)
+    own = (one for one in computed.choice.candidates if one.kind not in _NOT_OFFERED)
     return list(own)[: judging.OFFERED_ITEMS]
 
 

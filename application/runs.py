@@ -17,7 +17,7 @@ from domain.holdout import is_held_out
 from domain.identity import DEFAULT, Id, short_id
 from domain.knowledge import SOURCE
 from domain.run import RUN, Run, Usage
-from domain.run_events import CardClaimed, Checkpointed, Ending, MapPin, RunEnded, RunStarted
+from domain.run_events import CardClaimed, Checkpointed, Ending, MapPin, RunEnded, RunStarted, Seat
 from domain.system_map import Ref
 from domain.values import Count, Name, Seconds
 from domain.watch import Change
@@ -43,6 +43,7 @@ class RunState(Struct, frozen=True):
     newer_maps: tuple[MapPin, ...]
     date: date | None
     usage: Usage
+    participants: tuple[Seat, ...]
     held_out: bool
     position: int
 
@@ -66,6 +67,7 @@ def state_of(workspace: Reading, run: Run) -> RunState:
         newer_maps=run.newer_maps,
         date=run.pinned.date if run.pinned else None,
         usage=run.usage,
+        participants=run.start.participants,
         held_out=run.start.held_out,
         position=workspace.position,
     )
@@ -152,6 +154,7 @@ def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
         refs=tuple(sorted(request.refs.items())),
         tools=tuple(sorted(set(request.tools))),
         lease_seconds=request.lease_seconds,
+        participants=setting.seats,
         crew=is_crew,
         held_out=not is_crew and is_held_out(factory, request.card, switches.holdout_percent),
     )

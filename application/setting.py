@@ -17,6 +17,7 @@ from domain.errors import Forbidden, NotFound
 from domain.identity import DEFAULT, Hash, Id, digest
 from domain.knowledge import COLLECTION, serves
 from domain.run import RUN, Run
+from domain.run_events import Seat
 from domain.watch import Change, Watch, judge
 
 WORKER_ROLE = "worker"
@@ -107,6 +108,15 @@ class Setting:
         if self.station.crew is None:
             return (self.station.worker,)
         return self.workspace.get(config.CREW, self.station.crew).roster
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """Whom a harness is to dispatch."""
+        if self.station.crew is None:
+            return (Seat(DEFAULT, WORKER_ROLE),)
+        crew = self.workspace.get(config.CREW, self.station.crew)
+        roles = {"leader": (crew.leader,), "member": crew.members, "reviewer": crew.reviewers}
+        return tuple(Seat(agent, role) for role, agents in roles.items() for agent in agents)
 
     @property
     def memory_scopes(self) -> list[tuple[memory.Level, str]]:

@@ -25,6 +25,11 @@ class Revision(Struct, frozen=True, order=True):
     version: int
 
 
+class Seat(Struct, frozen=True):
+    agent: str
+    role: str
+
+
 class Given(Struct, frozen=True):
     """What was delivered, with none of its text. So it outlasts any erasure."""
 
@@ -46,6 +51,7 @@ class RunStarted(Event, frozen=True, tag="run.started.v1"):
     """For each repository named, the ref to read. The others are read at their main branch."""
     tools: tuple[str, ...] = ()
     lease_seconds: int | None = None
+    participants: tuple[Seat, ...] = ()
     crew: bool = False
     held_out: bool = False
 

@@ -2,6 +2,7 @@ import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.broker import running_broker
 from tests.calls import Api, Clock, Server, admin_token, in_process
 from tests.postgres import running_postgres
 from tests.support import Command, Repo, Store
@@ -82,3 +83,9 @@ def served(store, satchel):
         api = Api(http, admin_token(store.services))
         api.put("")
         yield server, api
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    with running_broker(tmp_path_factory.mktemp("kafka")) as running:
+        yield running

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -27,13 +27,13 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, folder):
         installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         initdb = shutil.which("initdb") or (installed and installed[-1])
         self._bin = Path(require(initdb, "PostgreSQL (Debian: postgresql)")).resolve().parent
         self._user = "nobody" if os.geteuid() == 0 else None  # it will not run as root
         self._numbers = count()
-        self.folder = Path(tempfile.mkdtemp(prefix="satchel-postgres-"))
+        self.folder = folder
         self.port = free_port()
         if self._user:
             shutil.chown(self.folder, self._user)
@@ -71,11 +71,11 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
-    postgres = Postgres()
-    postgres.start()
-    try:
-        yield postgres
-    finally:
-        postgres.stop()
-        shutil.rmtree(postgres.folder)
+def running_postgres(mount=nullcontext):
+    with tempfile.TemporaryDirectory(prefix="satchel-postgres-") as folder, mount(folder):
+        postgres = Postgres(Path(folder))
+        postgres.start()
+        try:
+            yield postgres
+        finally:
+            postgres.stop()

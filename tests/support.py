@@ -16,10 +16,11 @@ import psycopg
 from api.desk import Desk, open_checkout
 from api.local import LocalClient
 from api.settings import Settings
-from api.wiring import wire
+from api.wiring import open_store, wire
 from domain.log import Scope
 from projections.corpus import IndexedCorpus
 from projections.index import unobserved
+from projections.sql import places
 
 ROOT = Path(__file__).parent.parent
 SCOPE = Scope("default", "default")
@@ -149,10 +150,18 @@ class Store:
     def events(self):
         return self.services.log.after(0, 100_000)
 
+    def replace_rows(self, tables):
+        database = open_store(self.settings).database
+        with database.writing():
+            for table, rows in tables.items():
+                database.execute(f"DELETE FROM {table}")
+                for row in rows:
+                    database.defer(f"INSERT INTO {table} VALUES ({places(row)})", row)
+
     def sql(self, statement):
         """Reach into the store behind Satchel's back."""
         url = self.settings.database_url
-        connection = psycopg.connect(url) if url else sqlite3.connect(self.home / "satchel.db")
+        connection = psycopg.connect(url) if url else sqlite3.connect(self.home / "satchel.db", 60)
         with closing(connection):
             cursor = connection.execute(statement)
             rows = cursor.fetchall() if cursor.description else []

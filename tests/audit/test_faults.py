@@ -1,0 +1,208 @@
+"""Nothing acknowledged is lost, and nothing is applied twice, whatever fails."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from threading import Event
+from uuid import uuid4
+
+import httpx
+import pytest
+
+from application.rebuilding import Rebuild, audit_read_models
+from application.verification import Verify, verify
+from tests.broker import assert_whole_and_in_order
+from tests.calls import Api, Server, Service, admin_token, eventually
+from tests.postgres import free_port, running_postgres
+from tests.support import ROOT, Command, Store
+
+pytestmark = pytest.mark.xdist_group("kafka")
+
+ROUNDS = int(os.environ.get("SATCHEL_TESTS_KILL_ROUNDS", "2"))
+WRITERS = 3
+
+
+class Cluster:
+    """A server and a relay, under clients that send each comment until it is acknowledged."""
+
+    def __init__(self, store, broker):
+        self.store, self.broker, self.topic = store, broker, uuid4().hex
+        self.satchel = Command(store.home, store.settings.database_url)
+        self.port, self.acknowledged, self.refusals = free_port(), [], []
+        http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=120)
+        self.api = Api(http, admin_token(store.services))
+        self.stack, self._done, self._numbers = ExitStack(), Event(), count()
+
+    def start(self):
+        kafka = {"SATCHEL_KAFKA_SERVERS": self.broker.address}
+        relay = Service(self.satchel, "relay", "--topic", self.topic, "--lease", 1, env=kafka)
+        self.relay = self.stack.enter_context(relay)
+        self.server = self.stack.enter_context(Server(self.satchel, self.port))
+        self.server.wait_for("listening")
+
+    def progress(self):
+        """Wait until more is acknowledged, and until the relay has sent more."""
+        written, sent = len(self.acknowledged), self._sent()
+        eventually(lambda: len(self.acknowledged) > written + 5 and self._sent() > sent)
+
+    def _sent(self):
+        return sum(position for (position,) in self.store.sql("SELECT position FROM relays"))
+
+    def write(self):
+        while not self._done.is_set():
+            text = f"comment {next(self._numbers)}"
+            eventually(lambda text=text: self._is_acknowledged(text))
+            self.acknowledged.append(text)
+            time.sleep(0.02)
+
+    def _is_acknowledged(self, text):
+        with suppress(httpx.TransportError):
+            self.api.send("GET", "/cards")  # so that a kill can find a read model catching up
+            answer = self.api.send(
+                "POST", "/cards/card/comments", {"text": text}, {"Idempotency-Key": text}
+            )
+            if answer.status_code == 200:
+                return True
+            self.refusals.append((answer.status_code, "retry-after" in answer.headers))
+        return False
+
+    @contextmanager
+    def under_load(self):
+        with self.stack, ThreadPoolExecutor(WRITERS) as pool:
+            self.start()
+            self.api.put("")
+            self.api.put("/cards/card", title="Busy")
+            writers = [pool.submit(self.write) for _ in range(WRITERS)]
+            try:
+                self.progress()
+                yield self
+                self.progress()
+            finally:
+                self._done.set()
+            for writer in writers:
+                writer.result()
+            self._check()
+
+    def _check(self):
+        stored, page = [], {"next": 0}
+        while page["next"] is not None:
+            page = self.api.get("/cards/card/comments", limit=1000, after=page["next"])
+            stored += [one["text"] for one in page["items"]]
+        assert sorted(stored) == sorted(self.acknowledged)
+        assert set(self.refusals) <= {(503, True)}
+        store = Store(self.store.home, database_url=self.store.settings.database_url)
+        assert store.call(verify, Verify()).intact
+        assert store.call(audit_read_models, Rebuild()).identical
+        events = store.events()
+        eventually(lambda: self._sent() == len(events))
+        assert_whole_and_in_order(self.broker.messages(self.topic), events)
+
+
+@pytest.mark.both_stores
+def test_servers_read_models_and_relays_may_be_killed(store, broker):
+    chance = random.Random(7)
+    with Cluster(store, broker).under_load() as cluster:
+        for _ in range(ROUNDS):
+            for service in chance.sample([cluster.server, cluster.relay], 2):
+                time.sleep(chance.random() / 5)
+                service.process.kill()
+                service.process.wait()
+            cluster.start()
+            cluster.progress()
+
+
+def test_postgres_may_restart_and_the_broker_may_be_away(tmp_path, broker):
+    with running_postgres() as postgres:
+        store = Store(tmp_path, database_url=postgres.url("postgres"))
+        with Cluster(store, broker).under_load() as cluster:
+            postgres.stop()
+            eventually(lambda: cluster.refusals)
+            postgres.start()
+            cluster.progress()
+
+            broker.kill()
+            written = len(cluster.acknowledged)
+            eventually(lambda: len(cluster.acknowledged) > written + 20)
+            broker.start()
+
+
+@contextmanager
+def small_disk(folder):
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", folder]).returncode:
+        pytest.skip("only root can mount a disk small enough to fill")
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+def test_the_disk_may_fill_up(tmp_path, broker, kind):
+    with ExitStack() as stack:
+        disk, url = tmp_path, None
+        if kind == "postgres":
+            postgres = stack.enter_context(running_postgres(mount=small_disk))
+            disk, url = postgres.folder, postgres.url("postgres")
+        else:
+            stack.enter_context(small_disk(disk))
+        with Cluster(Store(tmp_path, database_url=url), broker).under_load() as cluster:
+            with (disk / "filler").open("wb") as filler:
+                os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - 50_000)
+            eventually(lambda: cluster.refusals)
+            (disk / "filler").unlink()
+
+
+STALLING = """
+import os, signal, sys
+from api.settings import read_settings
+from api.wiring import wire
+from domain.log import Scope
+from domain.run_events import CardClaimed
+
+services = wire(read_settings())
+scope = Scope("default", "default")
+with services.writer.writing():
+    services.writer.append(scope, "claim/a", [CardClaimed("r")], "a", services.now())
+    services.log.after(0, 1)  # which sends the row to the database
+    print("holding", flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+@pytest.mark.both_stores
+@pytest.mark.parametrize("seconds", [2, 60])
+def test_a_stalled_writer_is_never_skipped_and_cannot_keep_the_lock(api, satchel, seconds):
+    environment = satchel.environment() | {"SATCHEL_MAX_LOCK_SECONDS": str(seconds)}
+    options = {
+        "cwd": ROOT,
+        "env": environment,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+    }
+    start = api.events()[-1]["position"]
+
+    with (
+        subprocess.Popen([sys.executable, "-c", STALLING], **options) as stalled,
+        ThreadPoolExecutor() as pool,
+    ):
+        stalled.stdout.readline()
+        waiting = pool.submit(api.put, "/cards/next", title="Next")
+        if seconds == 60:
+            assert api.events(start) == []
+            os.waitpid(stalled.pid, os.WUNTRACED)
+        else:
+            waiting.result()
+        stalled.send_signal(signal.SIGCONT)
+
+    assert (stalled.returncode == 0) == (seconds == 60)
+    streams = ["claim/a"] * (seconds == 60) + ["card/next"]
+    assert [(e["position"], e["subject"]) for e in api.events(start)] == list(
+        enumerate(streams, start + 1)
+    )

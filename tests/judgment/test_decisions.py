@@ -1,0 +1,90 @@
+import pytest
+
+pytestmark = pytest.mark.both_stores
+
+INPUT = {"model": "m", "purpose": "evaluator", "request_hash": "0" * 64, "size_bytes": 1}
+
+
+@pytest.fixture
+def run(api):
+    api.put("/workflows/qa")
+    api.put("/workers/judge", skill="review")
+    api.put("/templates/done", criteria=["Tests pass"])
+    api.patch("/stations/default", grants={"routes": ["qa"]})
+    run = api.start()
+    api.put("/cards/card/artifacts/diff", name="Diff", text="First")
+    return run
+
+
+def opened(api, run, **fields):
+    usual = {"kind": "evaluator", "worker": "judge", "template": "done", "assignment": "Judge it"}
+    evidence = {"evidence": {"artifacts": ["diff"]}, "evidence_hash": "1" * 64}
+    return f"{run}/decisions/{api.post(f'{run}/decisions', **usual | evidence | fields)['id']}"
+
+
+CHANGES = [
+    ("/cards/card/artifacts/diff", {"text": "Second"}, "artifact/card/diff"),
+    ("/templates/done", {"criteria": ["Anything"]}, "template/done"),
+    ("/workers/judge", {"name": "Judge"}, "worker/judge"),
+    ("/skills/review", {"text": "Skim."}, "skill/review"),
+]
+
+
+def test_a_change_stops_a_decision_whose_reply_then_neither_approves_nor_routes(api, run):
+    for path, body, stream in CHANGES:
+        decision = opened(api, run)
+        assert api.post(f"{decision}/checkpoints")["status"] == "open"
+        api.patch(path, **body)
+        id = decision.rpartition("/")[2]
+        assert "out of date" in api.refusal(409, "POST", f"{run}/inputs", **INPUT, decision=id)
+
+        stopped = api.post(f"{decision}/result", action="approve", workflow="qa")
+
+        assert (stopped["status"], stopped["action"]) == ("stopped", None)
+        assert [one["stream"] for one in stopped["changes"]] == [stream]
+        assert api.post(f"{decision}/fallback")["id"] == id
+        api.post(f"{run}/usage", input_tokens=1, decision=id)
+
+    assert api.get("/cards/card")["workflow"] == "default"
+    assert (api.get(run)["status"], api.get(run)["usage"]["input_tokens"]) == ("running", 4)
+
+
+def test_what_the_harness_holds_itself_is_compared_too(api, run):
+    same = {"assignment": "Judge it", "actions": ["approve", "reject"], "evidence_hash": "1" * 64}
+    other = {
+        "assignment": "Other",
+        "actions": ["approve"],
+        "evidence_hash": "2" * 64,
+        "criteria": [],
+    }
+    for name, value in other.items():
+        decision = opened(api, run, kind="supervisor")
+        assert api.post(f"{decision}/checkpoints", **same)["status"] == "open"
+        assert api.post(f"{decision}/checkpoints", **{name: value})["changes"][0]["fields"] == [
+            name
+        ]
+
+
+def test_a_change_to_the_job_stops_the_decision_and_the_run(api, run):
+    decision = opened(api, run)
+    api.patch("/cards/card", title="Other")
+
+    assert api.post(f"{decision}/result", action="approve")["status"] == "stopped"
+    assert api.get(run)["status"] == "blocked"
+    api.refusal(409, "POST", f"{run}/decisions", kind="supervisor")
+
+
+def test_frozen_criteria_stay_frozen_through_a_fallback_of_its_own_identity(api, run):
+    first = opened(api, run, frozen=True, criteria=["No new warnings"])
+    api.patch("/templates/done", criteria=["Anything"])
+
+    second = api.post(f"{first}/fallback")
+
+    assert second["criteria"] == ["Tests pass", "No new warnings"]
+    assert "is replaced" in api.refusal(409, "POST", f"{first}/result", action="approve")
+    decision = f"{run}/decisions/{second['id']}"
+    assert "must be one of" in api.refusal(422, "POST", f"{decision}/result", action="merge")
+    api.put("/workflows/billing")
+    api.refusal(403, "POST", f"{decision}/result", action="approve", workflow="billing")
+    assert api.post(f"{decision}/result", action="approve", workflow="qa")["status"] == "made"
+    assert api.get("/cards/card")["workflow"] == "qa"

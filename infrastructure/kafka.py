@@ -1,6 +1,7 @@
 """Sending to a Kafka topic."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from kafka import KafkaProducer
@@ -8,7 +9,7 @@ from kafka.errors import KafkaError
 
 from domain.errors import Invalid, Unavailable
 
-SEND_SECONDS = 15
+SEND_SECONDS = 10
 
 _PREFIX = "SATCHEL_KAFKA_"
 _SETTINGS = {
@@ -69,7 +70,10 @@ class KafkaTopic:
     def close(self) -> None:
         if producer := self._producer:
             self._producer = None
-            producer.close(timeout=0)
+            # `close` flushes first, and if that times out it leaves the sender running.
+            producer._sender.force_close()
+            with suppress(KafkaError):
+                producer.close(timeout=0)
 
     def _connect(self) -> Any:
         milliseconds = SEND_SECONDS * 1000

@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -128,8 +127,7 @@ def test_postgres_may_restart_and_the_broker_may_be_away(tmp_path, broker):
             cluster.progress()
 
             broker.kill()
-            written = len(cluster.acknowledged)
-            eventually(lambda: len(cluster.acknowledged) > written + 20)
+            cluster.relay.wait_for("Cannot send to Kafka")
             broker.start()
 
 
@@ -153,8 +151,9 @@ def test_the_disk_may_fill_up(tmp_path, broker, kind):
         else:
             stack.enter_context(small_disk(disk))
         with Cluster(Store(tmp_path, database_url=url), broker).under_load() as cluster:
-            with (disk / "filler").open("wb") as filler:
-                os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - 50_000)
+            with (disk / "filler").open("wb", 0) as filler, suppress(OSError):
+                while filler.write(bytes(2**20)):
+                    pass
             eventually(lambda: cluster.refusals)
             (disk / "filler").unlink()
 

@@ -1,0 +1,65 @@
+"""What the model in SATCHEL_MODEL does to a pack's accuracy and time, beside rule order."""
+
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+from benchmarks.cases import clone_of, oldest_first, read_cases
+from msgspec.structs import replace
+
+from api.batch import Batch, Command
+from api.cli.options import desk
+from api.cli.output import remark, table
+from api.desk import open_checkout
+from api.routes import run_batch
+from api.settings import read_settings
+from application.evaluation import accuracy, depth, is_shown, percentage
+from application.selections import Pack
+from domain.identity import DEFAULT
+
+
+def main(
+    cases: Annotated[Path, typer.Argument(help="One case a line, as JSON.")],
+    clones: Annotated[Path, typer.Argument(help="Holds a clone `owner__name` of each repository.")],
+) -> None:
+    ordered = oldest_first(read_cases(cases), clones)
+    made: dict[bool, list[tuple[Pack, float]]] = {False: [], True: []}
+    with (
+        TemporaryDirectory() as home,
+        desk(DEFAULT, settings=replace(read_settings(), home=Path(home))) as at,
+    ):
+        for case in ordered:
+            checkout = open_checkout(at.settings, clone_of(clones, case).folder, case.base_commit)
+            at.index(checkout, None, None)
+            for rerank, packs in made.items():
+                at.call(
+                    run_batch, Batch((Command("PUT", "/switches/default", {"rerank": rerank}),))
+                )
+                started = time.perf_counter()
+                packs.append((at.pack(checkout, case.text), time.perf_counter() - started))
+            remark(f"{len(made[True])}/{len(ordered)} {case.id}: {made[True][-1][0].order}")
+
+    rows = []
+    for name, packs in zip(("rule", "model"), made.values(), strict=True):
+        pairs = [(pack, case) for (pack, _), case in zip(packs, ordered, strict=True)]
+        depths = [depth((item.path for item in pack.items), case) for pack, case in pairs]
+        shown = [
+            all(is_shown(symbol, pack.items) for symbol in case.gold_symbols)
+            for pack, case in pairs
+            if case.gold_symbols
+        ]
+        rows.append(
+            (
+                *(name, sum(pack.order == name for pack, _ in packs)),
+                " / ".join(map(str, accuracy(depths).values())),
+                *(percentage(shown), f"{median(seconds for _, seconds in packs):.2f}"),
+            )
+        )
+    print(table(("ORDER", "CASES", "ACC@1/3/5/10", "SHOWN", "MEDIAN SECONDS"), rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)

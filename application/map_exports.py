@@ -1,6 +1,6 @@
 """A map written out: as generated docs, as data, or as a diagram."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from msgspec import Struct
 
@@ -52,7 +52,7 @@ def get_docs(context: Context, request: GetDocs) -> Docs:
     pages = Pages(
         opened.view,
         cache(partial(read_facts, blobs)),
-        lambda blob: body_of(blobs, blob).decode().split("\n"),
+        lru_cache(8)(lambda blob: body_of(blobs, blob).decode().split("\n")),
         request.limit,
         summaries=True,
     )

@@ -31,6 +31,8 @@ _DOCUMENTATION = re.compile(
     re.MULTILINE,
 )
 _PROSE = re.compile(r"[*_`]*\w[^\n|]*(?:\n(?![=~-]{3})[^\n]+)*")
+_MARKING = ("csharp", "java", "javascript", "rust")
+_MARK = re.compile(r"\b(exports?|pub|public)\b")
 _PUBLIC = (Shape.CLASS, Shape.FUNCTION, Shape.TYPE)
 
 
@@ -62,7 +64,7 @@ class Pages:
         purpose, quotes = self._purpose(node)
         texts = (
             purpose,
-            self._symbols(np.flatnonzero(inside & self._is_public)),
+            self._symbols(self._public(np.flatnonzero(inside & self._is_top))),
             self._list(self._reached(leaving, Relation.HANDLES), self._name),
             self._grouped(leaving, Reads=Relation.READS, Writes=Relation.WRITES),
             self._dependencies(node, leaving, arriving),
@@ -83,6 +85,24 @@ class Pages:
             if blob and (paragraph := _first_paragraph(name, "\n".join(self._lines(blob)[:200]))):
                 return paragraph, blob
         return landmark.summary, None
+
+    def _public(self, nodes: Ints) -> Ints:
+        """Those that another file uses and, on a page for people, those that say that they are."""
+
+        def is_declared(node: int) -> bool:
+            file, index = self._view.place_of(node)
+            part = (facts := self._facts(file.facts)).parts[index]
+            if facts.language == "go":
+                return part.name[:1].isupper()
+            if facts.language not in _MARKING:
+                return not part.name.startswith("_")
+            first, last = part.signature
+            return any(map(_MARK.search, self._lines(facts.text)[first - 1 : last]))
+
+        is_public = self._users[nodes] > 0
+        if self._summaries:
+            is_public |= np.array(list(map(is_declared, nodes.tolist())), bool)
+        return nodes[is_public]
 
     def _symbols(self, nodes: Ints) -> str:
         def entry(node: int) -> str:
@@ -145,17 +165,17 @@ class Pages:
 
     @cached_property
     def _users(self) -> Ints:
-        """How many edges reach each node from other files."""
+        """How many edges reach each node, or one of its members, from other files."""
         edges, file = self._view.edges, self._view.nodes.file
         used = edges.target[edges.certain & (file[edges.source] != file[edges.target])]
-        return np.bincount(used, minlength=len(file))
+        owners = self._view.nodes.parent[used]
+        return np.bincount(np.append(used, owners[owners != file[used]]), minlength=len(file))
 
     @cached_property
-    def _is_public(self) -> Bools:
-        """Whatever its language calls public, a symbol is so if another file uses it."""
+    def _is_top(self) -> Bools:
         nodes = self._view.nodes
         is_top = np.isin(nodes.shape, _PUBLIC) & (nodes.parent == nodes.file)
-        return np.asarray(is_top & (nodes.purpose == Purpose.SOURCE) & (self._users > 0))
+        return np.asarray(is_top & (nodes.purpose == Purpose.SOURCE))
 
 
 def _commonest(values: Ints) -> list[int]:

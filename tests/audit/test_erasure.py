@@ -58,7 +58,7 @@ def test_a_text_leaves_every_place_that_it_had_reached(api, store, clock):
     assert api.get(f"/selections/{pack['selection']}/replay")["causes"] == ["erased_content"]
     assert all(one["erased"] for one in api.get(f"{run}/snapshot")["participants"])
     assert api.get(f"{run}/timeline")["items"]
-    assert api.post("/search", query=TASK, as_of=end)["results"] == []
+    assert api.post(f"/search?as_of={end}", query=TASK)["results"] == []
     assert [one["run"] for one in api.get("/readers", source="note")["items"]] == ["run", "run"]
     assert api.post(f"{run}/checkpoints")["verdict"] == "superseded"
     assert api.post(f"{api.start()}/briefs")["pack"]["items"] == []

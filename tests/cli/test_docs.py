@@ -16,7 +16,9 @@ def test_every_limit_is_documented_with_its_default():
 def test_every_type_of_event_is_documented():
     rows = re.findall(r"^\| (`.*) \| (`.*) \|$", REFERENCE.partition("## Events")[2], re.MULTILINE)
     listed = [[re.findall(r"\w+", cell) for cell in row] for row in rows]
-    documented = {f"{start}.{end}.v1" for starts, ends in listed for start in starts for end in ends}
+    documented = {
+        f"{start}.{end}.v1" for starts, ends in listed for start in starts for end in ends
+    }
 
     assert documented == {event.type() for event in EVENT_TYPES}
 

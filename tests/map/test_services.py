@@ -83,3 +83,18 @@ def test_outside_systems_come_from_images_libraries_and_hosts(mapped):
         ("ledger/post.py", "outside-system:postgresql"),
     }
     assert mapped.named("outside-system") == {"redis", "stripe", "api.rates.io", "postgresql"}
+
+
+def test_a_page_lists_what_is_public_even_if_nothing_here_uses_it(api, store, repo):
+    files = {
+        "lib/a.py": "def open_py(): ...\ndef _shut(): ...",
+        "lib/b.ts": "export function open_ts() {}\nfunction shut() {}",
+        "lib/c.go": "package lib\nfunc Open_go() {}\nfunc shut() {}",
+        "lib/d.rs": "pub fn open_rs() {}\nfn shut() {}",
+    }
+    store.index(repo.write(files))
+
+    [page] = api.get("/repositories/shop/map/docs", node="lib")["pages"]["items"]
+
+    listed = page["sections"]["Public symbols"].lower()
+    assert (listed.count("open_"), "shut" in listed) == (4, False)

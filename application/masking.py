@@ -23,7 +23,8 @@ def _masked(value: Any) -> Any:
         case dict():
             return {mask(name): _field(name, item) for name, item in value.items()}
         case Struct():
-            return replace(value, **{name: _masked(item) for name, item in asdict(value).items()})
+            filled = ((name, item) for name, item in asdict(value).items() if item)
+            return replace(value, **{name: _masked(item) for name, item in filled})
     return value
 
 

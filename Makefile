@@ -5,7 +5,8 @@ TASK ?= Parser workers keep running after their parent process is killed
 .PHONY: demo test check
 
 demo: .venv/installed
-	SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" $(BIN)/satchel pack "$(TASK)"
+	export SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" && \
+	$(BIN)/satchel pack "$(TASK)" && $(BIN)/python examples/demo.py
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --dist loadgroup

@@ -22,7 +22,7 @@ class LocalClient:
     _has_default = False
 
     def __init__(self, services: Services, organization: str = DEFAULT) -> None:
-        self._context = Context(services, Caller(_validated(_Names(organization)).org, _user()))
+        self._context = Context(services, owner(organization))
 
     def __call__(self, use_case: Callable[[Context, Req], Res], request: Req) -> Res:
         request = _validated(request)
@@ -36,6 +36,10 @@ class LocalClient:
             if not Reading(self._context, DEFAULT).saved(WORKSPACE, DEFAULT):
                 put_workspace(self._context, PutWorkspace())
         self._has_default = True
+
+
+def owner(organization: str) -> Caller:
+    return Caller(_validated(_Names(organization)).org, _user())
 
 
 def _validated(request: Req) -> Req:

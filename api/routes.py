@@ -25,6 +25,7 @@ from application import (
     maps,
     memories,
     pages,
+    positions,
     provenance,
     rebuilding,
     recorder,
@@ -191,6 +192,7 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", CONVERSATION + "/inputs", conversations.prepare_reply, EDITOR | HARNESS),
     # Audit
     Route("GET", W + "/selections/{selection}/replay", replays.replay, AUDITOR),
+    Route("GET", W + "/selections/{selection}/map", replays.get_selection_map, HARNESS | AUDITOR),
     Route("GET", W + "/selections/{selection}/diff/{other}", replays.diff, HARNESS | AUDITOR),
     Route("GET", W + "/readers", provenance.list_readers, HARNESS | AUDITOR),
     Route("GET", W + "/makers", provenance.list_makers, HARNESS | AUDITOR),
@@ -198,9 +200,11 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", W + "/erasures", erasing.erase, ADMIN),
     Route("POST", W + "/retention", retention.erase_before, ADMIN),
     Route("POST", "/v1/verify", verification.verify, AUDITOR),
+    Route("GET", "/v1/read-models/lag", positions.get_lag, AUDITOR),
     Route("POST", "/v1/read-models/audit", rebuilding.audit_read_models, AUDITOR),
     Route("POST", "/v1/read-models/rebuild", rebuilding.rebuild_read_models, ADMIN),
     # The organization
+    Route("GET", "/v1/position", positions.get_position, STAFF),
     Route("GET", "/v1/event-schemas", feed.list_event_schemas, STAFF),
     Route("GET", "/v1/events", feed.list_events, AUDITOR),
     Route("GET", "/v1/tokens", tokens.list_tokens, ADMIN),

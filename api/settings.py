@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True):
     model: str | None = None
     model_url: str | None = None
     model_key: str | None = None
+    console_hosts: tuple[str, ...] = ()
 
 
 def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
@@ -32,6 +33,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     return Settings(
         home=Path(os.path.realpath(Path(home).expanduser())),
         limits=_limits(environment),
+        console_hosts=tuple(environment.get("SATCHEL_CONSOLE_HOSTS", "").replace(",", " ").split()),
         **given,
     )
 

@@ -40,6 +40,7 @@ class Computed:
     choice: Choice
     readable: Readable
     corpus: IndexedCorpus
+    query: Query
 
     @property
     def block(self) -> str:
@@ -68,7 +69,7 @@ def compute(setting: Setting, recipe: Recipe) -> Computed:
         lead=recipe.lead,
     )
     packed = rule.pack(corpus, query, recipe.budget_bytes, corpus.lines)
-    return Computed(packed, Choice(packed.candidates, paths), readable, corpus)
+    return Computed(packed, Choice(packed.candidates, paths), readable, corpus, query)
 
 
 def task_of(setting: Setting) -> tuple[str, str]:

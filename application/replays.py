@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from application import inventory
 from application.context import Context, Query
-from application.packing import Recipe, compute
+from application.packing import Computed, Recipe, compute
 from application.records import own_selection
 from application.setting import Setting, run_of
 from application.workspace import Reading, reading
@@ -20,6 +20,7 @@ from domain.errors import Erased
 from domain.identity import Hash, Id, digest
 from domain.log import Recorded
 from domain.pack import weights
+from domain.pack.trail import Trail, trail
 from domain.selection import Choice, SelectionRecorded
 from domain.system_map import MapRecorded
 from domain.watch import Change, Watch, judge
@@ -50,12 +51,7 @@ def replay(context: Context, request: Replay) -> Replayed:
     event = own_selection(workspace, request.selection)[1]
     then, hash, items = Reading(context, request.workspace, event.read_position), None, None
     with suppress(Erased):
-        choice, found = (
-            from_blob(then.blobs, event.choice, Choice),
-            run_of(context, then, event.run),
-        )
-        recipe = Recipe(event.agent, event.maps, event.date, choice.paths, event.budget_bytes)
-        made = compute(Setting.of(then, found), recipe.ordered(event.order, found))
+        choice, made = _computed_again(context, then, event)
         hash, items = digest(made.block.encode()), compare(choice.items, made.choice.items)
     if hash == event.pack_hash:
         return Replayed(event.id, True, hash, hash, (), None)
@@ -63,6 +59,30 @@ def replay(context: Context, request: Replay) -> Replayed:
     causes: list[Any] = ["erased_content"] * bool(erased and erased.position > then.position)
     causes += ["newer_rule"] * (event.rule != weights.RULE)
     return Replayed(event.id, False, event.pack_hash, hash, tuple(causes or ["unexplained"]), items)
+
+
+class SelectionMap(Struct, frozen=True):
+    trail: Trail
+    identical: bool
+    """Whether the pack came out the same. If not, the seeds may have been others at the time."""
+
+
+def get_selection_map(context: Context, request: Replay) -> SelectionMap:
+    """Find a selection's seeds again, and the edges that lead from them to its items."""
+    event = own_selection(reading(context, request), request.selection)[1]
+    then = Reading(context, request.workspace, event.read_position)
+    choice, made = _computed_again(context, then, event)
+    is_identical = digest(made.block.encode()) == event.pack_hash
+    return SelectionMap(trail(made.corpus, made.query, choice.items), is_identical)
+
+
+def _computed_again(
+    context: Context, then: Reading, event: SelectionRecorded
+) -> tuple[Choice, Computed]:
+    """What was chosen, and what the same recipe gives today."""
+    choice, found = from_blob(then.blobs, event.choice, Choice), run_of(context, then, event.run)
+    recipe = Recipe(event.agent, event.maps, event.date, choice.paths, event.budget_bytes)
+    return choice, compute(Setting.of(then, found), recipe.ordered(event.order, found))
 
 
 class Diff(Query, frozen=True):

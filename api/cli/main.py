@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from api.cli import agents, audit, eval, knowledge, manifest, map, operations, packs, runs, store
+from api.cli import (
+    agents,
+    audit,
+    eval,
+    knowledge,
+    manifest,
+    map,
+    operations,
+    packs,
+    runs,
+    store,
+    ui,
+)
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
@@ -37,6 +49,7 @@ app.command()(store.export)
 app.command("import")(store.restore)
 app.command()(store.relay)
 app.command()(operations.serve)
+app.command()(ui.ui)
 app.command()(operations.apply)
 app.add_typer(operations.token_app, name="token")
 

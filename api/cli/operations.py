@@ -31,13 +31,15 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8420,
 ) -> None:
-    """Serve the HTTP API. Its reference is at /docs.
+    """Serve the HTTP API and the console. The API's reference is at /docs.
 
     Example: satchel serve --port 8420
     """
+    from api.console.door import Door
     from api.http import serve as server
 
-    server.serve(wire(read_settings()), host, port)
+    settings = read_settings()
+    server.serve(wire(settings), host, port, Door(settings.console_hosts))
 
 
 def apply(

@@ -15,6 +15,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from api import problems
+from api.console.app import STATIC, Console
+from api.console.door import Door
 from api.http import live, messages
 from api.http.committer import Committer
 from api.http.openapi import document
@@ -39,7 +41,9 @@ _HEADERS = {
 }
 
 
-def create_app(services: Services, stopping: Callable[[], bool] = lambda: False) -> FastAPI:
+def create_app(
+    services: Services, stopping: Callable[[], bool] = lambda: False, door: Door | None = None
+) -> FastAPI:
     app: FastAPI = FastAPIOffline(title="Satchel", redoc_url=None, redirect_slashes=False)
     app.openapi = cache(lambda: document(ROUTES))  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
@@ -52,6 +56,9 @@ def create_app(services: Services, stopping: Callable[[], bool] = lambda: False)
     app.add_route("/healthz", server.observed("healthz", server.alive))
     app.add_route("/readyz", server.observed("readyz", server.ready))
     app.add_route("/metrics", server.observed("metrics", server.metrics))
+    for method, path, handler in Console(services, door or Door(), server.holder).handlers():
+        app.add_route(path, server.observed("console", handler), [method])
+    app.mount("/static", STATIC)
     return app
 
 
@@ -122,10 +129,13 @@ class _Server:
             live.events(first, page, self._stopping), media_type=live.MEDIA_TYPE
         )
 
-    def _caller(self, request: Request) -> Caller:
-        token = messages.bearer_token(request)
-        request.state.caller = caller = authenticate(self._services, token)
+    def holder(self, token: str) -> Caller:
+        caller = authenticate(self._services, token)
         self._throttle.admit(token)
+        return caller
+
+    def _caller(self, request: Request) -> Caller:
+        request.state.caller = caller = self.holder(messages.bearer_token(request))
         return caller
 
     def _admitted(self, route: Route, request: Request) -> Context:

@@ -10,6 +10,7 @@ from threading import Thread
 
 import uvicorn
 
+from api.console.door import Door
 from api.http.app import create_app
 from api.http.telemetry import log_to_stderr
 from application.context import Services
@@ -21,8 +22,8 @@ UPKEEP_SECONDS = 5
 LOOPBACK = "127.0.0.1"
 
 
-def serve(services: Services, host: str, port: int) -> None:
-    listener, server = _listen(host, port), _server(services)
+def serve(services: Services, host: str, port: int, door: Door) -> None:
+    listener, server = _listen(host, port), _server(services, door)
     # uvicorn raises the signal again once it has stopped. A stop that was asked for is a success.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
@@ -41,9 +42,9 @@ def _keep_up(services: Services) -> None:
 
 
 @contextmanager
-def beside(services: Services, port: int = 0) -> Iterator[str]:
+def beside(services: Services, port: int = 0, door: Door | None = None) -> Iterator[str]:
     """Serve quietly on loopback for as long as the block lasts, and give the address."""
-    listener, server = _listen(LOOPBACK, port), _server(services)
+    listener, server = _listen(LOOPBACK, port), _server(services, door)
     url, thread = _url(listener), Thread(target=server.run, args=[[listener]])
     thread.start()
     try:
@@ -68,9 +69,9 @@ def _url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _server(services: Services) -> uvicorn.Server:
+def _server(services: Services, door: Door | None) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(services, lambda: server.should_exit),
+        create_app(services, lambda: server.should_exit, door),
         log_config=None,
         access_log=False,
         server_header=False,

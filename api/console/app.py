@@ -1,0 +1,143 @@
+"""The console's requests: signing in and out, and the checks before every page."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from urllib.parse import parse_qsl, quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from api import problems
+from api.console import door, site
+from api.console.rendering import HEADERS, View
+from api.console.visit import ROOT, Visit, query_string
+from api.http import messages
+from application import workspaces
+from application.context import Context, Services
+from domain.errors import Refusal, Unauthenticated
+from domain.token import Caller
+
+STATIC = StaticFiles(directory=Path(__file__).with_name("static"))
+FORM_FIELDS = 20
+
+Form = Mapping[str, str]
+Answer = Callable[[Request, Form], Response]
+
+
+class Console:
+    def __init__(
+        self, services: Services, entry: door.Door, holder: Callable[[str], Caller]
+    ) -> None:
+        self._services, self._door, self._holder = services, entry, holder
+
+    def handlers(self) -> Iterator[tuple[str, str, Callable[[Request], Awaitable[Response]]]]:
+        """Each method and path, with what answers there."""
+        answers: list[tuple[str, str, Answer]] = [
+            ("GET", "/", self._greet),
+            ("POST", "/", self._sign_in),
+            ("POST", "/sign-out", self._sign_out),
+            *((method, path, partial(self._show, page)) for method, path, page in site.PAGES),
+            ("GET", ROOT + "/{rest:path}", partial(self._show, _no_such_page)),
+        ]
+        for method, path, answer in answers:
+            yield method, path, partial(self._handle, answer)
+
+    async def _handle(self, answer: Answer, request: Request) -> Response:
+        try:
+            self._door.check_host(request)
+            form = await self._form(request) if request.method == "POST" else {}
+            response = await run_in_threadpool(answer, request, form)
+        except Unauthenticated as refusal:
+            wanted = _address(request) if request.method == "GET" else ROOT
+            response = _sign_in_page(wanted, refusal)
+        except Refusal as refusal:
+            problem = problems.problem_of(refusal)
+            response = View("turned_away", problem.status, problem=problem).render()
+        response.headers.update(HEADERS)
+        return response
+
+    async def _form(self, request: Request) -> Form:
+        """No large body is read until the caller is known."""
+        door.check_origin(request)
+        if not messages.is_small(request):
+            await run_in_threadpool(self._caller, request)
+        body = await messages.read_body(request, self._services.limits)
+        try:
+            pairs = parse_qsl(body.decode(), errors="strict", max_num_fields=FORM_FIELDS)
+        except ValueError as error:
+            raise problems.Malformed(f"The form cannot be read: {error}.") from error
+        for name, value in pairs:
+            messages.refuse_nul(value, f"The field `{name}`")
+        return {name: value.replace("\r\n", "\n") for name, value in pairs}
+
+    def _caller(self, request: Request) -> Caller:
+        secret = door.session_of(request)
+        request.state.caller = caller = self._door.guest(secret) or self._holder(secret)
+        return caller
+
+    def _greet(self, request: Request, form: Form) -> Response:
+        onward = _onward(request.query_params.get("next"))
+        if ticket := request.query_params.get("ticket"):
+            try:
+                return door.with_session(request, onward, self._door.redeem(ticket))
+            except Unauthenticated as refusal:
+                return onward if self._is_signed_in(request) else _sign_in_page(ROOT, refusal)
+        return onward if self._is_signed_in(request) else _sign_in_page(ROOT)
+
+    def _is_signed_in(self, request: Request) -> bool:
+        with suppress(Unauthenticated):
+            return bool(self._caller(request))
+        return False
+
+    def _sign_in(self, request: Request, form: Form) -> Response:
+        token = form.get("token", "").strip()
+        try:
+            context = Context(self._services, self._holder(token))
+            Visit(context, {}, {}, {}).ask(workspaces.list_workspaces)
+        except Refusal as refusal:
+            return _sign_in_page(form.get("next", ROOT), refusal)
+        return door.with_session(request, _onward(form.get("next")), token)
+
+    def _sign_out(self, request: Request, form: Form) -> Response:
+        door.check_form(secret := door.session_of(request), form)
+        self._door.dismiss(secret)
+        return door.with_session(request, RedirectResponse("/", 303), None)
+
+    def _show(self, page: site.Page, request: Request, form: Form) -> Response:
+        context, secret = Context(self._services, self._caller(request)), door.session_of(request)
+        if request.method == "POST":
+            door.check_form(secret, form)
+        query = {name: given[-1].strip() for name, given in messages.query_of(request).items()}
+        filled = {name: value for name, value in query.items() if value}
+        visit = Visit(context, request.path_params, filled, form)
+        try:
+            answer = page(visit)
+        except Refusal as refusal:
+            problem = problems.problem_of(refusal)
+            answer = View("refusal", problem.status, problem=problem)
+        if isinstance(answer, Response):
+            return answer
+        frame = site.frame(visit, quote(request.scope["path"], safe="/:"))
+        return answer.render(frame | {"csrf": door.csrf_token(secret)})
+
+
+def _no_such_page(visit: Visit) -> View:
+    return View("refusal", 404, problem=problems.problem(404, "There is no page at this address."))
+
+
+def _sign_in_page(wanted: str, refusal: Refusal | None = None) -> Response:
+    status = problems.problem_of(refusal).status if refusal else 200
+    return View("sign_in", status, wanted=wanted, refusal=refusal).render()
+
+
+def _address(request: Request) -> str:
+    return quote(request.scope["path"], safe="/:") + query_string(request.query_params)
+
+
+def _onward(wanted: str | None) -> Response:
+    """Only ever to a page of the console."""
+    return RedirectResponse(wanted if wanted and wanted.startswith(f"{ROOT}/") else ROOT, 303)

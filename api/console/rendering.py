@@ -1,0 +1,77 @@
+"""Turning what a page gathered into HTML. Every value is escaped: no template marks one safe."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from api.console.visit import address, query_string
+from domain.pack import weights
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+_PLURALS = {"knowledge": "knowledge", "data-entity": "data-entities"}
+_REASONS = {
+    one.name: one.reason for one in vars(weights).values() if isinstance(one, weights.Signal)
+}
+
+
+class View:
+    """A template, and what it shows."""
+
+    def __init__(self, template: str, /, status: int = 200, **values: object) -> None:
+        self._template, self._status, self._values = template, status, values
+
+    def render(self, frame: Mapping[str, object] = {}) -> HTMLResponse:
+        template = _templates.get_template(f"{self._template}.html")
+        return HTMLResponse(template.render({**frame, **self._values}), self._status)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _meaning(signal: str) -> str:
+    return _REASONS.get(signal) or _words(signal)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
+
+
+def _kinds(counts: Mapping[str, int]) -> str:
+    return ", ".join(_counted(count, kind) for kind, count in counts.items()) or "nothing"
+
+
+def _utc(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {"address": address, "query_string": query_string}
+_templates.filters |= {
+    "words": _words,
+    "counted": _counted,
+    "kinds": _kinds,
+    "meaning": _meaning,
+    "utc": _utc,
+    "number": "{:,.0f}".format,
+    "percent": "{:.0%}".format,
+}

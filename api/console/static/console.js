@@ -1,0 +1,22 @@
+// The time slider. Without this script, the box beside it does the same job.
+const slider = document.querySelector(".slider input[type=range]");
+
+if (slider) {
+  const position = slider.form.elements.as_of;
+  const show = () => slider.form.requestSubmit();
+  let isDragged = false;
+
+  slider.addEventListener("input", () => (position.value = slider.value));
+  position.addEventListener("input", () => (slider.value = position.value));
+  // The far end is now, and now moves on.
+  slider.form.addEventListener("formdata", ({ formData }) => {
+    if (position.value === position.max) formData.delete("as_of");
+  });
+  // Arrow keys only move it, or each press would load a page.
+  slider.addEventListener("pointerdown", () => (isDragged = true));
+  slider.addEventListener("change", () => isDragged && show());
+  slider.addEventListener("keydown", (event) => {
+    isDragged = false;
+    if (event.key === "Enter") show();
+  });
+}

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -20,6 +21,10 @@ def admit(
 ) -> list[Candidate]:
     """The same candidates in the same order, the admitted ones with their form and size."""
     pack = _Pack(budget_bytes, heading, read)
+    for kind, count in w.ASSURED.items():
+        places = (place for place, one in enumerate(ranked) if one.candidate.kind == kind)
+        for place in islice(places, count):
+            pack.offer(ranked[place].candidate, place, rationed=True)
     leading = True
     for place, (candidate, needs) in enumerate(ranked):
         leading &= candidate.kind != "symbol"

@@ -2,7 +2,7 @@
 
 from domain import words
 from domain.pack import weights as w
-from domain.pack.corpus import Ints, Nodes, Shape
+from domain.pack.corpus import Bools, Ints, Nodes, Shape
 from domain.pack.exact import saturate
 from domain.pack.scoring import Signals
 from domain.pack.task import Task
@@ -12,7 +12,7 @@ _ABOUT_TESTS = frozenset(words.terms("test spec flaky coverage"))
 _ABOUT_PROSE = frozenset(words.terms("docs documentation readme changelog guide tutorial typo"))
 
 
-def of(nodes: Nodes, parts: Ints, task: Task) -> Signals:
+def of(nodes: Nodes, parts: Ints, task: Task, is_named: Bools) -> Signals:
     shape, purpose = nodes.shape[parts], nodes.purpose[parts]
     lines = nodes.last_line[parts] - nodes.first_line[parts]
     length = saturate(lines, half=20)
@@ -20,7 +20,7 @@ def of(nodes: Nodes, parts: Ints, task: Task) -> Signals:
     marks = {
         w.LENGTH: length * (shape == Shape.FUNCTION),
         w.EXTENT: length * (shape != Shape.FUNCTION),
-        w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE),
+        w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE) & ~is_named,
         w.IS_NESTED: nodes.shape[nodes.parent[parts]] == Shape.FUNCTION,
         w.FILE_LENGTH: saturate(nodes.last_line[nodes.file[parts]], half=400),
         w.IS_CLASS: shape == Shape.CLASS,

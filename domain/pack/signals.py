@@ -67,7 +67,8 @@ def _signals(
     nodes = corpus.nodes
     files, purposes, owners = nodes.file[pool], nodes.purpose[pool], nodes.parent[pool]
     signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
-    signals |= priors.of(nodes, pool, query.task) | (of_pool or {})
+    is_named = signals[w.NAMED] + signals[w.NAMED_IN_TITLE] >= w.SURE_MENTION
+    signals |= priors.of(nodes, pool, query.task, is_named) | (of_pool or {})
     signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
     file = np.cumsum(np.diff(files, prepend=files[0]) != 0)
     for of_file, of_part in w.BEST_IN_FILE.items():

@@ -1,8 +1,12 @@
-"""Every number that decides a pack. A candidate's score is the sum of signal times weight."""
+"""Every number that decides a pack. A candidate's score is the sum of signal times weight.
+
+`benchmarks.fit` writes the weights that past fixes can tell, so a point of score makes a part
+about e times as likely to be changed. The others are set by judgment.
+"""
 
 from typing import NamedTuple
 
-RULE = 1
+RULE = 2
 """Recorded with each selection. Raise it whenever the same inputs could give another block."""
 
 
@@ -78,8 +82,9 @@ TESTS_SEED = Signal("tests_seed", 1.5, "tests one of the best matches")
 LENGTH = Signal("length", 0.76)
 EXTENT = Signal("extent", 0.14)
 FILE_LENGTH = FileSignal("file_length", -0.45)
-IS_TRIVIAL = Signal("is_trivial", -0.01)
+IS_TRIVIAL = Signal("is_trivial", -0.6)
 TRIVIAL_LINES = 3
+"""An accessor or a variable this short is seldom worth its room, unless the task names it."""
 IS_NESTED = Signal("is_nested", -0.37)
 IS_CLASS = Signal("is_class", -0.19)
 IS_DECLARATION = Signal("is_declaration", -0.25)
@@ -88,7 +93,7 @@ IS_PASSAGE = Signal("is_passage", -0.11)
 # How it stands among the parts of its own file.
 BEHIND = Signal("behind", -1.84)
 """How far it trails the best. A part's own signals say more within a file than between files."""
-CROWDING = Signal("crowding", -1.5)
+CROWDING = Signal("crowding", -2.5)
 CROWD = 4
 """How many better candidates from its own file cost a candidate half of that."""
 
@@ -102,57 +107,59 @@ BEST_IN_FILE = {
 }
 """The signals of a file that are the highest value among its parts."""
 RELATIVE = frozenset(
-    {
-        FILE_TITLE,
-        FILE_TEXT,
-        FILE_RARE,
-        FILE_NEAR,
-        PATH_TITLE,
-        PATH_WORDS,
-        PRECEDENT,
-        PRECEDENT_TITLE,
-        TOPIC,
-        CHANGES_WITH_TESTS,
-    }
+    {FILE_TITLE, FILE_TEXT, FILE_RARE, FILE_NEAR, PATH_TITLE, PATH_WORDS}
+    | {PRECEDENT, PRECEDENT_TITLE, TOPIC, CHANGES_WITH_TESTS}
     | {TITLE, TEXT, RARE, NAME_TITLE, NAME_WORDS, ABOUT_SEEDS, NEAR, CALLED, TESTS_SEED}
 )
 """The signals that are measured against the best candidate's."""
+OUTSIDE_SOURCE = 2.5
+"""Code is measured against the best code, unless other text beats that by more than this factor."""
 EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE, QUOTED, ROUTED)
 """The signals that point at a thing, where the others only resemble it."""
+SURE_MENTION = 0.5
+"""The value from which one of those leaves no doubt."""
+
+# Which of the task's terms are looked up.
+TERMS_WEIGHED = 200
+TERMS_MATCHED = 48
+RARE_FILES = 60
+"""A term is rare if no more files than this hold it."""
+
+# The shortlist, which alone is scored in full.
+POOL = 900
+OTHER_POOL = 60
+"""For each purpose but source code, and for each way of being reached by the walk."""
 WHOLE_FILE = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, PATH_WORDS)
 """The signals that make a candidate of every part of a file."""
 OWN_MATCH = 2.0
+"""How much more a part's own match counts in making the list than in the score."""
 LEAST_WEIGHT = 0.05
-RARE_FILES = 60
-PRECEDENT_YEARS = 3
-PRECEDENT_TITLE_COMMITS = 10
-OTHER_POOL = 60
+"""What any match is worth in making the list, whatever weight it was fitted."""
 
-TERMS_WEIGHED = 200
-TERMS_MATCHED = 48
-LEADING_TESTS = 20
+# History.
 RECENT_DAYS = 30
 TROUBLE_DAYS = 180
 PRECEDENT_COMMITS = 50
+PRECEDENT_TITLE_COMMITS = 10
+PRECEDENT_YEARS = 3
+"""A commit this much older than the newest counts half."""
+LEADING_TESTS = 20
 
-SURE_MENTION = 0.5
-FOREIGN = 0.32
-FAMILIAR = 0.5
-WEAK_CANDIDATES = 12
-TERMS_COVERED = 6
-FEW_FILES = 30
-OUTSIDE_SOURCE = 2.5
-"""A match is measured against the best in source code. Other text can beat that by this factor."""
-
+# The walk.
 SEEDS = 12
 HOP_DECAY = 0.5
 POSSIBLE_EDGE = 0.5
 FRONTIER = 60
 """How many of the nodes reached by the first hop make a second."""
 
-POOL = 900
-"""How many nodes are scored in full."""
-SCORE_RANGE = 7.0
+# Noise. A task that mentions nothing exactly is judged by how much it resembles the corpus.
+FOREIGN = 0.32
+FAMILIAR = 0.5
+WEAK_CANDIDATES = 12
+"""The most that a task gets whose resemblance lies between those two."""
+TERMS_COVERED = 6
+FEW_FILES = 30
+SCORE_RANGE = 6.5
 """What falls short of the best by more than this is noise."""
 CLOSELY_LINKED = 0.2
 """What the walk brought this much weight to is never noise."""
@@ -187,7 +194,8 @@ BUDGET_BYTES = 12_000
 KEPT_CANDIDATES = 200
 FEWEST_CANDIDATES = 20
 BYTES_PER_CANDIDATE = 200
-ASSURED = {"test": 2, "knowledge": 2}
+"""Each this much budget adds a candidate to the fewest."""
+ASSURED = {"test": 2, "knowledge": 1}
 """Room is kept for this many of the best of each kind, within its share."""
 SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""

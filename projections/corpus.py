@@ -1,7 +1,8 @@
 """Maps, sources and added nodes read as one corpus, which is what the pack rule queries."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,13 +12,11 @@ from domain.blob import Blob, Blobs, body_of
 from domain.identity import Hash
 from domain.pack.candidate import Subject
 from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
-from domain.pack.weights import PAGE_ENTRIES
 from domain.paths import Purpose
 from projections.arrays import hashed, offsets_of
 from projections.graph.bridges import Bridge, Bridges
 from projections.graph.chart import NOWHERE
 from projections.index import Indexed
-from projections.pages import Pages
 from projections.search.bm25 import bm25
 from projections.search.meaning import WordVectors, cosines, embed
 from projections.search.postings import Hits
@@ -43,18 +42,19 @@ class IndexedCorpus:
         bridges: Sequence[Bridge] = (),
         hidden: Callable[[Address], bool] = lambda _: False,
     ) -> None:
-        self.lines = cache(self._lines)
+        self._texts: dict[Hash, list[str]] = {}
         self._blobs = blobs
         self._generated: dict[Hash, Blob] = {}
         self._maps = maps
-        self._pages = cache(self._pages_of)
         self._word_vectors = word_vectors
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
         self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
         self._bridges = Bridges(bridges, self._find, hidden, self._first_node[-1])
-        own_degrees = _joined([np.diff(one.view.edges.offsets) for one in maps])
-        self.degrees = own_degrees + np.diff(self._bridges.edges.offsets)
+        self.files = _joined([one.view.file_nodes + first for one, first in self._placed()])
+        self.degrees = _joined([one.view.degrees for one in maps])
+        if bridges:
+            self.degrees = self.degrees + np.diff(self._bridges.edges.offsets)
 
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
@@ -119,19 +119,18 @@ class IndexedCorpus:
     def sections(self, node: int) -> list[tuple[Subject, Hash | None]]:
         one, local = self._owner(self._first_node, node)
         landmark = one.view.chart[local]
-        if local not in one.view.chart.pages:
-            one.view.chart.pages[local] = self._pages(one).sections(local)
         return [
             (describe_section(one.repository, landmark, it, self.generate(it.text)), it.quotes)
-            for it in one.view.chart.pages[local]
+            for it in one.sections(local)
         ]
 
     @cached_property
     def changes(self) -> Changes:
+        first_file = offsets_of([len(one.view.file_nodes) for one in self._maps]).tolist()
         first_commit = offsets_of([len(one.commits) for one in self._maps]).tolist()
         tables = [
-            one.commits.changes(first, commit)
-            for (one, first), commit in zip(self._placed(), first_commit, strict=False)
+            one.commits.changes(file, commit)
+            for one, file, commit in zip(self._maps, first_file, first_commit, strict=False)
         ]
         return _stacked(Changes, tables)
 
@@ -145,10 +144,10 @@ class IndexedCorpus:
 
     def describe(self, node: int) -> Subject:
         one, local = self._owner(self._first_node, node)
-        if self.nodes.shape[node] >= Shape.SERVICE:
+        if (shape := Shape(self.nodes.shape.item(node))) >= Shape.SERVICE:
             return describe_landmark(one.repository, one.view.chart[local], one.view.files)
         file, index = one.view.place_of(local)
-        [kind] = self.kinds(np.array([node]))
+        kind = kind_of(shape, Purpose(self.nodes.purpose.item(node)))
         return describe_node(one.repository, file, one.facts(file.facts), index, kind)
 
     def describe_edge(self, edge: int) -> Subject:
@@ -175,12 +174,12 @@ class IndexedCorpus:
         """The generated texts that these items show, which must be stored along with them."""
         return [self._generated[item.blob] for item in items if item.blob in self._generated]
 
-    def _pages_of(self, one: Indexed) -> Pages:
-        return Pages(one.view, one.facts, self.lines, entries=PAGE_ENTRIES, summaries=False)
-
-    def _lines(self, blob: Hash) -> list[str]:
-        data = self._generated[blob].data if blob in self._generated else body_of(self._blobs, blob)
-        return data.decode().split("\n")
+    def lines(self, blob: Hash) -> list[str]:
+        if blob not in self._texts:
+            made = self._generated.get(blob)
+            data = made.data if made else body_of(self._blobs, blob)
+            self._texts[blob] = data.decode().split("\n")
+        return self._texts[blob]
 
     def _find(self, address: Address) -> int | None:
         path, _, name = address.key.partition("::")
@@ -207,7 +206,7 @@ class IndexedCorpus:
     def _hits(self, field: Field, terms: Sequence[str]) -> Hits:
         wanted = hashed(terms)
         tables = [
-            hits._replace(row=hits.row + first)
+            hits._replace(row=hits.row + first) if first else hits
             for one, first in self._placed()
             for hits in one.view.look_up(field, wanted)
         ]
@@ -226,7 +225,7 @@ class IndexedCorpus:
             yield number, at, nodes[at] - first
 
     def _owner(self, firsts: Sequence[int], number: int) -> tuple[Indexed, int]:
-        at = int(np.searchsorted(firsts, number, side="right")) - 1
+        at = bisect_right(firsts, number) - 1
         return self._maps[at], int(number - firsts[at])
 
 

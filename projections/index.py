@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from domain.blob import Blobs, from_blob
+from domain.blob import Blobs, body_of, from_blob
 from domain.facts import Facts
 from domain.identity import Hash, digest, short_id
 from domain.log import Scope
 from domain.pack.corpus import Bools, Ints
+from domain.pack.weights import PAGE_ENTRIES
 from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
 from projections.arrays import ArrayCache, Arrays, packed, unpacked
 from projections.documents import read_facts
+from projections.graph.chart import Section
 from projections.graph.links import link
 from projections.graph.resolver import Resolvers
+from projections.pages import Pages
 from projections.search import batches, commits
 from projections.search.commits import Commits
 from projections.search.meaning import WordVectors
@@ -45,6 +48,8 @@ class Indexed(NamedTuple):
     view: View
     commits: Commits
     facts: Callable[[Hash | None], Facts]
+    sections: Callable[[int], Sequence[Section]]
+    """The generated page of a module or a service, as short as a pack wants it."""
 
 
 class Index:
@@ -77,16 +82,23 @@ class Index:
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
             self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
-        return Indexed(repository, view, Commits(history, view), self._facts(scope))
+        return self._indexed(scope, repository, view, history)
 
     def _shelf(self, scope: Scope, name: str, files: tuple[File, ...]) -> Indexed:
         """Documents from outside any repository, in the order of their ids."""
         view = self._view(scope, f"shelf/{name}", files, lambda: files, lambda _: Purpose.KNOWLEDGE)
-        return Indexed(None, view, Commits(commits.index([]), view), self._facts(scope))
+        return self._indexed(scope, None, view, commits.index([]))
 
-    def _facts(self, scope: Scope) -> Callable[[Hash | None], Facts]:
+    def _indexed(self, scope: Scope, name: str | None, view: View, history: Arrays) -> Indexed:
         """What it remembers lasts only as long as the view that it serves."""
-        return lru_cache(WARM_FILES)(partial(read_facts, self._blobs(scope)))
+        blobs = self._blobs(scope)
+        facts = lru_cache(WARM_FILES)(partial(read_facts, blobs))
+
+        def lines(blob: Hash) -> list[str]:
+            return body_of(blobs, blob).decode().split("\n")
+
+        pages = Pages(view, facts, lines, PAGE_ENTRIES, summaries=False)
+        return Indexed(name, view, Commits(history, view), facts, cache(pages.sections))
 
     def _view(
         self,

@@ -63,10 +63,14 @@ class View:
         landmarks = unpacked(self._arrays["landmarks"], list[Landmark])
         return Chart(landmarks, len(self) - len(landmarks), self.files)
 
+    @cached_property
+    def degrees(self) -> Ints:
+        return np.diff(self.edges.offsets)
+
     def place_of(self, node: int) -> tuple[File, int]:
         """A node's file, and its index among that file's parts."""
-        file = int(self.nodes.file[node])
-        return self.files[int(np.searchsorted(self.file_nodes, file))], node - file - 1
+        file = self.nodes.file.item(node)
+        return self.files[self.file_nodes.searchsorted(file)], node - file - 1
 
     def file_at(self, path: str) -> int | None:
         at = bisect_left(self.files, path, key=lambda file: file.path)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from domain.pack import weights as w
-from domain.pack.corpus import Bools, Corpus, Field, Ints, Shape
+from domain.pack.corpus import Bools, Corpus, Field, Ints
 from domain.pack.exact import total
 from domain.pack.signals import Measures
 from domain.pack.task import Task
@@ -26,7 +26,7 @@ def confidence(corpus: Corpus, task: Task, measures: Measures) -> float:
 
 def _coverage(corpus: Corpus, terms: Sequence[str]) -> float:
     """The most of the terms that one part holds, the rare ones counting most."""
-    files = np.count_nonzero(corpus.nodes.shape == Shape.FILE)
+    files = len(corpus.files)
     holders = np.bincount(corpus.holders(Field.FILE_TEXT, terms)[0], minlength=len(terms))
     # Among few files, it means little that a word is in none of them, or in all.
     rarity = np.array([math.log((files + w.FEW_FILES) / (held + 0.5)) for held in holders.tolist()])

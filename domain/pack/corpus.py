@@ -109,6 +109,7 @@ class Changes(NamedTuple):
     """One row for each file that each commit touched."""
 
     file: Ints
+    """An index into the corpus's files."""
     commit: Ints
     time: Ints
     is_revert: Bools
@@ -119,6 +120,10 @@ class Changes(NamedTuple):
 class Corpus(Protocol):
     @property
     def nodes(self) -> Nodes: ...
+
+    @property
+    def files(self) -> Ints:
+        """The node of each file."""
 
     @property
     def degrees(self) -> Ints:

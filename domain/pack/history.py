@@ -1,13 +1,13 @@
 """What a file's past says of it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, time
 
 import numpy as np
 
 from domain.pack import mentions
 from domain.pack import weights as w
-from domain.pack.corpus import Bools, Corpus, Floats, Ints
+from domain.pack.corpus import Address, Bools, Corpus, Floats, Ints
 from domain.pack.exact import best, saturate, total
 from domain.pack.query import Query
 from domain.pack.scoring import Signals
@@ -18,13 +18,14 @@ _DAY_SECONDS = 86_400
 def of_files(
     corpus: Corpus, query: Query, terms: Mapping[str, float], tests: Ints, weights: Floats
 ) -> Signals:
-    """`tests` are the test files that match the task best, each with its weight."""
-    changes, size = corpus.changes, len(corpus.nodes.shape)
+    """For each of the corpus's files. `tests` are the best matching ones, each with its weight."""
+    changes, size = corpus.changes, len(corpus.files)
     end_of_day = datetime.combine(query.today, time.max, UTC).timestamp()
     age_days = (end_of_day - changes.time) / _DAY_SECONDS
     churn = total(changes.file, changes.share, size)
 
-    def marked_or(marks: Floats, holds: Bools) -> Floats:
+    def marked_or(addresses: Collection[Address], holds: Bools) -> Floats:
+        marks = mentions.marked(corpus, addresses)[corpus.files]
         marks[changes.file[holds & (age_days >= 0)]] = 1
         return marks
 
@@ -44,11 +45,11 @@ def of_files(
         w.PRECEDENT_TITLE: credit(alike_title, w.PRECEDENT_TITLE_COMMITS),
         w.TOPIC: total(changes.file, alike.take(changes.commit) * changes.share, size)
         / (churn + 5),
-        w.CHANGES_WITH_TESTS: _changed_with(corpus, tests, weights),
+        w.CHANGES_WITH_TESTS: _changed_with(corpus, corpus.files.searchsorted(tests), weights),
         w.CHURN: saturate(churn, half=20),
-        w.RECENT: marked_or(mentions.marked(corpus, activity.recent), age_days <= w.RECENT_DAYS),
+        w.RECENT: marked_or(activity.recent, age_days <= w.RECENT_DAYS),
         w.TROUBLE: marked_or(
-            mentions.marked(corpus, activity.troubled),
+            activity.troubled,
             changes.is_revert & (age_days <= w.TROUBLE_DAYS),
         ),
     }
@@ -56,7 +57,7 @@ def of_files(
 
 def _changed_with(corpus: Corpus, files: Ints, weights: Floats) -> Floats:
     """How much each other file has changed along with these. One that always changes says less."""
-    changes, size = corpus.changes, len(corpus.nodes.shape)
+    changes, size = corpus.changes, len(corpus.files)
     times = np.maximum(np.bincount(changes.file, minlength=size)[files], 1)
     own = total(files, weights / np.sqrt(times * np.sqrt(times)), size).take(changes.file)
     others = total(changes.commit, own, 0).take(changes.commit) - own

@@ -7,7 +7,7 @@ import numpy as np
 
 from domain.pack import landmarks, mentions
 from domain.pack import weights as w
-from domain.pack.corpus import Corpus, Field, Floats, Ints, Shape
+from domain.pack.corpus import Corpus, Field, Floats, Ints
 from domain.pack.exact import total
 from domain.pack.query import Query
 from domain.pack.scoring import Signals
@@ -17,12 +17,12 @@ Terms = dict[str, float]
 
 
 class Matches(NamedTuple):
-    """Each signal has a value for every node of the corpus."""
-
     terms: Terms
     """The task's most telling terms."""
     of_files: Signals
+    """With a value for each of the corpus's files."""
     of_parts: Signals
+    """With a value for every node."""
 
 
 def find(corpus: Corpus, query: Query) -> Matches:
@@ -31,10 +31,10 @@ def find(corpus: Corpus, query: Query) -> Matches:
     weighed = task.compounds | {term: task.text[term] for term in heaviest}
     term, file = corpus.holders(Field.FILE_TEXT, list(weighed))
     holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
-    files = int(np.count_nonzero(corpus.nodes.shape == Shape.FILE))
+    files = corpus.files
 
     def telling(term: str) -> float:
-        return task.text[term] * math.log((files + 1) / holders[term])
+        return task.text[term] * math.log((len(files) + 1) / holders[term])
 
     # The rest add noise, and the commonest take longest to look up.
     chosen = sorted(filter(holders.get, heaviest), key=telling, reverse=True)[: w.TERMS_MATCHED]
@@ -43,14 +43,14 @@ def find(corpus: Corpus, query: Query) -> Matches:
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
     named, in_title = mentions.named(corpus, task.names), mentions.named(corpus, task.title_names)
     of_files: Signals = {
-        w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title),
-        w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms),
-        w.FILE_RARE: _shared_out(corpus, weighed, term, file),
-        w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title),
-        w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming),
-        w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths),
-        w.PATH_GIVEN: mentions.given(corpus, query.paths),
-        w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on),
+        w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title)[files],
+        w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms)[files],
+        w.FILE_RARE: _shared_out(corpus, weighed, term, file)[files],
+        w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title)[files],
+        w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming)[files],
+        w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
+        w.PATH_GIVEN: mentions.given(corpus, query.paths)[files],
+        w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on)[files],
     }
     of_parts = {
         w.TITLE: corpus.match(Field.PART_TEXT, task.title),

@@ -28,7 +28,7 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     """Match the task to find seeds, walk from them, and measure the best of both in full."""
     nodes = corpus.nodes
     terms, of_files, of_parts = matches.find(corpus, query)
-    pool = _shortlist(nodes, of_files, of_parts)
+    pool = _shortlist(corpus, of_files, of_parts)
     if not len(pool):
         return Measures(pool, {}, pool)
     pointed_at = of_parts[w.NAMED] + of_parts[w.NAMED_IN_TITLE] + of_parts[w.IN_TRACE]
@@ -37,14 +37,14 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     signals = _signals(corpus, query, pool, of_files, of_parts)
     tests = _leaders(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
     past = history.of_files(corpus, query, terms, *_files_of(nodes, *tests))
-    signals |= gathered(past, nodes.file[pool], nodes.purpose[pool])
+    signals |= gathered(past, corpus.files.searchsorted(nodes.file[pool]), nodes.purpose[pool])
     scores = score(signals | _rivalry(nodes.file[pool], signals))
 
     parts, weights = _leaders(pool, scores, np.ones(len(pool), bool), w.SEEDS)
     files, file_weights = _files_of(nodes, parts, weights)
     seeds = np.concatenate([parts, files])
     walked = walk(corpus, seeds, np.concatenate([weights, file_weights]))
-    of_files |= past | {w.FILE_NEAR: walked.from_other_files}
+    of_files |= past | {w.FILE_NEAR: walked.from_other_files[corpus.files]}
     reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about(corpus, seeds)}
     of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
 
@@ -65,15 +65,15 @@ def _signals(
 ) -> Signals:
     """The pool's share of what was measured for every node, and what follows from that."""
     nodes = corpus.nodes
-    files, purposes, owners = nodes.file[pool], nodes.purpose[pool], nodes.parent[pool]
+    files = corpus.files.searchsorted(nodes.file[pool])
+    purposes, owners = nodes.purpose[pool], nodes.parent[pool]
     signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
     is_named = signals[w.NAMED] + signals[w.NAMED_IN_TITLE] >= w.SURE_MENTION
     signals |= priors.of(nodes, pool, query.task, is_named) | (of_pool or {})
     signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
-    file = np.cumsum(np.diff(files, prepend=files[0]) != 0)
     for of_file, of_part in w.BEST_IN_FILE.items():
         if of_part in signals:
-            signals[of_file] = greatest(file, signals[of_part], len(pool))[file]
+            signals[of_file] = greatest(files, signals[of_part], len(corpus.files))[files]
     return signals
 
 
@@ -87,13 +87,14 @@ def _rivalry(file: Ints, signals: Signals) -> Signals:
     return {w.BEHIND: behind, w.CROWDING: saturate(rivals, half=w.CROWD)}
 
 
-def _shortlist(nodes: Nodes, of_files: Signals, of_parts: Signals) -> Ints:
+def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals) -> Ints:
     """The parts that match best by a rough score. Tests and docs cannot push code off the list."""
-    own = _rough(of_parts)
-    pointed = _rough({one: of_files[one] for one in w.WHOLE_FILE})
-    rough = _rough({one: it for one, it in of_files.items() if one not in w.WHOLE_FILE}) + pointed
-    parts = np.flatnonzero(((own > 0) | (pointed > 0).take(nodes.file)) & is_part(nodes.shape))
-    rough = rough.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
+    nodes, own = corpus.nodes, _rough(of_parts)
+    by_file, is_whole = np.zeros(len(own)), np.zeros(len(own), bool)
+    by_file[corpus.files] = _rough(of_files)
+    is_whole[corpus.files] = _rough({one: of_files[one] for one in w.WHOLE_FILE}) > 0
+    parts = np.flatnonzero(((own > 0) | is_whole.take(nodes.file)) & is_part(nodes.shape))
+    rough = by_file.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
     purposes = nodes.purpose.take(parts)
     chosen = (
         best(rough, np.flatnonzero(purposes == purpose), w.OTHER_POOL if purpose else w.POOL)
@@ -103,7 +104,7 @@ def _shortlist(nodes: Nodes, of_files: Signals, of_parts: Signals) -> Ints:
 
 
 def _rough(signals: Signals) -> Floats:
-    """A score for every node, in as few passes as can be."""
+    """A score in as few passes as can be, since it is for the whole corpus."""
     rough = np.zeros(len(next(iter(signals.values()))))
     for signal, values in signals.items():
         if peak := values.max(initial=0):

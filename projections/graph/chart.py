@@ -33,8 +33,6 @@ class Chart(dict[int, Landmark]):
     def __init__(self, landmarks: Sequence[Landmark], first: int, files: Sequence[File]) -> None:
         super().__init__(enumerate(landmarks, first))
         self.first = first
-        self.pages: dict[int, list[Section]] = {}
-        """Those that packs have asked for, kept for the next pack."""
         self._files = files
 
     def of_shape(self, shape: Shape) -> dict[int, Landmark]:

@@ -34,10 +34,9 @@ class Commits:
         self._subjects = Postings(**under("subjects", arrays))
         change, file = locate(arrays["paths"], view.paths)
         commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
-        node = view.file_nodes[file]
-        sources = np.bincount(commit, view.nodes.purpose[node] == Purpose.SOURCE)
+        sources = np.bincount(commit, view.nodes.purpose[view.file_nodes[file]] == Purpose.SOURCE)
         self._changes = Changes(
-            node,
+            file,
             commit,
             arrays["time"][commit],
             arrays["is_revert"][commit],
@@ -47,11 +46,11 @@ class Commits:
     def __len__(self) -> int:
         return len(self._subjects.lengths)
 
-    def changes(self, first_node: int, first_commit: int) -> Changes:
+    def changes(self, first_file: int, first_commit: int) -> Changes:
         """With files and commits numbered on from these."""
         changes = self._changes
         return changes._replace(
-            file=changes.file + first_node, commit=changes.commit + first_commit
+            file=changes.file + first_file, commit=changes.commit + first_commit
         )
 
     def match(self, terms: Mapping[str, float]) -> Floats:

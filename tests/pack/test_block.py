@@ -117,3 +117,22 @@ def test_the_block_holds_no_score_date_or_id(store, shop):
 
     for volatile in (pack.run, pack.selection, str(pack.date.year), str(pack.items[0].score)):
         assert volatile not in pack.block
+
+
+def test_a_long_signature_gives_way_to_the_name_and_lines(store, repo):
+    parameters = "".join(f"    widget_part_{number}: int = 0,\n" for number in range(12))
+    repo.write({"w.py": f"def polish_widget(\n{parameters}):\n" + "    polish()\n" * 200})
+
+    [item] = store.pack(repo, "polish_widget", budget_bytes=1000).items
+
+    assert (item.form, item.lines) == ("statement", (1, 214))
+    assert item.size_bytes < 60
+
+
+def test_code_never_crowds_out_the_best_test(store, repo):
+    test = "from w0 import polish_widget_0\n\ndef test_it():\n    polish_widget_0(1)\n"
+    repo.write(many_functions(160, 20) | {"tests/test_w.py": test})
+
+    assert [i.name for i in store.pack(repo, "polish widget").items if i.kind == "test"] == [
+        "test_it"
+    ]

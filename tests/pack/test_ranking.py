@@ -2,6 +2,8 @@ from datetime import date
 
 import pytest
 
+from domain import words
+from domain.pack.task import read_task
 from tests.support import names
 
 TWINS = {
@@ -158,3 +160,36 @@ def test_a_narrow_task_leaves_out_unrelated_code(store, shop):
     assert {item.path for item in store.pack(shop, "invoice discount").items} == {
         "billing/invoices.py"
     }
+
+
+def test_a_weak_match_gets_only_a_few_items(store, repo):
+    repo.write({f"m{n}.py": f"def f{n}():\n    return 'garden', {n}\n" for n in range(60)})
+    repo.write({"shed.py": "def store():\n    return 'garden hose'\n"})
+
+    assert len(store.pack(repo, "garden").items) > 30
+    assert 0 < len(store.pack(repo, "coil the garden hose").items) <= 12
+
+
+def test_what_an_issue_form_adds_is_not_searched_for():
+    form = "### Expected behaviour\n- [x] I searched\n**Versions**\npandas: 2.1.0\nzarr: None\n"
+
+    assert read_task("Totals", f"{form}Discounts vanish").text.keys() == {
+        *words.terms("Totals discounts vanish")
+    }
+
+
+def test_a_one_liner_comes_last_unless_the_task_names_it(store, repo):
+    source = (
+        "def get_rebate(x):\n    return x.rebate\n\ndef apply(x):\n" + "    x.rebate -= 1\n" * 9
+    )
+    repo.write({"m.py": source})
+
+    assert names(store.pack(repo, "the rebate is wrong")) == ["apply", "get_rebate"]
+    assert names(store.pack(repo, "`get_rebate` is wrong"))[0] == "get_rebate"
+
+
+def test_build_output_ranks_below_its_source(store, repo):
+    code = "export function exportReport(rows) {\n  return rows // %s\n}\n"
+    repo.write({"dist/report.js": code % "export report", "src/report.js": code % ""})
+
+    assert store.pack(repo, "export report").items[0].path == "src/report.js"

@@ -1,0 +1,1 @@
+"""Satchel beside its peers. Run each with `python -m benchmarks.NAME --help`."""

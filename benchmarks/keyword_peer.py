@@ -1,0 +1,54 @@
+"""The peer for quality: `bm25s` with its defaults over code files, tests excluded."""
+
+import re
+from collections import Counter
+
+import bm25s
+from bm25s.stopwords import STOPWORDS_EN
+
+from application.evaluation import Case
+from domain.limits import Limits
+from domain.paths import Purpose, purpose_of
+from infrastructure.repository.git import Git
+from infrastructure.repository.revision import Revision
+
+_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z\d]+|[a-z\d]{2,}")
+_ANY_OTHER_WORD = "*"
+
+
+class KeywordPeer:
+    def __init__(self) -> None:
+        self._words: dict[tuple[str, str | None], Counter[str]] = {}
+
+    def search(self, git: Git, case: Case) -> list[str]:
+        """Every code file at the case's commit, best first."""
+        files = self._files(Revision(git, case.base_commit, Limits()))
+        query = _words(case.text)
+        retriever = bm25s.BM25()
+        retriever.index([_abridged(one, set(query)) for one in files.values()], show_progress=False)
+        scores = dict(zip(files, retriever.get_scores(query), strict=True))
+        return sorted(files, key=lambda path: -scores[path])
+
+    def _files(self, revision: Revision) -> dict[str, Counter[str]]:
+        """The words of each file. Only what changed since the last case is read."""
+        stamps = {
+            path: stamp
+            for path, stamp, reason in revision.entries()
+            if not reason and purpose_of(path) in (Purpose.SOURCE, Purpose.SAMPLE)
+        }
+        unread = [path for path, stamp in stamps.items() if (path, stamp) not in self._words]
+        for path, text in revision.read(unread):
+            self._words[path, stamps[path]] = Counter(_words(f"{path} {text}"))
+        self._words = {key: self._words[key] for key in stamps.items()}
+        return {path: words for (path, _), words in self._words.items()}
+
+
+def _words(text: str) -> list[str]:
+    """Identifiers are split into their words."""
+    return [word for word in map(str.lower, _WORD.findall(text)) if word not in STOPWORDS_EN]
+
+
+def _abridged(words: Counter[str], query: set[str]) -> list[str]:
+    """A text that BM25 scores the same for this query, and that is far quicker to index."""
+    kept = [word for word in query & words.keys() for _ in range(words[word])]
+    return kept + [_ANY_OTHER_WORD] * (words.total() - len(kept))

@@ -1,0 +1,127 @@
+"""Timing commands, and the requests of a running server."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Event
+from typing import NamedTuple
+
+import httpx
+import psutil
+
+from application.local import split_task
+
+LAUNCHER = Path(__file__).parent.parent / "satchel.py"
+_SAMPLE_SECONDS = 0.25
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_bytes: int
+    """Resident, in the process and its children together."""
+    output: str
+
+
+def timed(*command: str | Path, **settings: str) -> Run:
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+        started, ended = time.perf_counter(), Event()
+        process = subprocess.Popen(
+            command, env=_environment(settings), stdout=output, stderr=errors
+        )
+        with ThreadPoolExecutor(1) as aside:
+            peak = aside.submit(_peak_bytes, process.pid, ended)
+            try:
+                process.wait()
+            finally:
+                ended.set()
+            seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(f"{command[1]} failed:\n{errors.read()}")
+        return Run(seconds, peak.result(), output.read())
+
+
+def _peak_bytes(pid: int, ended: Event) -> int:
+    peak = 0
+    while not ended.wait(_SAMPLE_SECONDS):
+        with suppress(psutil.Error):
+            family = [process := psutil.Process(pid), *process.children(recursive=True)]
+            peak = max(peak, sum(one.memory_info().rss for one in family))
+    return peak
+
+
+def _environment(settings: Mapping[str, str]) -> dict[str, str]:
+    """Both tools run from cached bytecode, as they do once installed."""
+    unwanted = ("SATCHEL", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)} | {
+        **settings
+    }
+
+
+@dataclass(frozen=True)
+class Satchel:
+    """The command, on one store and one checkout."""
+
+    home: Path
+    checkout: Path
+
+    def index(self) -> Run:
+        return self._run("index", self.checkout)
+
+    def pack(self, task: str) -> Run:
+        return self._run("pack", "--repo", self.checkout, "--", task)
+
+    def store_bytes(self) -> int:
+        return sum(path.stat().st_size for path in self.home.glob("satchel.db*"))
+
+    def served(self, tasks: Sequence[str]) -> list[float]:
+        """The seconds that each task's selection takes over HTTP, once a first has been made."""
+        with self._server() as client:
+            return [self._select(client, n, task) for n, task in enumerate(["Warm", *tasks])][1:]
+
+    def _select(self, client: httpx.Client, number: int, task: str) -> float:
+        title, description = split_task(task)
+        card = {"title": title, "description": description, "workflow": self.checkout.name}
+        client.put(f"cards/card-{number}", json=card).raise_for_status()
+        run = client.post("runs", json={"card": f"card-{number}"}).raise_for_status().json()
+        started = time.perf_counter()
+        answer = client.post(f"runs/{run['id']}/selections", json={}).raise_for_status()
+        seconds = time.perf_counter() - started
+        if not answer.json()["items"]:
+            sys.exit(f"The server gave an empty pack for {title!r}.")
+        return seconds
+
+    @contextmanager
+    def _server(self) -> Iterator[httpx.Client]:
+        token = self._run("token", "create", "--org", "default", "--role", "admin").output.strip()
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        with (self.home.parent / "server.log").open("w") as log:
+            server = subprocess.Popen(
+                [sys.executable, LAUNCHER, "serve", "--port", str(port)],
+                env=_environment({"SATCHEL_HOME": str(self.home)}),
+                stderr=log,
+            )
+        try:
+            with httpx.Client(
+                base_url=f"http://127.0.0.1:{port}/v1/workspaces/default/",
+                headers={"Authorization": f"Bearer {token}"},
+                transport=httpx.HTTPTransport(retries=8),  # while the server starts
+                timeout=600,
+            ) as client:
+                yield client
+        finally:
+            server.terminate()
+            server.wait()
+
+    def _run(self, *arguments: str | Path) -> Run:
+        return timed(sys.executable, LAUNCHER, *arguments, SATCHEL_HOME=str(self.home))

@@ -1,53 +1,19 @@
 """Erasing a text, and all that was derived from it."""
 
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import pairwise
-from typing import Annotated, Any
+from msgspec import Struct
 
-import msgspec
-from msgspec import Meta, Struct
-
-from application import inventory
-from application.context import Context, Request
+from application.context import Context
+from application.erasure_plan import Erase, Plan
 from application.resources import CONFIGURATION
 from application.workspace import Reading, Writing, reading, writing
 from domain import erasure, memory
-from domain.blob import from_blob
 from domain.configuration import WORKSPACE
-from domain.entity import Removed, Saved
 from domain.erasure import BlobsErased, BlobsFreed
-from domain.errors import Conflict, Erased, Invalid, NotFound
+from domain.errors import Conflict, Invalid, NotFound
 from domain.events import KINDS
-from domain.facts import Facts
-from domain.identity import Hash, Id
-from domain.log import Recorded
-from domain.pack.candidate import Candidate, cite_node
-from domain.paths import name_of
-from domain.run_events import Searched
-from domain.selection import Choice, SelectionRecorded
-from domain.system_map import MapRecorded, MapVersion, files_in
-from domain.values import Count, Title
-from domain.wiki.receipt import RECEIPT
-from projections.documents import documents
+from domain.identity import Hash
 
 _NEEDED = {WORKSPACE.name, *(resource.kind.name for resource in CONFIGURATION)} - {"node"}
-
-
-class Erase(Request, frozen=True):
-    """Name an entity, a file or a piece of text."""
-
-    entity: Title | None = None
-    """As its stream is named: `card/pay-17`, `comment/pay-17/c1`, `source/handbook`."""
-    version: Count | None = None
-    """One revision of the entity. By default, all."""
-    repository: Id | None = None
-    path: str | None = None
-    """Every version of this file of the repository."""
-    containing: Annotated[str, Meta(min_length=6, max_length=10_000)] | None = None
-    """Every body in the workspace that holds exactly this."""
-    dry_run: bool = False
 
 
 class Erasure(Struct, frozen=True):
@@ -63,7 +29,7 @@ def erase(context: Context, request: Erase) -> Erasure:
     if sum(way is not None for way in ways) != 1 or bool(request.path) != bool(request.repository):
         raise Invalid("Name one of `entity`, `repository` with `path`, or `containing`.")
     before = reading(context, request)
-    plan = _Plan(before, request)
+    plan = Plan(before, request)
     plan.extend(0, before.position)
     if not (plan.banned or request.containing):
         raise NotFound("text of", request.entity or request.path or "")
@@ -100,147 +66,7 @@ def _remove(workspace: Writing, stream: str) -> None:
     kind, _, id = stream.partition("/")
     if kind in _NEEDED:
         raise Conflict(f"{stream} holds the text now. Save it without that, then erase again.")
-    if (
-        kind == memory.MEMORY.name
-        and (note := workspace.get(memory.MEMORY, id)).status == "approved"
-    ):
+    note = workspace.get(memory.MEMORY, id) if kind == memory.MEMORY.name else None
+    if note and note.status == "approved":
         workspace.append(memory.stream(note.scope, note.scope_id), [memory.MemoryRetired(id)])
     workspace.append(stream, [KINDS[kind].removed()])
-
-
-class _Plan:
-    """It is made before the lock is taken, and under it extended to what has happened since."""
-
-    def __init__(self, workspace: Reading, request: Erase) -> None:
-        self.banned: set[Hash] = set()
-        self.derived: set[Hash] = set()
-        """These may come about again from other text, so they are freed and not banned."""
-        self.kept: set[Hash] = set()
-        self._workspace = workspace
-        self._request = request
-        self._present: dict[str, Hash] = {}
-        self._incidents: set[str] = set()
-        self._source_paths: set[bytes] = set()
-        self._words: set[tuple[str, str]] = set()
-        self._paths: dict[Hash, set[str]] = {}
-        self._by_name: dict[str, inventory.MapTrees] = {}
-        if request.containing:
-            self.banned.update(_holding(workspace, request.containing))
-
-    def extend(self, after: int, until: int) -> None:
-        workspace = self._workspace
-        for step in (self._find_named, self._follow_documents, self._follow_deliveries):
-            for recorded in inventory.events_in(workspace.services, workspace.scope, after, until):
-                step(recorded)
-
-    def emptied(self) -> tuple[str, ...]:
-        return tuple(sorted(name for name, body in self._present.items() if body in self.banned))
-
-    def _find_named(self, recorded: Recorded[Any]) -> None:
-        request = self._request
-        match event := recorded.event:
-            case Saved():
-                self._present[recorded.stream] = event.body
-                is_named = recorded.stream == request.entity
-                if is_named and request.version in (None, recorded.version):
-                    self.banned.update(inventory.blobs_named(event))
-            case Removed():
-                del self._present[recorded.stream]
-            case MapRecorded(name) if name == request.repository or request.repository is None:
-                trees = self._by_name.setdefault(name, inventory.MapTrees(self._workspace.blobs))
-                for file in trees.walk(event.version):
-                    if file.path == request.path or file.text in self.banned:
-                        self.banned.update(inventory.blobs_of(file))
-                        [document] = documents(self._workspace.blobs, [file])
-                        self._words.update(_pairs(document.text))
-                if event.version in self.banned:
-                    raise Conflict("That text is in a map's own listing, which holds only hashes.")
-
-    def _follow_documents(self, recorded: Recorded[Any]) -> None:
-        if not isinstance(event := recorded.event, Saved):
-            return
-        if (document := event.document) and document.text in self.banned:
-            self.banned.update(inventory.blobs_named(event))
-            with suppress(Erased):
-                facts = from_blob(self._workspace.blobs, document.facts or "", Facts)
-                self._source_paths.add(msgspec.json.encode(facts.path or document.path))
-        if event.body in self.banned:
-            self._incidents.add(cite_node(None, recorded.stream))
-
-    def _follow_deliveries(self, recorded: Recorded[Any]) -> None:
-        event, blobs = recorded.event, self._workspace.blobs
-        if isinstance(event, RECEIPT.saved):
-            body = blobs.read([event.body]).get(event.body, b"")
-            if any(path in body for path in self._source_paths):
-                self.banned.add(event.body)
-        elif isinstance(event, SelectionRecorded | Searched):
-            with suppress(Erased):
-                self._sort_out(event, from_blob(blobs, event.choice, Choice))
-
-    def _sort_out(self, event: SelectionRecorded | Searched, choice: Choice) -> None:
-        """A list of candidates has their names, and a pack's framing has those of its items."""
-        pins = event.maps if isinstance(event, SelectionRecorded) else ()
-        paths = {pin.repository: self._banned_paths(pin.version) for pin in pins}
-        tainted = [one for one in choice.candidates if self._is_tainted(one, paths)]
-        (self.derived if tainted else self.kept).add(event.choice)
-        if isinstance(event, SelectionRecorded):
-            (self.derived if any(one.form for one in tainted) else self.kept).add(event.framing)
-        for item in choice.items:
-            if item.blob and item.kind in ("doc", "incident"):
-                (self.derived if item in tainted else self.kept).add(item.blob)
-
-    def _is_tainted(self, one: Candidate, paths: dict[str, set[str]]) -> bool:
-        banned = paths.get(one.repository or "", set())
-        if one.kind == "doc":
-            return bool(banned and one.form and one.blob and self._draws_on(one.blob, banned))
-        return one.blob in self.banned or one.path in banned or one.citation in self._incidents
-
-    def _draws_on(self, section: Hash, paths: set[str]) -> bool:
-        """A generated page does not say where each line is from, so its words have to tell."""
-        text = self._workspace.blobs.read([section]).get(section, b"").decode()
-        names_it = any(name_of(path) in text for path in paths)
-        return names_it or not self._words.isdisjoint(_pairs(text))
-
-    def _banned_paths(self, version: Hash) -> set[str]:
-        blobs = self._workspace.blobs
-        if version not in self._paths:
-            self._paths[version] = set()
-            with suppress(Erased):
-                for chunk in from_blob(blobs, version, MapVersion).files:
-                    if chunk not in self._paths:
-                        files = files_in(blobs, [chunk])
-                        self._paths[chunk] = {one.path for one in files if one.text in self.banned}
-                    self._paths[version] |= self._paths[chunk]
-        return self._paths[version]
-
-
-def _pairs(text: str) -> Iterable[tuple[str, str]]:
-    return pairwise(re.findall(r"\w+", text))
-
-
-def _holding(workspace: Reading, text: str) -> Iterable[Hash]:
-    """In a record of Satchel's own, only what people wrote counts, and not its field names."""
-    spellings = text.encode(), msgspec.json.encode(text)[1:-1]
-    found, in_names_only, texts = set(), set(), set()
-    for hash, parent, data in workspace.blobs.scan():
-        texts.add(parent)
-        if data and any(spelling in data for spelling in spellings):
-            found.add(hash)
-            with suppress(msgspec.DecodeError, RecursionError):
-                if not any(text in one for one in _written(msgspec.json.decode(data))):
-                    in_names_only.add(hash)
-    return found - (in_names_only - texts)
-
-
-def _written(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from _written([*value.values(), *_keys(value.get("fields"))])
-    elif isinstance(value, list):
-        for item in value:
-            yield from _written(item)
-
-
-def _keys(fields: object) -> Iterable[str]:
-    return fields if isinstance(fields, dict) else ()

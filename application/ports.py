@@ -62,6 +62,9 @@ class BlobStore(Blobs, Protocol):
 
     def erased(self, hashes: Collection[Hash]) -> list[Hash]: ...
 
+    def children(self, hashes: Collection[Hash]) -> dict[Hash, Hash]:
+        """The blobs that were derived from these, each with its parent."""
+
     def scan(self) -> Iterator[Kept]: ...
 
     def erase(self, hashes: Collection[Hash]) -> None: ...

@@ -176,7 +176,7 @@ def erase(
 
     Example: satchel erase --containing - --dry-run < leaked.txt
     """
-    from application import erasing, retention
+    from application import erasing, erasure_plan, retention
 
     if before and (entity or path or containing):
         raise Invalid("--before goes by age alone. Erase a named text by itself.")
@@ -186,7 +186,7 @@ def erase(
             old = retention.EraseBefore(before.date(), dry_run, workspace=workspace)
             done = at.call(retention.erase_before, old)
         else:
-            named = erasing.Erase(
+            named = erasure_plan.Erase(
                 entity, version, repository, path, text, dry_run, workspace=workspace
             )
             done = at.call(erasing.erase, named)

@@ -15,7 +15,7 @@ import typer
 from api.cli.output import remark
 from api.cli.progress import progress_bar
 from api.local import LocalClient
-from api.settings import read_settings
+from api.settings import Settings, read_settings
 from api.wiring import open_store, wire
 from domain.errors import Invalid, Refusal
 from infrastructure.store.relays import RelayCursors
@@ -30,10 +30,17 @@ def export(
     """
     from infrastructure.store import archive
 
-    database = open_store(read_settings()).database
+    database = open_store(_own_settings()).database
     with progress_bar() as progress, _replacing(file) as stream:
         rows = archive.export(database, stream, progress)
     remark(f"Exported {rows:,} rows.")
+
+
+def _own_settings() -> Settings:
+    """Or an empty local store could pass for a backup of the server's."""
+    if (settings := read_settings()).server:
+        raise Invalid("This opens the store itself. Run it where that is, without SATCHEL_SERVER.")
+    return settings
 
 
 @contextmanager
@@ -65,7 +72,7 @@ def restore(file: Annotated[Path, typer.Argument(help="An export, or - for stdin
         stream = sys.stdin.buffer if str(file) == "-" else file.open("rb")
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from error
-    settings = read_settings()
+    settings = _own_settings()
     with stream, progress_bar() as progress:
         services = wire(settings, progress, store := open_store(settings))
 

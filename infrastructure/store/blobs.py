@@ -40,6 +40,9 @@ class SqlBlobs:
     def erased(self, hashes: Collection[Hash]) -> list[Hash]:
         return [hash for hash, is_erased in self._select("hash, body IS NULL", hashes) if is_erased]
 
+    def children(self, hashes: Collection[Hash]) -> dict[Hash, Hash]:
+        return dict(self._select("hash, parent", hashes, by="parent"))
+
     def write(self, blobs: Iterable[Blob]) -> None:
         rows = [(*self._scope, b.hash, b.parent, zlib.compress(b.data, _LEVEL)) for b in blobs]
         # Under the writer lock, so that two writers of the same blobs cannot deadlock.
@@ -69,12 +72,12 @@ class SqlBlobs:
     def _each(self, statement: str, hashes: Collection[Hash]) -> None:
         self._database.defer(statement, *((*self._scope, hash) for hash in hashes))
 
-    def _select(self, columns: str, hashes: Collection[Hash]) -> Iterator[Row]:
+    def _select(self, columns: str, hashes: Collection[Hash], by: str = "hash") -> Iterator[Row]:
         wanted = list(hashes)
         for start in range(0, len(wanted), _BATCH):
             batch = wanted[start : start + _BATCH]
             yield from self._database.query(
-                f"SELECT {columns} FROM blobs WHERE {_SCOPE} AND hash IN ({places(batch)})",
+                f"SELECT {columns} FROM blobs WHERE {_SCOPE} AND {by} IN ({places(batch)})",
                 *self._scope,
                 *batch,
             )

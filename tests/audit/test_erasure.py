@@ -3,7 +3,7 @@ import pytest
 from api.ingest import Ingestion
 from application.search import Search, search
 from application.upkeep import catch_up
-from tests.support import Store
+from tests.support import Repo, Store
 
 pytestmark = pytest.mark.both_stores
 
@@ -70,6 +70,9 @@ def test_an_erased_file_takes_its_derivatives_along_and_is_not_indexed_again(api
     shop.write({"auth/keys.py": f'"""Ask {PRIVATE} for keys."""\n\ndef {PRIVATE}(token): ...\n'})
     assert PRIVATE in store.pack(shop, f"{TASK} with rotate keys").block
     assert PRIVATE in str(api.get("/repositories/shop/map/docs"))
+    store.index(
+        Repo(shop.path.with_name("copy")).write({"a.py": (shop.path / "auth/keys.py").read_text()})
+    )
     bodies = bodies_in(store)
 
     api.post("/erasures", repository="shop", path="auth/keys.py")

@@ -44,7 +44,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
     ("text", "cause"),
     [
         ("cards: {a: {title: x}, a: {title: y}}", "line 1"),
-        ("cards:\n\ta: 1", "line 2"),
+        ("cards:\n\ta: 1", "line 2.*a tab"),
+        ("workspace:\xa0shop\ncards: {}", "no-break space"),
         ("cardz: {}", "cardz"),
         ("cards: {a: {titel: x}}", "titel"),
         ('cards: {a: {title: "a\\0b"}}', "NUL"),

@@ -1,11 +1,15 @@
 """Laying out a pack's part of the map: a column for each distance from the seeds."""
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 from domain.pack.trail import Leg, Stop, Trail
 
 BOX_WIDTH, BOX_HEIGHT = 236, 40
-COLUMN, ROW = 320, 50
+COLUMN, ROW = 336, 48
 LEFT, TOP = 56, 32
 LABEL_CHARACTERS = 30
 
@@ -48,24 +52,25 @@ class Picture:
     box_width, box_height = BOX_WIDTH, BOX_HEIGHT
 
     def __init__(self, trail: Trail) -> None:
-        boxes: dict[int, Box] = {}
-        self.columns = [LEFT + hops * COLUMN for hops in sorted({s.hops for s in trail.stops})]
+        sizes = Counter(stop.hops for stop in trail.stops)
+        self.columns = [LEFT + hops * COLUMN for hops in sorted(sizes)]
+        self.width = max(self.columns, default=0) + BOX_WIDTH + 2
+        self.height = TOP + max(sizes.values(), default=0) * ROW
+        self.boxes: dict[int, Box] = {}
         for hops, x in enumerate(self.columns):
             column = (at for at, stop in enumerate(trail.stops) if stop.hops == hops)
-            y = TOP - ROW
-            for level, at in sorted((_level(trail, boxes, at), at) for at in column):
-                boxes[at] = Box(trail.stops[at], x, y := max(y + ROW, level))
-        self.boxes = list(boxes.values())
-        self.arrows = [Arrow(leg, boxes[leg.source], boxes[leg.target]) for leg in trail.legs]
-        self.width = max(self.columns, default=0) + BOX_WIDTH + 2
-        self.height = max((box.y for box in self.boxes), default=0) + BOX_HEIGHT + 2
+            pitch = (self.height - TOP) // sizes[hops]
+            for row, at in enumerate(sorted(column, key=partial(self._level, trail.legs))):
+                self.boxes[at] = Box(trail.stops[at], x, TOP + row * pitch + (pitch - ROW) // 2)
+        self.arrows = [
+            Arrow(leg, self.boxes[leg.source], self.boxes[leg.target]) for leg in trail.legs
+        ]
 
-
-def _level(trail: Trail, placed: dict[int, Box], stop: int) -> int:
-    """Beside the highest box that it is joined to, which keeps most arrows short."""
-    ends = ({leg.source, leg.target} for leg in trail.legs)
-    joined = (other for pair in ends if stop in pair for other in pair if other in placed)
-    return min((placed[other].y for other in joined), default=TOP)
+    def _level(self, legs: Sequence[Leg], stop: int) -> float:
+        """The mean height of the placed boxes that it is joined to. It keeps arrows short."""
+        ends = ((leg.source, leg.target) for leg in legs)
+        joined = (other for pair in ends if stop in pair for other in pair if other in self.boxes)
+        return fmean([self.boxes[other].y for other in joined] or [0])
 
 
 def _tail(text: str) -> str:

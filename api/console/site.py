@@ -91,7 +91,7 @@ def frame(visit: Visit, path: str) -> dict[str, object]:
     listed = moment = None
     with suppress(Refusal):
         listed = visit.ask(workspaces.list_workspaces, as_of=None)
-        if visit.workspace and section.has_past:
+        if visit.workspace and section.has_past and not visit.form:
             moment = visit.ask(positions.get_position)
     return {
         "visit": visit,

@@ -14,10 +14,9 @@ from api.console.site import PAGES
 from api.http.serve import beside
 from tests.calls import Api, admin_token
 from tests.console.history import MARKUP, TASK, marked, record
+from tests.console.support import W
 from tests.postgres import require
 from tests.support import Repo, Store
-
-W = "/console/default"
 
 
 @pytest.fixture(scope="module")
@@ -183,7 +182,10 @@ def test_the_picture_has_seeds_and_both_sorts_of_edge_and_a_node_opens_its_text(
     assert texts(page, ".picture .heading")[0] == "Seeds"
     assert "Rotator.rotate depends-on Vault.forget" in texts(page, ".edge.certain")
     assert "rotate_refresh_token depends-on Rotator.issue" in texts(page, ".edge.possible")
-    page.locator(".node", has_text="Vault.forget").click()
+    forget = page.locator(".node", has_text="Vault.forget")
+    forget.focus()
+    assert texts(page, ".edge.lit") == ["Rotator.rotate depends-on Vault.forget"]
+    forget.click()
     expect(page.locator("#text")).to_contain_text("entry.gone = True")
 
 

@@ -20,3 +20,15 @@ if (slider) {
     if (event.key === "Enter") show();
   });
 }
+
+// In the map's picture, the box under the pointer or in focus lights up its own arrows.
+const picture = document.querySelector(".picture");
+
+for (const type of ["pointerover", "focusin"]) {
+  picture?.parentElement.addEventListener(type, ({ target }) => {
+    const stop = target.closest(".node")?.dataset.stop;
+    for (const edge of picture.querySelectorAll(".edge")) {
+      edge.classList.toggle("lit", edge.dataset.ends.split(" ").includes(stop));
+    }
+  });
+}

@@ -74,8 +74,9 @@ def show_pack(pack: Pack, explain: bool, format: Format) -> None:
     if pack.order == "model_failed":
         remark("The model gave no usable choice, so this is the rule's order.")
     if format == Format.TEXT:
+        items = "1 item" if len(pack.items) == 1 else f"{len(pack.items)} items"
         remark(
-            f"{len(pack.items)} items, {pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "
+            f"{items}, {pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "
             f"{pack.selection}, revision {pack.revision} in {pack.run}"
         )
 

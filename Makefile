@@ -8,8 +8,9 @@ demo: .venv/installed
 	export SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" && \
 	$(BIN)/satchel pack "$(TASK)" && $(BIN)/python examples/demo.py
 
+# Many tests start a process, which is much quicker with its bytecode kept.
 test: .venv/installed
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist loadgroup
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -11,15 +11,13 @@ import msgspec
 
 from api.problems import Problem, refusal_of
 from api.route import IF_MATCH, Route
-from api.routes import ROUTES
+from api.routes import ROUTE_OF
 from application.context import Context, Req, Res
 from domain.errors import Invalid, Unauthenticated, Unavailable
 
 TRIES = 4
 TIMEOUT_SECONDS = 600
 """The first pack of a large map waits for the server to index it."""
-
-_ROUTES = {route.use_case: route for route in ROUTES}
 
 
 class RemoteClient:
@@ -39,7 +37,7 @@ class RemoteClient:
         self._server = server
 
     def __call__(self, use_case: Callable[[Context, Req], Res], request: Req) -> Res:
-        route = _ROUTES[use_case]
+        route = ROUTE_OF[use_case]
         response = self._send(self._message(route, request))
         try:
             if response.is_success:

@@ -211,3 +211,4 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", "/v1/tokens", tokens.create_token, ADMIN),
     Route("DELETE", "/v1/tokens/{id}", tokens.revoke_token, ADMIN),
 )
+ROUTE_OF = {route.use_case: route for route in ROUTES}

@@ -92,7 +92,7 @@ def mcp(
 def claude_code(workspace: WorkspaceOption = DEFAULT, server: ServerOption = None) -> None:
     """Read a UserPromptSubmit event and print a pack for its prompt. Always exits 0.
 
-    Example: echo '{"prompt": "Rotate refresh tokens", "cwd": "."}' | satchel hook claude-code
+    Example: satchel hook claude-code < event.json
     """
     from api.hook import Prompt, context_for
 

@@ -63,7 +63,7 @@ def _replacing(file: Path) -> Iterator[IO[bytes]]:
 def restore(file: Annotated[Path, typer.Argument(help="An export, or - for stdin.")]) -> None:
     """Fill an empty store from an export. It is verified before it is committed.
 
-    Example: SATCHEL_DATABASE_URL=postgresql:///satchel satchel import backup.jsonl.gz
+    Example: satchel import backup.jsonl.gz
     """
     from application.verification import Verify, verify
     from infrastructure.store import archive
@@ -102,7 +102,9 @@ def relay(
 ) -> None:
     """Stream every event to Kafka. Run several: one is active, and the others stand by.
 
-    Example: SATCHEL_KAFKA_SERVERS=localhost:9092 satchel relay
+    It finds the brokers in SATCHEL_KAFKA_SERVERS.
+
+    Example: satchel relay --topic satchel.events
     """
     from api.http.telemetry import log_to_stderr
     from api.relay import Relay

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 from starlette.responses import RedirectResponse
 
-from api.routes import ROUTES
+from api.routes import ROUTE_OF
 from application.context import Context
 from domain.errors import Forbidden, Gone, Invalid, NotFound
 
@@ -16,8 +16,6 @@ T = TypeVar("T")
 UseCase = Callable[[Context, Any], T]
 
 ROOT = "/console"
-
-_ROUTES = {route.use_case: route for route in ROUTES}
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Visit:
 
     def ask(self, use_case: UseCase[T], **fields: object) -> T:
         """Make a call as the API would, in this workspace and at this position. None is unsaid."""
-        route = _ROUTES[use_case]
+        route = ROUTE_OF[use_case]
         here = {"workspace": self.workspace, "as_of": self.as_of}
         fields = {name: here[name] for name in here if name in route.types} | fields
         given = {name: value for name, value in fields.items() if value is not None}
@@ -63,7 +61,7 @@ class Visit:
 
     def may(self, use_case: UseCase[Any]) -> bool:
         with suppress(Forbidden):
-            _ROUTES[use_case].admit(self.context.caller, {})
+            ROUTE_OF[use_case].admit(self.context.caller, {})
             return True
         return False
 

@@ -23,7 +23,7 @@ from api.http.openapi import document
 from api.http.telemetry import Telemetry
 from api.http.throttle import Throttle
 from api.route import Route
-from api.routes import ROUTES
+from api.routes import ROUTE_OF, ROUTES
 from application import feed
 from application.context import Context, Services
 from application.idempotency import once
@@ -51,7 +51,7 @@ def create_app(
     for path in dict.fromkeys(route.path for route in ROUTES):
         routes: dict[str, Route] = {route.method: route for route in ROUTES if route.path == path}
         app.add_route(path, server.handler(routes), list(routes))
-    [paged] = (route for route in ROUTES if route.use_case is feed.list_events)
+    paged = ROUTE_OF[feed.list_events]
     app.add_route(live.PATH, server.observed("follow_events", partial(server.follow, paged)))
     app.add_route("/healthz", server.observed("healthz", server.alive))
     app.add_route("/readyz", server.observed("readyz", server.ready))

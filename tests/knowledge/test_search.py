@@ -49,7 +49,7 @@ def names(found):
         ("((zeppelin OR", {"long"}),
         ("(" * 2000 + "zeppelin AND x", {"long"}),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_awkward_queries_find_what_was_meant(search, query, first):
     assert set(names(search(query))[: len(first)]) == first

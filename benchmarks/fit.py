@@ -38,7 +38,7 @@ GROUPS = {
     "meaning": (w.FILE_MEANING, w.MEANING),
     "map": (w.FILE_USES_NAMED, w.FILE_CALLED, w.FILE_NEAR, w.CALLED, w.USES_NAMED, w.USED_BY_NAMED),
     "history": (
-        *(w.PRECEDENT, w.PRECEDENT_TITLE, w.TOPIC, w.CHANGES_WITH_TESTS, w.CHANGES_WITH_BEST),
+        *(w.PRECEDENT, w.PRECEDENT_TITLE, w.TOPIC, w.CHANGES_WITH_TESTS),
         *(w.CHURN, w.RECENT),
     ),
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from domain.pack.corpus import Bools, Floats
 
@@ -20,17 +21,18 @@ def fit(groups: Sequence[tuple[Floats, Bools]], signed: Sequence[bool]) -> Float
     good = np.concatenate([rows[right] for rows, right in groups])
     bad = np.concatenate([rows[~right] for rows, right in groups])
     rights = np.array([right.sum() for _, right in groups])
-    of_good = np.repeat(np.arange(len(groups)), rights)
-    of_bad = np.repeat(np.arange(len(groups)), [(~right).sum() for _, right in groups])
-    importance = 1 / rights[of_good]
+    wrongs = np.array([(~right).sum() for _, right in groups])
+    of_good, of_bad = (np.repeat(np.arange(len(groups)), sizes) for sizes in (rights, wrongs))
+    starts, importance = wrongs.cumsum() - wrongs, 1 / rights[of_good]
 
     def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
-        good_odds, bad_odds = np.exp(good @ weights), np.exp(bad @ weights)
-        all_odds = good_odds + np.bincount(of_bad, bad_odds)[of_good]
-        loss = importance @ np.log(all_odds / good_odds) + SHRINKAGE / 2 * weights @ weights
-        slope = (bad_odds * np.bincount(of_good, importance / all_odds)[of_bad]) @ bad
-        slope += (importance * (good_odds / all_odds - 1)) @ good
-        return loss, slope + SHRINKAGE * weights
+        scores = bad @ weights
+        rivals = np.logaddexp.reduceat(scores, starts)
+        margins = rivals[of_good] - good @ weights
+        errors = importance * expit(margins)
+        blame = np.exp(scores - rivals[of_bad]) * np.bincount(of_good, errors)[of_bad]
+        loss = importance @ np.logaddexp(0, margins) + SHRINKAGE / 2 * weights @ weights
+        return loss, blame @ bad - errors @ good + SHRINKAGE * weights
 
-    bounds = [(-20 if one else 0, 20) for one in signed]
+    bounds = [(None if one else 0, None) for one in signed]
     return minimize(loss_and_slope, np.zeros(len(signed)), jac=True, bounds=bounds, tol=1e-7).x

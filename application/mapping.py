@@ -1,6 +1,7 @@
 """Building a map where the checkout is, and sending the store only what it lacks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -87,12 +88,11 @@ class Mapper:
         outbox = _Outbox(self.call, self.workspace)
         entries = checkout.entries()
         known = {file.path: file for file in earlier.files}
-        files = list(self._files(checkout, entries, trusted.stamps, known, outbox))
-        if earlier.root and trusted.history_stamp == checkout.history_stamp:
-            history = earlier.root.history
-        else:
-            masked = (replace(one, subject=mask(one.subject)) for one in checkout.history())
-            history = tuple(map(outbox.add, chunk_commits(masked)))
+        same = earlier.root if trusted.history_stamp == checkout.history_stamp else None
+        with ThreadPoolExecutor(1) as aside:  # git reads the history while the files are parsed
+            commits = aside.submit(list if same else lambda: _history(checkout))
+            files = list(self._files(checkout, entries, trusted.stamps, known, outbox))
+        history = same.history if same else tuple(map(outbox.add, commits.result()))
         chunks = tuple(map(outbox.add, chunk_files(files)))
         root = MapVersion(self.parser.version, chunks, history, checkout.commit)
         version = outbox.add(to_blob(root))
@@ -146,6 +146,10 @@ class Mapper:
             text = texts[path]
             yield File(path, text, outbox.add(to_blob(replace(facts, text=text), text)), reason)
         yield from unparsed
+
+
+def _history(checkout: Checkout) -> list[Blob]:
+    return chunk_commits(replace(one, subject=mask(one.subject)) for one in checkout.history())
 
 
 class _Outbox:

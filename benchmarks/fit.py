@@ -25,6 +25,7 @@ FOLDS = 4
 GROUPS = {
     "words": (
         *(w.FILE_TITLE, w.FILE_TEXT, w.FILE_RARE, w.PATH_TITLE, w.PATH_WORDS),
+        *(w.FILE_RARE_TITLE, w.FILE_RARE_PART, w.FILE_NAMES),
         *(w.TITLE, w.TEXT, w.RARE, w.NAME_TITLE, w.NAME_WORDS),
     ),
     "shape": (
@@ -32,8 +33,16 @@ GROUPS = {
         *(w.IS_CLASS, w.IS_DECLARATION, w.IS_PASSAGE),
     ),
     "mentions": (
-        *(w.PATH_MENTIONED, w.FILE_NAMED, w.FILE_IN_TRACE, w.FILE_QUOTED),
-        *(w.NAMED, w.NAMED_IN_TITLE, w.OWNER_NAMED, w.IN_TRACE, w.QUOTED),
+        *(w.FILE_NAMED, w.FILE_IN_TRACE, w.FILE_QUOTED),
+        *(
+            w.MODULE_NAMED,
+            w.QUALIFIED,
+            w.NAMED,
+            w.NAMED_IN_TITLE,
+            w.OWNER_NAMED,
+            w.IN_TRACE,
+            w.QUOTED,
+        ),
     ),
     "meaning": (w.FILE_MEANING, w.MEANING),
     "map": (w.FILE_USES_NAMED, w.FILE_CALLED, w.FILE_NEAR, w.CALLED, w.USES_NAMED, w.USED_BY_NAMED),

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
-from benchmarks.cases import clone_of, oldest_first, read_cases
 from msgspec.structs import replace
 
 from api.batch import Batch, Command
@@ -18,6 +17,7 @@ from api.routes import run_batch
 from api.settings import read_settings
 from application.evaluation import accuracy, depth, is_shown, percentage
 from application.selections import Pack
+from benchmarks.cases import clone_of, oldest_first, read_cases
 from domain.identity import DEFAULT
 
 

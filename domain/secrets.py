@@ -114,6 +114,11 @@ _RULES = (
         lambda value: _looks_made_up(value) and not _CODE.fullmatch(value),
     ),
 )
+_RULES_BY_START = {
+    start.encode(): [one for one in _RULES if start in one.starts]
+    for rule in _RULES
+    for start in rule.starts
+}
 
 
 def mask(text: str) -> str:
@@ -132,9 +137,10 @@ def mask(text: str) -> str:
 
 def _secrets(text: str) -> Iterator[tuple[int, int]]:
     lowered = text.encode("ascii", "replace").lower()  # still one byte for each character
-    for rule in _RULES:
-        for start in map(str.encode, rule.starts):
-            at = lowered.find(start)
+    for start, rules in _RULES_BY_START.items():
+        first = lowered.find(start)
+        for rule in rules if first >= 0 else ():
+            at = first
             while at >= 0:
                 match = rule.pattern.match(text, at)
                 if match and rule.confirm(match["secret"]):

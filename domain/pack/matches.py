@@ -41,14 +41,18 @@ def find(corpus: Corpus, query: Query) -> Matches:
     terms = {term: task.text[term] for term in chosen}
     rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
-    named, in_title = mentions.named(corpus, task.names), mentions.named(corpus, task.title_names)
     of_files: Signals = {
         w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title)[files],
         w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms)[files],
         w.FILE_RARE: _shared_out(corpus, weighed, term, file)[files],
+        w.FILE_RARE_TITLE: _shared_out(
+            corpus, task.title, *corpus.holders(Field.FILE_TEXT, list(task.title))
+        )[files],
         w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title)[files],
         w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming)[files],
         w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
+        w.PATH_IN_TITLE: mentions.mentioned(corpus, task.title_paths)[files],
+        w.MODULE_NAMED: mentions.modules(corpus, task)[files],
         w.PATH_GIVEN: mentions.given(corpus, query.paths)[files],
         w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on)[files],
     }
@@ -58,8 +62,9 @@ def find(corpus: Corpus, query: Query) -> Matches:
         w.RARE: _shared_out(corpus, rare, *corpus.holders(Field.PART_TEXT, list(rare))),
         w.NAME_TITLE: corpus.match(Field.PART_NAME, task.title),
         w.NAME_WORDS: corpus.match(Field.PART_NAME, naming),
-        w.NAMED: named,
-        w.NAMED_IN_TITLE: in_title,
+        w.NAMED: mentions.named(corpus, task.names),
+        w.NAMED_IN_TITLE: mentions.named(corpus, task.title_names),
+        w.QUALIFIED: mentions.named(corpus, {one: 1 for one in task.names if "." in one}),
         w.IN_TRACE: mentions.traced(corpus, task.frames),
         w.QUOTED: mentions.quoted(corpus, task.phrases),
         w.ROUTED: landmarks.handlers(corpus, task.routes),

@@ -1,25 +1,38 @@
 """Finding what a task mentions exactly: names, paths, stack frames and quoted messages."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from domain import words
 from domain.pack.corpus import Address, Corpus, Field, Floats, Ints, Shape
 from domain.pack.exact import greatest, saturate, total
-from domain.pack.task import Frame
+from domain.pack.task import Frame, Task
 from domain.paths import Purpose
 
 FRAMES = 40
-FRAME_DECAY = 0.6
+FRAME_DECAY = 0.75
+OUTSIDE_TITLE = 0.5
 
 
-def named(corpus: Corpus, names: Mapping[str, float]) -> Floats:
-    """How surely each symbol is meant. A name that many symbols share says little of any."""
-    term, node = corpus.holders(Field.EXACT_NAME, list(names))
+def named(corpus: Corpus, names: Mapping[str, float], field: Field = Field.EXACT_NAME) -> Floats:
+    """How surely each node is meant. A name that many share says little of any."""
+    term, node = corpus.holders(field, list(names))
     in_source = corpus.nodes.purpose[node] == Purpose.SOURCE
     namesakes = np.where(in_source, np.bincount(term, in_source)[term], np.bincount(term)[term])
     worth = np.fromiter(names.values(), float)[term] / np.sqrt(namesakes)
     return greatest(node, worth, len(corpus.nodes.shape))
+
+
+def modules(corpus: Corpus, task: Task) -> Floats:
+    """How surely each file is meant by a name: `DateParser` may mean `date_parser.py`."""
+    worths: dict[str, float] = {}
+    for name, worth in task.names.items():
+        worth = math.sqrt(worth) * (1 if name in task.title_names else OUTSIDE_TITLE)
+        for spelling in (name, "_".join(words.words_of(name))):
+            worths[spelling] = max(worths.get(spelling, 0), worth)
+    return named(corpus, worths, Field.EXACT_PATH)
 
 
 def quoted(corpus: Corpus, phrases: Sequence[str]) -> Floats:

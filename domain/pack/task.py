@@ -13,7 +13,7 @@ from domain.routes import routes_in
 
 PLAIN_WORD = 0.2
 """What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
-HALF_WEIGHT_TERMS = 40
+HALF_WEIGHT_TERMS = 70
 """A task says what matters first. A term this far in counts half, and one twice as far a third."""
 OPENING_CHARACTERS = 1000
 LEAST_GIST_WORDS = 8
@@ -59,6 +59,7 @@ class Task(Struct, frozen=True):
     title_names: dict[str, float]
     paths: tuple[tuple[str, ...], ...]
     """For each path mentioned, its tails from the longest to the shortest."""
+    title_paths: tuple[tuple[str, ...], ...]
     frames: tuple[Frame, ...]
     phrases: tuple[str, ...]
     routes: tuple[tuple[str, str], ...]
@@ -78,6 +79,7 @@ def read_task(title: str, description: str) -> Task:
         names=_names(text),
         title_names=_names(title),
         paths=tuple(dict.fromkeys(_paths(text))),
+        title_paths=tuple(dict.fromkeys(_paths(title))),
         frames=tuple(_frames(text)),
         phrases=tuple(dict.fromkeys(words.phrases(text))),
         routes=tuple(dict.fromkeys(routes_in(text))),

@@ -22,82 +22,90 @@ class FileSignal(Signal):
 
 
 # What the task says about a file.
-FILE_TITLE = FileSignal("file_title", 1.13, "its file matches the title")
-FILE_TEXT = FileSignal("file_text", 0.78, "its file matches the task")
-FILE_RARE = FileSignal("file_rare", 0.89, "its file shares rare words with the task")
-FILE_MEANING = FileSignal("file_meaning", 0.72, "its file is close in meaning to the task")
-PATH_TITLE = FileSignal("path_title", 0.15, "its path matches the title")
-PATH_WORDS = FileSignal("path_words", 0.49, "its path matches the task")
-PATH_MENTIONED = FileSignal("path_mentioned", 0.21, "its file is named in the task")
-FILE_NAMED = FileSignal("file_named", 0.39, "its file defines something named in the task")
-FILE_IN_TRACE = FileSignal("file_in_trace", 0.75, "its file is in the stack trace")
-FILE_QUOTED = FileSignal("file_quoted", 0.52, "its file holds a message quoted in the task")
-FILE_USES_NAMED = FileSignal("file_uses_named", 0.54, "its file uses something named in the task")
-FILE_CALLED = FileSignal("file_called", 0.75, "its file is used by the best matches")
-FILE_NEAR = FileSignal("file_near", 0.79, "its file is linked to the best matches")
+FILE_TITLE = FileSignal("file_title", 0.76, "its file matches the title")
+FILE_TEXT = FileSignal("file_text", 0.81, "its file matches the task")
+FILE_RARE = FileSignal("file_rare", 0.40, "its file shares rare words with the task")
+FILE_RARE_TITLE = FileSignal("file_rare_title", 0.52, "its file shares rare words with the title")
+FILE_RARE_PART = FileSignal("file_rare_part", 0.52, "its file shares rare words with the task")
+FILE_NAMES = FileSignal("file_names", 0.28, "its file defines a name that matches the title")
+FILE_MEANING = FileSignal("file_meaning", 0.69, "its file is close in meaning to the task")
+PATH_TITLE = FileSignal("path_title", 0.14, "its path matches the title")
+PATH_WORDS = FileSignal("path_words", 0.41, "its path matches the task")
+PATH_MENTIONED = FileSignal("path_mentioned", 0.15, "its file is named in the task")
+PATH_IN_TITLE = FileSignal("path_in_title", 2.0, "its file is named in the task")
+MODULE_NAMED = FileSignal("module_named", 0.64, "its module is named in the task")
+FILE_NAMED = FileSignal("file_named", 0.35, "its file defines something named in the task")
+FILE_IN_TRACE = FileSignal("file_in_trace", 0.79, "its file is in the stack trace")
+FILE_QUOTED = FileSignal("file_quoted", 0.51, "its file holds a message quoted in the task")
+FILE_USES_NAMED = FileSignal("file_uses_named", 0.59, "its file uses something named in the task")
+FILE_CALLED = FileSignal("file_called", 0.66, "its file is used by the best matches")
+FILE_NEAR = FileSignal("file_near", 0.87, "its file is linked to the best matches")
 PATH_GIVEN = FileSignal("path_given", 6.0, "its path was given by the caller")
 WORKED_ON = FileSignal("worked_on", 4.0, "its file is in an earlier pull request for this work")
 
 # What has happened to its file.
-PRECEDENT = FileSignal("precedent", 0.78, "its file changed in commits like this task")
-PRECEDENT_TITLE = FileSignal("precedent_title", 0.81, "its file changed in commits like this task")
-TOPIC = FileSignal("topic", 0.88, "its file changed in commits like this task")
-CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.56, "its file changes with matching tests")
-CHURN = FileSignal("churn", -1.12)
+PRECEDENT = FileSignal("precedent", 0.81, "its file changed in commits like this task")
+PRECEDENT_TITLE = FileSignal("precedent_title", 0.82, "its file changed in commits like this task")
+TOPIC = FileSignal("topic", 0.87, "its file changed in commits like this task")
+CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.51, "its file changes with matching tests")
+CHURN = FileSignal("churn", -1.07)
 RECENT = FileSignal("recent", 0.43, "its file changed recently")
 TROUBLE = FileSignal("trouble", 0.2, "a change to its file went wrong")
 
 # What its file is for.
-IN_TESTS = FileSignal("in_tests", -5.0)
-IN_PROSE = FileSignal("in_prose", -3.0)
+IN_TESTS = FileSignal("in_tests", -5.5)
+IN_PROSE = FileSignal("in_prose", -4.0)
 IN_SAMPLES = FileSignal("in_samples", -3.5)
 IN_DATA = FileSignal("in_data", -7.0)
 IN_OTHER = FileSignal("in_other", -2.0)
-TESTS_WANTED = FileSignal("tests_wanted", 2.5, "the task is about tests")
-PROSE_WANTED = FileSignal("prose_wanted", 4.0, "the task is about documentation")
+TESTS_WANTED = FileSignal("tests_wanted", 3.0, "the task is about tests")
+PROSE_WANTED = FileSignal("prose_wanted", 5.0, "the task is about documentation")
 
 # What the task says about the part itself.
-TITLE = Signal("title", 0.25, "matches the title")
-TEXT = Signal("text", 0.86, "matches the task")
-RARE = Signal("rare", 0.21, "shares rare words with the task")
-NAME_TITLE = Signal("name_title", 0.31, "its name matches the title")
-NAME_WORDS = Signal("name_words", 0.17, "its name matches the task")
-NAMED = Signal("named", 0.47, "named in the task")
-NAMED_IN_TITLE = Signal("named_in_title", 0.06, "named in the title")
-OWNER_NAMED = Signal("owner_named", 0.33, "belongs to something named in the task")
-IN_TRACE = Signal("in_trace", 0.74, "in the stack trace")
-QUOTED = Signal("quoted", 0.25, "holds a message quoted in the task")
+TITLE = Signal("title", 0.23, "matches the title")
+TEXT = Signal("text", 0.73, "matches the task")
+RARE = Signal("rare", 0.15, "shares rare words with the task")
+NAME_TITLE = Signal("name_title", 0.27, "its name matches the title")
+NAME_WORDS = Signal("name_words", 0.18, "its name matches the task")
+NAMED = Signal("named", 0.26, "named in the task")
+NAMED_IN_TITLE = Signal("named_in_title", 0.03, "named in the title")
+QUALIFIED = Signal("qualified", 0.36, "named in the task")
+OWNER_NAMED = Signal("owner_named", 0.20, "belongs to something named in the task")
+IN_TRACE = Signal("in_trace", 0.67, "in the stack trace")
+QUOTED = Signal("quoted", 0.22, "holds a message quoted in the task")
 ROUTED = Signal("routed", 1.5, "handles an endpoint named in the task")
-MEANING = Signal("meaning", 0.59, "close in meaning to the task")
+MEANING = Signal("meaning", 0.50, "close in meaning to the task")
 ABOUT_SEEDS = Signal("about_seeds", 2.0, "speaks of the best matches in the code")
 
 # Where it lies in the map.
-NEAR = Signal("near", 0.3, "linked to the best matches")
-CALLED = Signal("called", 0.36, "used by the best matches")
-USES_NAMED = Signal("uses_named", 0.52, "uses something named in the task")
-USED_BY_NAMED = Signal("used_by_named", 0.24, "used by something named in the task")
+NEAR = Signal("near", 0.1, "linked to the best matches")
+CALLED = Signal("called", 0.28, "used by the best matches")
+USES_NAMED = Signal("uses_named", 0.40, "uses something named in the task")
+USED_BY_NAMED = Signal("used_by_named", 0.28, "used by something named in the task")
 TESTS_SEED = Signal("tests_seed", 1.5, "tests one of the best matches")
 
 # What sort of thing it is.
-LENGTH = Signal("length", 0.76)
+LENGTH = Signal("length", 0.67)
 EXTENT = Signal("extent", 0.14)
-FILE_LENGTH = FileSignal("file_length", -0.47)
-IS_TRIVIAL = Signal("is_trivial", -0.6)
+FILE_LENGTH = FileSignal("file_length", -0.56)
+IS_TRIVIAL = Signal("is_trivial", -0.4)
 TRIVIAL_LINES = 3
 """An accessor or a variable this short is seldom worth its room, unless the task names it."""
-IS_NESTED = Signal("is_nested", -0.40)
-IS_CLASS = Signal("is_class", -0.15)
-IS_DECLARATION = Signal("is_declaration", -0.29)
-IS_PASSAGE = Signal("is_passage", -0.11)
+IS_NESTED = Signal("is_nested", -0.35)
+IS_CLASS = Signal("is_class", -0.10)
+IS_DECLARATION = Signal("is_declaration", -0.24)
+IS_PASSAGE = Signal("is_passage", -0.10)
 
 # How it stands among the parts of its own file.
-BEHIND = Signal("behind", -1.98)
+BEHIND = Signal("behind", -2.44)
 """How far it trails the best. A part's own signals say more within a file than between files."""
-CROWDING = Signal("crowding", -2.5)
+CROWDING = Signal("crowding", -3.5)
 CROWD = 4
 """How many better candidates from its own file cost a candidate half of that."""
 
 BEST_IN_FILE = {
+    FILE_RARE_PART: RARE,
+    FILE_NAMES: NAME_TITLE,
     FILE_MEANING: MEANING,
     FILE_NAMED: NAMED,
     FILE_IN_TRACE: IN_TRACE,
@@ -107,7 +115,7 @@ BEST_IN_FILE = {
 }
 """The signals of a file that are the highest value among its parts."""
 RELATIVE = frozenset(
-    {FILE_TITLE, FILE_TEXT, FILE_RARE, FILE_NEAR, PATH_TITLE, PATH_WORDS}
+    {FILE_TITLE, FILE_TEXT, FILE_RARE, FILE_RARE_TITLE, FILE_NEAR, PATH_TITLE, PATH_WORDS}
     | {PRECEDENT, PRECEDENT_TITLE, TOPIC, CHANGES_WITH_TESTS}
     | {TITLE, TEXT, RARE, NAME_TITLE, NAME_WORDS, ABOUT_SEEDS, NEAR, CALLED, TESTS_SEED}
 )
@@ -146,7 +154,7 @@ PRECEDENT_YEARS = 3
 LEADING_TESTS = 20
 
 # The walk.
-SEEDS = 12
+SEEDS = 20
 HOP_DECAY = 0.5
 POSSIBLE_EDGE = 0.5
 FRONTIER = 60
@@ -159,7 +167,7 @@ WEAK_CANDIDATES = 12
 """The most that a task gets whose resemblance lies between those two."""
 TERMS_COVERED = 6
 FEW_FILES = 30
-SCORE_RANGE = 6.5
+SCORE_RANGE = 8.0
 """What falls short of the best by more than this is noise."""
 CLOSELY_LINKED = 0.2
 """What the walk brought this much weight to is never noise."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from tree_sitter import Node
@@ -21,6 +22,7 @@ _TYPE = re.compile(r"(?:[\s*&:]|'\w+|(?:mut|dyn|impl)\b)*+([\w.:]+)(?:[<\[].+)?"
 _FUNCTIONS = (PartKind.FUNCTION, PartKind.TEST)
 
 
+@lru_cache(maxsize=1 << 14)
 def dotted(written: str) -> str:
     """A name with dots between its steps, however the language joins them."""
     return _SEPARATOR.sub(".", _NOISE.sub("", written)).lstrip(".")
@@ -46,14 +48,19 @@ class References:
         self._declare(matches, text)
         seen = set()
         for use in _USES:
-            end = None
+            end, spelled = None, set()
             for match in matches[use]:
                 node = match[use][0]
                 # The last step of a qualified name is matched again, as a name by itself.
                 if end == (end := node.end_byte) and use == "mention":
                     continue
                 owner = self._definitions.owner(node)
-                name = self._name(match["object"][0] if "object" in match else node, end, owner)
+                start = (match["object"][0] if "object" in match else node).start_byte
+                written = self._source[max(start, end - NAME_CHARACTERS - 1) : end]
+                if (owner, written) in spelled:
+                    continue
+                spelled.add((owner, written))
+                name = self._name(written, owner)
                 if name and (use == "call" or name[0] != UNKNOWN) and (owner, name) not in seen:
                     seen.add((owner, name))
                     yield Reference(owner, name, use, line_of(node))
@@ -76,13 +83,12 @@ class References:
             if one.parent != TOP_LEVEL and not definitions[one.parent].locals.get(one.name):
                 definitions[one.parent].locals.pop(one.name, None)
 
-    def _name(self, first: Node, end: int, owner: int) -> str | None:
-        start = first.start_byte
-        name = self._source[max(start, end - NAME_CHARACTERS) : end].decode(errors="ignore")
+    def _name(self, written: bytes, owner: int) -> str | None:
+        name = written[-NAME_CHARACTERS:].decode(errors="ignore")
         if not (is_plain := name.isidentifier()):
             name = dotted(name)
         head, dot, rest = name.partition(".")
-        if (is_plain or _DOTTED.fullmatch(name)) and end - start <= NAME_CHARACTERS:
+        if (is_plain or _DOTTED.fullmatch(name)) and len(written) <= NAME_CHARACTERS:
             if head in self._language.receivers:
                 head = self._language.receivers[head]
                 if not dot:

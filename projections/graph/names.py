@@ -1,9 +1,10 @@
 """Following a name to the symbol that it means, through scopes, imports and base classes."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from domain.facts import SELF, SUPER, TOP_LEVEL, Facts, Import, PartKind
+from domain.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, Facts, Import, PartKind
 from projections.graph.outline import Outline
 from projections.graph.resolver import Resolver
 
@@ -48,6 +49,7 @@ class Names:
         self._numbers = {path: number for number, path in enumerate(paths)}
         self._facts = facts
         self._resolver = resolver
+        self._place = cache(lambda file: self.resolver(file).place(paths[file]))
         self._outlines: dict[int, Outline] = {}
         self._modules: dict[tuple[str, str, str], tuple[int, ...]] = {}
         self._memo: dict[Hashable, tuple[Any, set[int]]] = {}
@@ -63,6 +65,8 @@ class Names:
 
     def follow(self, scope: Symbol, dotted: str, *, inherit: bool = True) -> Found:
         steps = dotted.split(".")
+        if steps[0] == UNKNOWN:
+            return Found(None, is_whole=False)
         target, taken = self._head(scope, steps)
         if target is None and inherit and self.resolver(scope.file).has_implied_self:
             target = self._inherited(scope, steps[0])
@@ -77,8 +81,8 @@ class Names:
 
     def _head(self, scope: Symbol, steps: list[str]) -> tuple[Symbol | Module | None, int]:
         """What the first steps of a name mean in a scope, and how many steps that took."""
-        file, part = scope
-        outline, resolver, head = self.outline(file), self.resolver(file), steps[0]
+        (file, part), head = scope, steps[0]
+        resolver = self._resolver((outline := self.outline(file)).facts.language)
         while part != TOP_LEVEL:
             around = outline.facts.parts[part]
             is_class = around.kind == PartKind.CLASS
@@ -202,10 +206,11 @@ class Names:
         return [base for base, is_whole in found if is_whole and isinstance(base, Symbol)]
 
     def _files(self, module: Module) -> tuple[int, ...]:
-        resolver = self._resolver(language := self.outline(module.importer).facts.language)
-        key = language, resolver.place(self._paths[module.importer]), module.name
+        language = self.outline(module.importer).facts.language
+        key = language, self._place(module.importer), module.name
         if key not in self._modules:
-            self._modules[key] = tuple(self._numbers[path] for path in resolver.files(*key[1:]))
+            paths = self._resolver(language).files(*key[1:])
+            self._modules[key] = tuple(map(self._numbers.__getitem__, paths))
         return self._modules[key]
 
     def _submodule(self, module: Module, name: str) -> Module | None:

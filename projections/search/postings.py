@@ -11,6 +11,8 @@ import numpy as np
 from domain.pack.corpus import Ints
 from projections.arrays import hashed, join, offsets_of, spread
 
+_MOST_TIMES = 2**16 - 1
+
 
 class Hits(NamedTuple):
     term: Ints
@@ -78,13 +80,15 @@ class PostingsBuilder:
 
 def _collated(terms: Ints, hits: Hits, size: int) -> Postings:
     """Hits in any order. Those of one term in one row are added up."""
-    pairs, pair_at = np.unique(hits.term * size + hits.row, return_inverse=True)
-    times = np.bincount(pair_at, hits.times)
-    term, row = np.divmod(pairs, size)
+    # One number for each hit, since sorting numbers is far quicker than finding their order.
+    numbers = np.sort((hits.term * size + hits.row) << 16 | np.minimum(hits.times, _MOST_TIMES))
+    firsts = np.flatnonzero(np.diff(numbers >> 16, prepend=-1))
+    times = np.add.reduceat(numbers & _MOST_TIMES, firsts)
+    term, row = np.divmod(numbers[firsts] >> 16, size)
     return Postings(
         terms=terms,
         offsets=offsets_of(np.bincount(term, minlength=len(terms))).astype(np.int32),
         rows=row.astype(np.int32),
-        times=np.minimum(times, 2**16 - 1).astype(np.uint16),
+        times=np.minimum(times, _MOST_TIMES).astype(np.uint16),
         lengths=np.bincount(row, times, size).astype(np.int32),
     )

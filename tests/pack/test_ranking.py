@@ -180,11 +180,12 @@ def test_what_an_issue_form_adds_is_not_searched_for():
 
 def test_a_one_liner_comes_last_unless_the_task_names_it(store, repo):
     source = (
-        "def get_rebate(x):\n    return x.rebate\n\ndef apply(x):\n" + "    x.rebate -= 1\n" * 9
+        "def get_rebate(x):\n    return x.rebate\n\ndef apply_rebate(x):\n"
+        + "    x.rebate -= 1\n" * 9
     )
     repo.write({"m.py": source})
 
-    assert names(store.pack(repo, "the rebate is wrong")) == ["apply", "get_rebate"]
+    assert names(store.pack(repo, "the rebate is wrong")) == ["apply_rebate", "get_rebate"]
     assert names(store.pack(repo, "`get_rebate` is wrong"))[0] == "get_rebate"
 
 
@@ -193,3 +194,13 @@ def test_build_output_ranks_below_its_source(store, repo):
     repo.write({"dist/report.js": code % "export report", "src/report.js": code % ""})
 
     assert store.pack(repo, "export report").items[0].path == "src/report.js"
+
+
+def test_a_name_can_mean_the_module_that_bears_it(store, repo):
+    source = "def parse(date):\n    return date.{}\n"
+    repo.write({"date_parser.py": source.format("year"), "parser/date.py": source.format("day")})
+
+    items = store.pack(repo, "DateParser is slow").items
+
+    assert [item.path for item in items if "module_named" in item.signals] == ["date_parser.py"]
+    assert items[0].path == "date_parser.py"

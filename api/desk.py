@@ -21,6 +21,7 @@ from domain.identity import short_id
 from domain.run_events import MapPin
 from domain.wiki.manifest import Manifest, Navigation
 from domain.wiki.shortlist import MOST_PAGES
+from infrastructure import word_vectors
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.git import Git
@@ -74,6 +75,8 @@ class Desk:
     ) -> selections.Pack:
         """The same task in the same worktree is the same card, and goes on in the same run."""
         local.split_task(task)
+        if not self.settings.server:
+            word_vectors.start_loading()
         inside = tuple(_within(checkout.root, path) for path in paths)
         pin, workspace = self.map(checkout), self.workspace
         opening = local.OpenTask(pin.repository, short_id(checkout.root), task, workspace=workspace)

@@ -60,7 +60,7 @@ def _comparisons(checkout: Path, aider: Path, tasks: Sequence[str], copies: int)
     yield _line("New process, nothing changed", cold, peer_cold)
 
     served = satchel.served(tasks)
-    in_process = map(float, re.findall(r"^seconds (.+)", peer("Warm", *few).output, re.MULTILINE))
+    in_process = map(float, re.findall(r"^seconds (.+)", peer(tasks[0], *few).output, re.MULTILINE))
     yield _line("Warm, p50", median(served), median(list(in_process)[1:]))
     p99 = quantiles(served, n=100, method="inclusive")[-1]
     yield f"  p99 {p99:.3f} s of {len(served)} tasks, {p99 / median(served):.1f} times p50"

@@ -84,9 +84,9 @@ class Satchel:
         return sum(path.stat().st_size for path in self.home.glob("satchel.db*"))
 
     def served(self, tasks: Sequence[str]) -> list[float]:
-        """The seconds that each task's selection takes over HTTP, once a first has been made."""
+        """The seconds that each task's selection takes over HTTP. The first only warms it."""
         with self._server() as client:
-            return [self._select(client, n, task) for n, task in enumerate(["Warm", *tasks])][1:]
+            return [self._select(client, n, task) for n, task in enumerate(tasks)][1:]
 
     def _select(self, client: httpx.Client, number: int, task: str) -> float:
         title, description = split_task(task)

@@ -5,6 +5,7 @@ data files are read.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
@@ -24,7 +25,8 @@ _SCALE = 256
 
 def word_vectors(words: Sequence[str]) -> NDArray[np.int32]:
     """Each word's vector: the sum of its tokens'."""
-    ids = [_tokenizer().encode(word, add_special_tokens=False).ids for word in words]
+    tokenizer = start_loading().result()
+    ids = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
     offsets = offsets_of([len(one) for one in ids])
     tokens, token_at = np.unique(np.fromiter(chain.from_iterable(ids), int), return_inverse=True)
     table = np.rint(_weights()[tokens].astype(np.float32) * _SCALE).astype(np.int32)
@@ -36,6 +38,15 @@ def word_vectors(words: Sequence[str]) -> NDArray[np.int32]:
 
 
 @cache
+def start_loading() -> Future[Any]:
+    """The tokenizer takes a sixth of a new process's time, and can load on another processor."""
+    loader = ThreadPoolExecutor(1)
+    try:
+        return loader.submit(_tokenizer)
+    finally:
+        loader.shutdown(wait=False)
+
+
 def _tokenizer() -> Any:
     from tokenizers import Tokenizer
 

@@ -188,7 +188,7 @@ IS_LANDMARK = Signal("is_landmark", -0.5)
 LANDMARK_NEIGHBOURS = 8
 MOST_LANDMARKS = 10
 DESCRIBES = Signal("describes", 1.0, "describes where one of the best matches is")
-IS_DOC = Signal("is_doc", -4.0)
+IS_DOC = Signal("is_doc", -6.0)
 MOST_PAGES = 3
 MOST_SECTIONS = 30
 PAGE_ENTRIES = 5
@@ -207,7 +207,7 @@ ASSURED = {"test": 2, "knowledge": 1}
 """Room is kept for this many of the best of each kind, within its share."""
 SOURCE_SHARE = 0.7
 """Of the budget, what goes to whole symbols before the rest are shown by their signatures."""
-LARGEST_SHARE = 0.4
+LARGEST_SHARE = 0.55
 """The most that the best item may take. Each later item may take less."""
 SIGNATURE_BYTES = 130
 """A symbol whose signature is longer is given by its name and lines alone."""

@@ -66,7 +66,8 @@ class WorkingTree(BaseCheckout):
         @cache
         def is_behind_link(folder: str) -> bool:
             return bool(folder) and (
-                is_behind_link(folder_of(folder)) or Path(root, folder).is_symlink()
+                is_behind_link(folder_of(folder))
+                or stat.S_ISLNK(os.lstat(f"{root}/{folder}").st_mode)
             )
 
         for path in paths:

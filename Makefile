@@ -1,4 +1,5 @@
 PYTHON ?= python3
+WORKERS ?= 4
 BIN := .venv/bin
 TASK ?= Parser workers keep running after their parent process is killed
 
@@ -10,7 +11,7 @@ demo: .venv/installed
 
 # Many tests start a process, which is much quicker with its bytecode kept.
 test: .venv/installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist loadgroup
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n $(WORKERS) --dist loadgroup
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -71,7 +71,7 @@ def mcp(
 ) -> None:
     """Serve Satchel's tools to an editor, over stdio.
 
-    Example: claude mcp add satchel -- satchel mcp
+    Example: satchel mcp --repo ~/src/shop
     """
     from api.mcp.tools import serve
 

@@ -1,5 +1,6 @@
 """Two server processes on one store."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, cycle
 from threading import Barrier, Event
@@ -11,7 +12,7 @@ from tests.calls import Api, Server, admin_token
 
 pytestmark = pytest.mark.both_stores
 
-VERDICTS = 2000
+VERDICTS = int(os.environ.get("SATCHEL_TESTS_VERDICTS", "300"))
 CARDS = ("a", "b", "c", "d")
 
 

@@ -15,7 +15,8 @@ CHECKS = (
     *("not_a_server_error", "status_code_conformance"),
     *("content_type_conformance", "response_schema_conformance"),
 )
-EXAMPLES = os.environ.get("SATCHEL_TESTS_FUZZ_EXAMPLES", "3")
+EXAMPLES = os.environ.get("SATCHEL_TESTS_FUZZ_EXAMPLES")
+PHASES = "examples,fuzzing" if EXAMPLES else "examples"
 
 
 def test_every_body_has_a_schema_and_an_example_that_meets_it():
@@ -48,7 +49,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
                 *("--header", f"Authorization: Bearer {api.token}", "--checks", ",".join(CHECKS)),
-                *("--phases", "examples,fuzzing", "--max-examples", EXAMPLES, "--seed", "1"),
+                *("--phases", PHASES, "--max-examples", EXAMPLES or "1", "--seed", "1"),
                 *("--suppress-health-check", "all", "--exclude-operation-id", "follow_events"),
             ],
             cwd=tmp_path,

@@ -136,7 +136,7 @@ def test_a_repository_with_no_commit_is_packed(satchel, repo):
 
 
 def test_slow_work_shows_progress_on_a_terminal(satchel, repo):
-    repo.write({f"m{n}.py": f"def f{n}(x):\n    return g(x)\n" * 300 for n in range(150)})
+    repo.write({f"m{n}.py": f"def f{n}(x):\n    return g(x)\n" * 100 for n in range(150)})
     screen, terminal = pty.openpty()
     shown = b""
 

@@ -34,7 +34,7 @@ def test_four_processes_on_an_empty_store_all_succeed_and_record_one_selection(s
 
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
 def test_an_interrupted_index_leaves_a_store_that_works(satchel, shop, stop):
-    filler = "    # padding that is quick to parse\n" * 1000
+    filler = f"    '{'padding ' * 20}'\n" * 200
     shop.write({f"lib/m{n}.py": f"def f{n}():\n{filler}    pass\n" for n in range(200)})
 
     with satchel.start("pack", TASK, cwd=shop.path, start_new_session=True) as process:

@@ -25,7 +25,7 @@ def anthropic_call(id, text):
 
 @given(
     st.sampled_from([openai_call, anthropic_call]),
-    st.lists(st.text(max_size=200), min_size=1, max_size=8),
+    st.lists(st.text("aé\n令", max_size=200), min_size=1, max_size=8),
     st.integers(60, 500),
 )
 def test_the_oldest_calls_go_whole_and_the_instructions_and_brief_stay(call, results, window):

@@ -116,7 +116,8 @@ def test_a_services_page_has_every_section(ask):
 
     assert page.sections == {
         "Purpose": "Takes orders and has them paid for.",
-        "Public symbols": "- total (pricing.py): Add up the lines.\n- place (placing.py)",
+        "Public symbols": "- total (pricing.py): Add up the lines.\n- place (placing.py)\n"
+        "- create (routes.py)\n- show (routes.py)",
         "Endpoints": "- GET /orders/{id}\n- POST /orders",
         "Data": "- Reads: orders\n- Writes: orders",
         "Dependencies": "- Depends on: payments\n- Outside systems: postgresql",

@@ -15,7 +15,7 @@ from api.cli.options import (
     desk,
     text_argument,
 )
-from api.cli.output import remark, show, table
+from api.cli.output import show, table
 from api.cli.progress import progress_bar
 from api.local import LocalClient
 from api.settings import read_settings
@@ -190,7 +190,6 @@ def erase(
                 entity, version, repository, path, text, dry_run, workspace=workspace
             )
             done = at.call(erasing.erase, named)
-    removed = "".join(f"removed {one}\n" for one in done.removed)
-    show(done, f"{removed}erased {done.blobs:,} blobs\n", format)
-    if dry_run:
-        remark("That was a dry run. Nothing has changed.")
+    remove, take = ("would remove", "would erase") if dry_run else ("removed", "erased")
+    removed = "".join(f"{remove} {one}\n" for one in done.removed)
+    show(done, f"{removed}{take} {done.blobs:,} blobs\n", format)

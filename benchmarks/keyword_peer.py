@@ -1,7 +1,9 @@
-"""The peer for quality: `bm25s` with its defaults over code files, tests excluded."""
+"""The peer for quality: `bm25s` with its defaults over source files, and no tests or samples."""
 
 import re
 from collections import Counter
+from functools import cache
+from itertools import chain
 
 import bm25s
 from bm25s.stopwords import STOPWORDS_EN
@@ -34,7 +36,7 @@ class KeywordPeer:
         stamps = {
             path: stamp
             for path, stamp, reason in revision.entries()
-            if not reason and purpose_of(path) in (Purpose.SOURCE, Purpose.SAMPLE)
+            if not reason and purpose_of(path) == Purpose.SOURCE
         }
         unread = [path for path, stamp in stamps.items() if (path, stamp) not in self._words]
         for path, text in revision.read(unread):
@@ -44,8 +46,15 @@ class KeywordPeer:
 
 
 def _words(text: str) -> list[str]:
-    """Identifiers are split into their words."""
-    return [word for word in map(str.lower, _WORD.findall(text)) if word not in STOPWORDS_EN]
+    return list(chain.from_iterable(map(_words_of, re.findall(r"\w+", text))))
+
+
+@cache
+def _words_of(identifier: str) -> list[str]:
+    """Its words and, if it has several, itself as well."""
+    words = _WORD.findall(identifier)
+    whole = [identifier] if len(words) > 1 else []
+    return [word for word in map(str.lower, (*words, *whole)) if word not in STOPWORDS_EN]
 
 
 def _abridged(words: Counter[str], query: set[str]) -> list[str]:

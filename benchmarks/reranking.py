@@ -15,6 +15,7 @@ from api.cli.output import remark, table
 from api.desk import open_checkout
 from api.routes import run_batch
 from api.settings import read_settings
+from application import checkpoints
 from application.evaluation import accuracy, depth, is_shown, percentage
 from application.selections import Pack
 from benchmarks.cases import clone_of, oldest_first, read_cases
@@ -40,6 +41,8 @@ def main(
                 )
                 started = time.perf_counter()
                 packs.append((at.pack(checkout, case.text), time.perf_counter() - started))
+            # Two cases can have the same text, and would then share a run and its choice.
+            at.call(checkpoints.cancel, checkpoints.Cancel(made[True][-1][0].run))
             remark(f"{len(made[True])}/{len(ordered)} {case.id}: {made[True][-1][0].order}")
 
     rows = []

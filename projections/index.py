@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ from projections.view import View, lay_out, segment_keys
 WARM_MAPS = 16
 WARM_SHELVES = 256
 WARM_FILES = 512
+READ_AHEAD = 3
 
 Progress = Callable[[str, int, int], None]
 """Told the name of a step, how much of it is done, and how much there is."""
@@ -116,9 +118,13 @@ class Index:
         earlier = self._load(unpacked(latest["view"], str)) if latest else None
         files = [file for file in listing() if file.text and file.text not in self._erased]
         reusable = None if earlier is None else (earlier.files, earlier.links)
+        kept, new = _divided(files, earlier.segments if earlier else ())
+        # Linking would starve the reading of batches, and leave the workers with nothing to do.
+        unread = batches.batches(self._blobs(scope), new)
+        jobs = chain(list(islice(unread, READ_AHEAD)), unread)
         with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
-            segments = self._segments(scope, files, earlier.segments if earlier else ())
+            segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
             self._progress("Linking", 0, 1)
         arrays = lay_out(files, [purpose(file.path) for file in files], segments, links.result())
         self._cache.put(key, arrays)
@@ -133,26 +139,12 @@ class Index:
         segments = [Segment(key, part) for key, part in parts.items() if part]
         return View(arrays, segments) if len(segments) == len(parts) else None
 
-    def _segments(
-        self, scope: Scope, files: Sequence[File], earlier: Sequence[Segment]
-    ) -> list[Segment]:
-        """Segments that hold every file: the earlier ones worth keeping, and new ones."""
-        keys = file_keys(files)
-        kept = [one for one in earlier if 2 * np.isin(one.files, keys).sum() >= len(one.files)]
-        missing = _not_in(kept, keys)
-        # Small segments are folded into the new one, so that their number grows only slowly.
-        while kept and len(kept[-1].files) <= missing.sum() < len(keys) / 4:
-            kept.pop()
-            missing = _not_in(kept, keys)
-        new = [files[number] for number in np.flatnonzero(missing).tolist()]
-        return kept + [self._store(scope, arrays) for arrays in self._index(scope, new)]
-
-    def _index(self, scope: Scope, files: Sequence[File]) -> Iterator[Arrays]:
+    def _index(self, jobs: Iterable[batches.Batch], files: int) -> Iterator[Arrays]:
         work, done = partial(batches.index, self.word_vectors), 0
-        self._progress("Indexing", done, len(files))
-        for arrays in self._workers(work, batches.batches(self._blobs(scope), files)):
+        self._progress("Indexing", done, files)
+        for arrays in self._workers(work, jobs):
             done += len(arrays["files"])
-            self._progress("Indexing", done, len(files))
+            self._progress("Indexing", done, files)
             yield arrays
 
     def _store(self, scope: Scope, arrays: Arrays) -> Segment:
@@ -163,6 +155,18 @@ class Index:
 
 def _key(kind: str, scope: Scope, content: object) -> str:
     return f"{kind}-{short_id(*scope, content, length=32)}"
+
+
+def _divided(files: Sequence[File], earlier: Sequence[Segment]) -> tuple[list[Segment], list[File]]:
+    """The earlier segments that are worth keeping, and the files that they lack."""
+    keys = file_keys(files)
+    kept = [one for one in earlier if 2 * np.isin(one.files, keys).sum() >= len(one.files)]
+    missing = _not_in(kept, keys)
+    # Small segments are folded into the new one, so that their number grows only slowly.
+    while kept and len(kept[-1].files) <= missing.sum() < len(keys) / 4:
+        kept.pop()
+        missing = _not_in(kept, keys)
+    return kept, [files[number] for number in np.flatnonzero(missing).tolist()]
 
 
 def _not_in(segments: Sequence[Segment], keys: Ints) -> Bools:

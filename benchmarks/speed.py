@@ -2,6 +2,7 @@
 
 import compileall
 import re
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -51,9 +52,15 @@ def _comparisons(checkout: Path, aider: Path, tasks: Sequence[str], copies: int)
     compileall.compile_dir(LAUNCHER.parent, rx=re.compile(r"/\."), quiet=2)
     peer()
     time.sleep(SETTLED_SECONDS)  # files written just now would be read again at every pack
-    index = satchel.index()
-    yield _line("First index", index.seconds, peer(few[0]).seconds)
-    yield f"  peak memory {index.peak_bytes / 1e6:.0f} MB"
+    firsts = []
+    for task in few:
+        for folder in (satchel.home, *checkout.glob(".aider*")):
+            shutil.rmtree(folder, ignore_errors=True)
+        first = satchel.index()
+        firsts.append((first.seconds, peer(task).seconds, first.peak_bytes / 1e6))
+    index, peer_index, peak_mb = map(median, zip(*firsts, strict=True))
+    yield _line("First index", index, peer_index)
+    yield f"  peak memory {peak_mb:.0f} MB"
 
     turns = [(satchel.pack(task).seconds, peer(task).seconds) for task in few]
     cold, peer_cold = map(median, zip(*turns, strict=True))
@@ -80,8 +87,8 @@ def _comparisons(checkout: Path, aider: Path, tasks: Sequence[str], copies: int)
         large = Satchel(checkout.with_name("large-store"), _multiplied(checkout, copies))
         large_index = large.index()
         yield f"{copies} times the repository"
-        yield _growth("index", large_index.seconds, index.seconds)
-        yield _growth("peak memory", large_index.peak_bytes / 1e6, index.peak_bytes / 1e6, "MB")
+        yield _growth("index", large_index.seconds, index)
+        yield _growth("peak memory", large_index.peak_bytes / 1e6, peak_mb, "MB")
         yield _growth("new process", median(large.pack(task).seconds for task in few), cold)
         yield _growth("warm, p50", median(large.served(tasks[::4])), median(served[::4]))
 

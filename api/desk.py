@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from api.settings import Settings
 from api.wiring import open_cache
-from application import local, manifests, maps, selections
+from application import local, manifests, map_reports, maps, navigation, selections
 from application import search as searching
 from application.context import AsOf, Client
 from application.mapping import Mapper, Memo
@@ -57,12 +57,15 @@ class Desk:
     workspace: str
     progress: Progress
 
-    def index(self, checkout: BaseCheckout, name: str | None, ref: str | None) -> maps.MapReport:
+    def index(
+        self, checkout: BaseCheckout, name: str | None, ref: str | None
+    ) -> map_reports.MapReport:
         pin = self.map(checkout, name, ref)
         report = self.call(
-            maps.get_map, maps.GetMap(pin.repository, pin.version, workspace=self.workspace)
+            map_reports.get_map,
+            map_reports.GetMap(pin.repository, pin.version, workspace=self.workspace),
         )
-        unlisted = (maps.Skipped(*one) for one in checkout.unlisted().items())
+        unlisted = (map_reports.Skipped(*one) for one in checkout.unlisted().items())
         return replace(report, skipped=tuple(sorted({*report.skipped, *unlisted})))
 
     def pack(
@@ -126,8 +129,8 @@ class Desk:
     ) -> tuple[Navigation, ...]:
         """Without `refresh`, it comes from the map that is there already, or there is none."""
         within = self.within(checkout, refresh=refresh)
-        request = manifests.GetNavigation(task, **within)
-        return self.call(manifests.get_navigation, request).code_navigation
+        request = navigation.GetNavigation(task, **within)
+        return self.call(navigation.get_navigation, request).code_navigation
 
     def within(
         self,

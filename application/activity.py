@@ -12,9 +12,8 @@ from domain.pack.candidate import Subject, cite_node
 from domain.pack.corpus import Address
 from domain.pack.query import Activity, OpenIncident
 from domain.pack.weights import RECENT_DAYS, TROUBLE_DAYS
+from domain.values import DAY_SECONDS
 from projections.catalog import Filter
-
-_DAY_SECONDS = 86_400
 
 
 def activity(setting: Setting, today: date) -> Activity:
@@ -57,5 +56,5 @@ def _window(today: date, days: int | None = None) -> Filter:
     """What occurred by the end of today and, given a number of days, no longer ago than that."""
     end = int(datetime.combine(today, time.max, UTC).timestamp())
     return Filter(
-        from_seconds=None if days is None else end - days * _DAY_SECONDS, until_seconds=end
+        from_seconds=None if days is None else end - days * DAY_SECONDS, until_seconds=end
     )

@@ -6,7 +6,7 @@ from typing import Annotated, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from application.context import Context, PageSize, Query
-from application.maps import existing_pin
+from application.map_refs import existing_pin
 from application.workspace import Reading, reading
 from domain.configuration import PRODUCT_LINK
 from domain.delivery import INCIDENT

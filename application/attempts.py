@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from application.context import Context, Request, Written
-from application.setting import OfParticipant, Setting, run_of
+from application.participants import OfParticipant, run_of
+from application.setting import Setting
 from application.tokens import issue
 from application.workspace import writing
 from domain import grants, run

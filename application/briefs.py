@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from application.context import Context
+from application.participants import run_of
 from application.selections import Draft, Pack, Select, until_not_overtaken
-from application.setting import Setting, run_of
+from application.setting import Setting
 from application.workspace import writing
 from domain import brief, memory, run
 from domain.card import ARTIFACT, CARD, COMMENT, WORK_ORDER

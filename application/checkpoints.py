@@ -5,10 +5,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from application.changes import changes_under
 from application.context import Context, Request, Written
 from application.masking import masked
+from application.participants import run_of
 from application.runs import RunState, state_of
-from application.setting import Setting, changes_under, run_of
+from application.setting import Setting
 from application.workspace import Writing, writing
 from domain import grants, run
 from domain.card import CARD, Handoff, ticked

@@ -1,13 +1,16 @@
 """Opening a citation, and checking those in an answer."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from application.context import Context, Query
+from application.participants import run_of
 from application.readable import Readable
-from application.records import reader, undeleted
-from application.setting import Setting, run_of
+from application.records import undeleted
+from application.setting import Setting
 from application.workspace import Reading, reading
-from domain.blob import from_blob
+from domain.blob import from_blob, lines_of
 from domain.errors import NotFound
 from domain.facts import Lines
 from domain.identity import Id
@@ -63,7 +66,7 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
             Setting.of(now, run_of(context, now, attempt.run)), attempt.agent, ()
         ).allows(item):
             raise unknown
-    read = reader(workspace.blobs)
+    read = partial(lines_of, workspace.blobs)
     return Cited(
         *(citation, delivery.selection, item.kind, item.repository, item.path, item.source),
         *(item.name, item.lines, item.form),

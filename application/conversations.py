@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from application.changes import changes_in
 from application.context import Context, Query, Request, Written
 from application.inputs import Measurable, measure
 from application.recorder import INPUTS_NOTE, LISTED_INPUTS
-from application.setting import changes_in
 from application.workspace import SALT_BYTES, Reading, Writing, reading, writing
 from domain import conversation, erasure, memory
 from domain.blob import Salted, to_blob

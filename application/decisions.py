@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from application.changes import changes_in
 from application.checkpoints import HandOff, hand_off, judge
 from application.context import Context, Query, Request
 from application.masking import masked
-from application.setting import Setting, changes_in, run_of
+from application.participants import run_of
+from application.setting import Setting
 from application.workspace import Reading, Writing, reading, writing
 from domain import run
 from domain.blob import Salted, from_blob

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from application.context import Context, Query, Request, Written
 from application.masking import masked
 from application.workspace import reading, writing
-from domain.blob import Blob, to_blob
+from domain.blob import to_blob
 from domain.errors import Conflict, Invalid
+from domain.facts import document_blobs
 from domain.identity import Hash, Id
 from domain.knowledge import COLLECTION, SOURCE, Collection, Source, source_document
 from domain.token import Role
@@ -62,9 +63,7 @@ def ingest(context: Context, request: Ingest) -> Taken:
     for id, source in request.save.items():
         limits.check("document_bytes", f"The document {id!r}", len(source.text.encode()))
         source = replace(masked(source), collection=request.collection)
-        content, facts = source_document(source)
-        text = Blob(content.encode())
-        prepared[id] = source, (text, to_blob(replace(facts, text=text.hash), text.hash))
+        prepared[id] = source, document_blobs(*source_document(source))
     with writing(context, request) as workspace:
         if request.save and not workspace.saved(COLLECTION, request.collection):
             if context.caller.role != Role.ADMIN:

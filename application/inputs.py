@@ -4,18 +4,18 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from application.changes import changes_in
 from application.context import Context, Request, Written
 from application.decisions import decision_in
-from application.recorder import PreparedInput, prepared_input
-from application.setting import (
+from application.participants import (
     WORKER_ROLE,
     OfParticipant,
     Participant,
-    changes_in,
     participant,
     participant_in,
     run_of,
 )
+from application.recorder import PreparedInput, prepared_input
 from application.workspace import Reading, reading, writing
 from domain import chat, run, selection
 from domain.errors import Conflict, Invalid

@@ -1,16 +1,14 @@
 """Choosing the maps and collections that a request reads."""
 
-from collections.abc import Iterable, Mapping
 from datetime import date
 
 from application.context import Query
-from application.maps import pin_of
+from application.map_refs import current_maps
 from application.workspace import Reading
 from domain.configuration import REPOSITORY
 from domain.errors import NotFound
 from domain.identity import Id
 from domain.knowledge import COLLECTION, serves
-from domain.run_events import MapPin
 from domain.system_map import Ref
 from projections.library import Library
 
@@ -36,16 +34,3 @@ def library_of(workspace: Reading, request: Consult) -> Library:
     )
     maps, today = current_maps(workspace, known, request.refs), workspace.time.date()
     return workspace.derived.libraries.at(*workspace.at, maps, collections, request.today or today)
-
-
-def current_maps(
-    workspace: Reading, repositories: Iterable[str], refs: Mapping[str, str]
-) -> tuple[MapPin, ...]:
-    """The newest map of each repository that has one and whose connection is live."""
-    live = (name for name in sorted(set(repositories)) if is_live(workspace, name))
-    return tuple(filter(None, (pin_of(workspace, name, refs.get(name)) for name in live)))
-
-
-def is_live(workspace: Reading, repository: str) -> bool:
-    connection = workspace.find(REPOSITORY, repository)
-    return connection is not None and connection.live

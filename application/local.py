@@ -5,7 +5,8 @@ import re
 from msgspec import Struct
 
 from application.context import Context, Request
-from application.runs import RunState, StartRun, claim_card
+from application.runs import RunState
+from application.starting import StartRun, claim_card
 from application.workspace import writing
 from domain.card import CARD, Card
 from domain.configuration import REPOSITORY, WORKFLOW, Workflow

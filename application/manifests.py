@@ -1,39 +1,26 @@
-"""Which pages govern a task: as a manifest, as a receipt, and at the head of a pack."""
+"""Which pages govern a task."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated
 
-import numpy as np
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec import Meta
 
-from application.context import Context, Request
+from application.context import Context
 from application.judgments import JudgePages, Judgments, judge_pages
 from application.library import Consult, library_of
 from application.masking import masked
-from application.workspace import reading, writing
+from application.navigation import navigation_in
+from application.workspace import reading
 from domain.errors import Invalid
-from domain.identity import DEFAULT, Id
+from domain.identity import DEFAULT
 from domain.limits import Limits
-from domain.pack.candidate import Subject, cite_passage
-from domain.pack.corpus import Field, Shape
-from domain.pack.query import Governing
-from domain.paths import Purpose
 from domain.values import Count
 from domain.wiki.borderline import borderline, reconsidered
-from domain.wiki.manifest import Manifest, Navigation, manifest_of, navigation
-from domain.wiki.receipt import RECEIPT, Receipt
-from domain.wiki.relevance import telling_terms
-from domain.wiki.shortlist import MOST_PAGES, Ask, Verdict, shortlist
+from domain.wiki.manifest import Manifest, Navigation, manifest_of
+from domain.wiki.shortlist import MOST_PAGES, Ask, shortlist
 from domain.wiki.wiki import Wiki
-from projections.arrays import hashed
-from projections.library import Library
-from projections.subjects import describe_node
-
-_CRUX = re.compile(r"(^|: )(decision( outcome)?|solution)$", re.IGNORECASE)
-"""The heading of the passage that stands for a page too long to show whole."""
 
 
 class GetManifest(Consult, frozen=True):
@@ -50,7 +37,7 @@ def get_manifest(context: Context, request: GetManifest) -> Manifest:
     library = library_of(reading(context, request), request)
     ask = ask_of(request, context.services.limits)
     judge = partial(judge_pages, context) if request.judge_borderline else None
-    code = list(_navigation(library, ask.task))
+    code = list(navigation_in(library, ask.task))
     return compile_manifest(library.wiki, ask, code, judge, request.workspace)
 
 
@@ -82,87 +69,3 @@ def ask_of(request: GetManifest, limits: Limits) -> Ask:
         raise Invalid(f"The project {request.project!r} must be the name of one folder.")
     paths = (path.replace("\\", "/").removeprefix("./") for path in request.paths)
     return Ask(*masked((request.task.strip(), tuple(paths))), request.project, request.max)
-
-
-class GetNavigation(Consult, frozen=True):
-    task: str
-
-
-class Navigated(Struct, frozen=True):
-    code_navigation: tuple[Navigation, ...]
-
-
-def get_navigation(context: Context, request: GetNavigation) -> Navigated:
-    """Rank each map's source files by how many of their symbols match a task."""
-    context.services.limits.check("task_bytes", "The task", len(request.task.encode()))
-    library = library_of(reading(context, request), request)
-    return Navigated(tuple(_navigation(library, request.task)))
-
-
-def _navigation(library: Library, task: str) -> Iterator[Navigation]:
-    terms = hashed(telling_terms(task))
-    for pin, one in zip(library.maps, library.map_views, strict=True):
-        view = one.view
-        hits = [hits.row for hits in view.look_up(Field.PART_NAME, terms)]
-        nodes = np.unique(np.concatenate([np.zeros(0, int), *hits]))
-        is_code = view.nodes.purpose[nodes] == Purpose.SOURCE
-        symbols = nodes[is_code & (view.nodes.shape[nodes] != Shape.PASSAGE)]
-        files = np.searchsorted(view.file_nodes, view.nodes.file[symbols]).tolist()
-        yield from navigation(pin.repository, (view.files[file].path for file in files))
-
-
-class WriteReceipt(Request, frozen=True):
-    manifest: Manifest
-    fabric_root: str | None = None
-    """The name of the corpus's folder. By default, the workspace's."""
-    revision: str | None = None
-
-
-class WrittenReceipt(Struct, frozen=True):
-    id: Id
-    position: int
-    path: str
-    """Where its file belongs in a corpus."""
-    file: str
-
-
-def write_receipt(context: Context, request: WriteReceipt) -> WrittenReceipt:
-    """Record that a manifest was delivered. The same one again records nothing."""
-    root = request.fabric_root or request.workspace
-    receipt = masked(Receipt(request.manifest, root, request.revision))
-    id = receipt.id
-    with writing(context, request) as workspace:
-        # The first stands, so that a later commit to the corpus does not rewrite the file.
-        if (first := workspace.find(RECEIPT, id)) and first.fabric_root == receipt.fabric_root:
-            receipt = first
-        workspace.save(RECEIPT, id, receipt)
-    return WrittenReceipt(id, workspace.position, receipt.path, receipt.as_file().decode())
-
-
-def governing(library: Library, task: str, paths: tuple[str, ...]) -> list[Governing]:
-    """The pages that a manifest would select, as a pack can show them."""
-    if not library.wiki.pages:
-        return []
-    return [_shown(library, one) for one in shortlist(library.wiki, Ask(task, paths)).selected]
-
-
-def _shown(library: Library, verdict: Verdict) -> Governing:
-    page = verdict.page
-    indexed, file = library.document_of(page)
-    facts = indexed.facts(file.facts)
-    standing = "; ".join([f"{verdict.tier} {page.type}", *verdict.warnings])
-
-    def labelled(subject: Subject) -> Subject:
-        return replace(subject, name=f"{subject.name or page.stem} ({standing})")
-
-    if not facts.parts:  # it has no text, or that has been erased
-        return Governing((), verdict.reason)
-    cruxes = [index for index, part in enumerate(facts.parts) if _CRUX.search(part.name)]
-    crux = describe_node(page.repository, file, facts, cruxes[0] if cruxes else 0, "page")
-    whole = replace(
-        crux,
-        citation=cite_passage(page.repository, file.path, 0),
-        name=page.title,
-        lines=(facts.parts[0].lines[0], facts.parts[-1].lines[1]),
-    )
-    return Governing((labelled(whole), labelled(crux)), verdict.reason)

@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from application.atlases import Listed, ListQuery, MapQuery, Named, open_map
 from application.context import Context
-from domain.blob import body_of
+from domain.blob import lines_of
 from domain.errors import NotFound
 from domain.identity import Hash
 from projections.documents import read_facts
+from projections.generated_docs import GeneratedDocs
 from projections.graph import lookup
 from projections.graph.atlas import Atlas, MapEdge, MapNode
 from projections.graph.mermaid import flowchart
 from projections.graph.overview import Level, overview
-from projections.pages import Pages
 
 
 class GetDocs(ListQuery, frozen=True):
@@ -49,10 +49,10 @@ def get_docs(context: Context, request: GetDocs) -> Docs:
         ]
         if not nodes:
             raise NotFound("service or module", request.node)
-    pages = Pages(
+    pages = GeneratedDocs(
         opened.view,
         cache(partial(read_facts, blobs)),
-        lru_cache(8)(lambda blob: body_of(blobs, blob).decode().split("\n")),
+        lru_cache(8)(partial(lines_of, blobs)),
         request.limit,
         summaries=True,
     )

@@ -144,7 +144,7 @@ class Mapper:
 
         for path, facts, reason in self.parser.parse(changed()):
             text = texts[path]
-            yield File(path, text, outbox.add(to_blob(replace(facts, text=text), text)), reason)
+            yield File(path, text, outbox.add(facts.as_blob(text)), reason)
         yield from unparsed
 
 

@@ -1,6 +1,5 @@
-"""Receiving map versions, and saying what is in them. No use case here opens a path."""
+"""Receiving map versions. No use case here opens a path."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,20 +7,15 @@ import msgspec
 from msgspec import Struct
 
 from application.context import Context, Query, Request, Written
+from application.map_refs import version_at
 from application.workspace import Reading, reading, writing
 from domain import erasure, system_map
 from domain.blob import Blob, from_blob
 from domain.configuration import REPOSITORY, Repository
-from domain.errors import Invalid, NotFound
+from domain.errors import Invalid
 from domain.identity import Hash, Id
-from domain.pack.corpus import Relation, Shape
-from domain.run_events import MapPin
-from domain.system_map import File, MapVersion, Reason, Ref, commits_in, files_in
+from domain.system_map import File, MapVersion, Ref, commits_in, files_in
 from projections.documents import documents
-from projections.graph.chart import NOWHERE
-from projections.graph.landmarks import KINDS
-
-MAIN_BRANCHES = ("main", "master", "trunk")
 
 
 class FindMissingBlobs(Request, frozen=True):
@@ -120,84 +114,10 @@ class Listing(Struct, frozen=True):
 def get_listing(context: Context, request: GetListing) -> Listing:
     """List an earlier version, so that only what differs from it need be parsed and sent."""
     workspace = reading(context, request)
-    found = (_find(workspace, request.repository, ref) for ref in request.nearest)
+    found = (version_at(workspace, request.repository, ref) for ref in request.nearest)
     kept = (one for one in found if one and not workspace.blobs.missing([one]))
     version = next(kept, None) or _latest(workspace, request.repository)
     if version is None:
         return Listing()
     root = from_blob(workspace.blobs, version, MapVersion)
     return Listing(version, root, tuple(files_in(workspace.blobs, root.files)))
-
-
-class GetMap(Query, frozen=True):
-    repository: Id
-    ref: Ref | None = None
-
-
-class Skipped(Struct, frozen=True, order=True):
-    path: str
-    reason: Reason
-
-
-class MapReport(Struct, frozen=True):
-    repository: str
-    version: Hash
-    commit: str | None
-    nodes: dict[str, int]
-    edges: dict[str, int]
-    skipped: tuple[Skipped, ...]
-
-
-def get_map(context: Context, request: GetMap) -> MapReport:
-    """Count a version's nodes and edges, and list the files left out or read only as text."""
-    workspace = reading(context, request)
-    pin = existing_pin(workspace, request.repository, request.ref)
-    root = from_blob(workspace.blobs, pin.version, MapVersion)
-    view = workspace.derived.index.map(workspace.scope, pin.repository, pin.version).view
-    shapes, chart = Counter(view.nodes.shape.tolist()), view.chart
-    landmarks = {kind: shapes.pop(shape, 0) for shape, kind in KINDS.items()}
-    files, tests, _ = (shapes.pop(shape, 0) for shape in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
-    holders = [*chart.holders_of_files.tolist(), *map(chart.holder_of, chart.values())]
-    relations = Counter(view.edges.relation.tolist())
-    return MapReport(
-        repository=pin.repository,
-        version=pin.version,
-        commit=root.commit,
-        nodes={"file": files, "symbol": shapes.total(), "test": tests, **landmarks},
-        edges={
-            "contains": shapes.total() + tests + len(holders) - holders.count(NOWHERE),
-            **{relation.label: relations[relation] for relation in Relation},
-        },
-        skipped=tuple(
-            Skipped(file.path, file.reason)
-            for file in files_in(workspace.blobs, root.files)
-            if file.reason
-        ),
-    )
-
-
-def existing_pin(workspace: Reading, repository: str, ref: str | None) -> MapPin:
-    if (pin := pin_of(workspace, repository, ref)) is None:
-        raise NotFound("map of repository", repository)
-    return pin
-
-
-def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | None:
-    """The version at a ref, by default the main branch. None if the repository has no map yet."""
-    if ref is None:
-        refs = workspace.services.catalog.refs(*workspace.at, repository)
-        connection = workspace.find(REPOSITORY, repository)
-        declared = (connection.main_branch,) if connection and connection.main_branch else ()
-        usual = declared or (*MAIN_BRANCHES, *sorted(refs))
-        main = next((name for name in usual if name in refs), None)
-        return None if main is None else MapPin(repository, refs[main])
-    if version := _find(workspace, repository, ref):
-        return MapPin(repository, version)
-    raise NotFound(f"map of repository {repository!r} at", ref)
-
-
-def _find(workspace: Reading, repository: str, ref: str) -> Hash | None:
-    """The version that a ref, or a version's own id, stands for."""
-    if last := workspace.last(system_map.stream(repository, ref)):
-        return str(last.event.version)
-    return ref if workspace.services.catalog.has_version(*workspace.at, repository, ref) else None

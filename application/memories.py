@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from application.context import Context, Request
-from application.setting import Setting, run_of
+from application.participants import run_of
+from application.setting import Setting
 from application.workspace import Reading, writing
 from domain import memory
 from domain.errors import Conflict, Forbidden, Invalid

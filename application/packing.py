@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from application.activity import activity, open_incidents
-from application.manifests import governing
+from application.governing import governing
 from application.readable import Readable
 from application.setting import Setting
 from domain.blob import Blob, to_blob

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from application.library import is_live
+from application.map_refs import is_live
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config

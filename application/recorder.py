@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from application.context import Context, PageSize, Query
+from application.participants import run_of
 from application.records import imported_text
 from application.runs import GetRun, RunState, state_of
-from application.setting import run_of
 from application.workspace import Reading, reading
 from domain import run, selection
 from domain.blob import Salted, from_blob

@@ -1,19 +1,19 @@
 """Showing a recorded selection again, and importing or deleting one."""
 
-from functools import cache
+from functools import cache, partial
 
 from msgspec import Struct
 
 from application.context import Context, Query, Request, Written
+from application.participants import run_of
 from application.selections import Pack, as_pack
-from application.setting import run_of
 from application.workspace import Reading, reading, writing
 from domain import selection
-from domain.blob import Blobs, Salted, body_of, from_blob
+from domain.blob import Salted, from_blob, lines_of
 from domain.errors import Conflict, Gone, NotFound
 from domain.identity import Hash, Id, short_id
 from domain.pack import block
-from domain.pack.block import Framing, Reader
+from domain.pack.block import Framing
 from domain.secrets import mask
 from domain.selection import HISTORY, Choice, SelectionImported, SelectionRecorded
 from projections.run_history import SelectionRow
@@ -30,7 +30,7 @@ def get_selection(context: Context, request: GetSelection) -> Pack:
     row, event = own_selection(workspace, request.selection)
     choice = from_blob(workspace.blobs, event.choice, Choice)
     framing = from_blob(workspace.blobs, event.framing, Framing)
-    text = block.assemble(framing, choice.items, reader(workspace.blobs))
+    text = block.assemble(framing, choice.items, cache(partial(lines_of, workspace.blobs)))
     return as_pack(event, row.revision, row.position, text, choice)
 
 
@@ -50,10 +50,6 @@ def undeleted(workspace: Reading, id: str) -> SelectionRow:
     if row.deleted_at != FOREVER:
         raise Gone(f"Selection {id!r} was deleted at position {row.deleted_at}.")
     return row
-
-
-def reader(blobs: Blobs) -> Reader:
-    return cache(lambda blob: body_of(blobs, blob).decode().split("\n"))
 
 
 def imported_text(workspace: Reading, imported: SelectionImported) -> str:

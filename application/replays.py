@@ -10,8 +10,9 @@ from msgspec import Struct
 from application import inventory
 from application.context import Context, Query
 from application.packing import Computed, Recipe, compute
+from application.participants import run_of
 from application.records import own_selection
-from application.setting import Setting, run_of
+from application.setting import Setting
 from application.workspace import Reading, reading
 from domain import erasure
 from domain.blob import from_blob

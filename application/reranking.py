@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from application.context import Context, Request
 from application.packing import Computed, task_of
+from application.participants import Participant, run_of
 from application.ports import Model
-from application.setting import Participant, Setting, run_of
+from application.setting import Setting
 from application.workspace import reading, writing
 from domain import chat, judging, run
 from domain.configuration import SWITCHES

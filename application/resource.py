@@ -11,16 +11,16 @@ from typing import Any, Generic, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from application.context import Context, PageSize, Query, Request, Written
 from application.masking import masked
 from application.workspace import Reading, Writing, reading, writing
 from application.workspaces import DEFAULTS
-from domain.blob import Blob, to_blob
+from domain.blob import Blob
 from domain.entity import Kind
 from domain.errors import Conflict, Invalid, NotFound
-from domain.facts import Facts
+from domain.facts import Facts, document_blobs
 from domain.identity import DEFAULT, Id, short_id
 from domain.limits import Limits
 from domain.values import Count
@@ -141,11 +141,7 @@ class Resource(Generic[T]):
         return masked(entity)
 
     def _document(self, entity: T) -> tuple[Blob, Blob] | None:
-        if self.document is None:
-            return None
-        content, facts = self.document(entity)
-        text = Blob(content.encode())
-        return text, to_blob(replace(facts, text=text.hash), text.hash)
+        return document_blobs(*self.document(entity)) if self.document else None
 
     def _key(self, request: Any, id: str) -> str:
         return f"{getattr(request, self.within)}/{id}" if self.within else id

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from application.library import current_maps
+from application.map_refs import current_maps
 from application.readable import corpus_of
 from application.resource import Resource
 from application.workspace import Reading

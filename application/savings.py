@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from application.context import Context, Query
-from application.setting import run_of
+from application.participants import run_of
 from application.workspace import reading
-from domain import holdout
-from domain.holdout import Estimate
+from domain import estimates, holdout
+from domain.estimates import Estimate
 from domain.identity import Id
 from domain.selection import SelectionRecorded
 
@@ -83,7 +83,7 @@ def get_savings(context: Context, request: GetSavings) -> Savings:
     gap = (
         engine.completion
         and held.completion
-        and holdout.difference(engine.completion, held.completion)
+        and estimates.difference(engine.completion, held.completion)
     )
     settled = min(sum(one.outcomes.get(status, 0) for status in _SETTLED) for one in (engine, held))
     return Savings(engine, held, gap, _finding(gap, settled), crews, len(rows) > most)
@@ -99,8 +99,8 @@ def _group(runs: Sequence[_Run]) -> Group:
         outcomes=dict(sorted(outcomes.items())),
         sent_bytes=sum(run.sent_bytes for run in runs),
         estimated_bytes=sum(run.estimated_bytes for run in runs),
-        completion=holdout.share(outcomes["completed"], len(settled)),
-        tokens=holdout.mean([run.tokens for run in settled if run.tokens]),
+        completion=estimates.share(outcomes["completed"], len(settled)),
+        tokens=estimates.mean([run.tokens for run in settled if run.tokens]),
     )
 
 

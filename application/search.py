@@ -7,9 +7,11 @@ from msgspec import Meta, Struct
 
 from application.checkpoints import judge
 from application.context import Context
-from application.library import Consult, current_maps, library_of
+from application.library import Consult, library_of
+from application.map_refs import current_maps
+from application.participants import WORKER_ROLE, Participant, participant, run_of
 from application.readable import Readable
-from application.setting import WORKER_ROLE, Participant, Setting, participant, run_of
+from application.setting import Setting
 from application.workspace import reading, writing
 from domain import grants, run
 from domain.blob import Blobs, to_blob

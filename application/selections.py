@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from application import reranking
 from application.context import Context
-from application.library import current_maps
+from application.map_refs import current_maps
 from application.masking import masked
 from application.packing import Computed, Recipe, compute
-from application.setting import OfParticipant, Setting, participant_in, run_of
+from application.participants import OfParticipant, participant_in, run_of
+from application.setting import Setting
 from application.workspace import Writing, reading, writing
 from domain import erasure, run, selection
 from domain.blob import Blob

@@ -1,73 +1,25 @@
 """The configuration that a run works under, and what each of its participants may read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
-from application.context import Context, Request
+from application.participants import (
+    WORKER_ROLE,
+)
 from application.workspace import Reading
 from domain import configuration as config
-from domain import grants, memory, run
+from domain import grants, memory
 from domain.card import CARD, REQUIREMENTS, Card
 from domain.entity import Kind
-from domain.errors import Forbidden, NotFound
-from domain.identity import DEFAULT, Hash, Id, digest
+from domain.identity import DEFAULT, Hash, digest
 from domain.knowledge import COLLECTION, serves
-from domain.run import RUN, Run
+from domain.run import Run
 from domain.run_events import Seat
-from domain.watch import Change, Watch, judge
-
-WORKER_ROLE = "worker"
-
-
-class OfParticipant(Request, frozen=True, kw_only=True):
-    """An attempt's token names its own participant, and need not say so."""
-
-    run: Id
-    agent: Id = DEFAULT
-    role: Id = WORKER_ROLE
-
-
-class Participant(NamedTuple):
-    run: str
-    agent: str
-    role: str
-
-
-def participant(context: Context, run: str, agent: str, role: str) -> Participant:
-    if (attempt := context.caller.attempt) is None:
-        return Participant(run, agent, role)
-    if run != attempt.run:
-        raise NotFound("run", run)
-    if agent not in (DEFAULT, attempt.agent) or role not in (WORKER_ROLE, attempt.role):
-        raise Forbidden(f"This token acts only as {attempt.agent!r} in the role {attempt.role!r}.")
-    return Participant(run, attempt.agent, attempt.role)
-
-
-def participant_in(context: Context, request: OfParticipant) -> Participant:
-    return participant(context, request.run, request.agent, request.role)
-
-
-def run_of(context: Context, workspace: Reading, id: str) -> Run:
-    attempt = context.caller.attempt
-    found = None if attempt and attempt.run != id else workspace.load(RUN, run.stream(id))
-    if found is None:
-        raise NotFound("run", id)
-    return found
-
-
-def changes_under(workspace: Reading, run: Run) -> list[Change]:
-    return changes_in(workspace, run.watches, run.id)
-
-
-def changes_in(workspace: Reading, watches: Sequence[Watch], run: str = "") -> list[Change]:
-    """What has happened since to anything that was read. The log alone is asked."""
-    streams, since = {w.stream for w in watches}, min(w.since for w in watches)
-    later = workspace.services.log.between(workspace.scope, streams, since, workspace.position)
-    return judge(watches, later, run)
+from domain.watch import Watch
 
 
 @dataclass

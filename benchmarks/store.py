@@ -20,7 +20,7 @@ from api.local import LocalClient
 from api.routes import run_batch
 from api.settings import read_settings
 from api.wiring import open_store, wire
-from application import checkpoints, rebuilding, runs, tokens
+from application import checkpoints, rebuilding, runs, starting, tokens
 from application.upkeep import catch_up
 from benchmarks import load
 from domain.card import CARD
@@ -49,7 +49,7 @@ class Bench:
         self.services = wire(self.settings, opened=self.store)
         self.call, self.log, self._numbers = LocalClient(self.services), self.store.log, count()
         self.call(run_batch, Batch((Command("PUT", "/cards/card", {"title": "Rotate"}),)))
-        self.call(runs.start_run, runs.StartRun("card", "run"))
+        self.call(starting.start_run, starting.StartRun("card", "run"))
         self._saved = self.log.stream(SCOPE, CARD.stream("card"), self.log.head())[0].event
         self._started = self.log.stream(SCOPE, "run/run", self.log.head())[0].event
 
@@ -98,7 +98,7 @@ class Bench:
 
     def latencies(self) -> list[float]:
         """Of a checkpoint, and of reading a run as of a time, in milliseconds."""
-        id = self.call(runs.claim_card, runs.StartRun("card")).id
+        id = self.call(starting.claim_card, starting.StartRun("card")).id
         then = self.services.now()
         self.append_batch()
         check, read = checkpoints.Checkpoint(id), runs.GetRun(id, as_of=then)

@@ -49,3 +49,7 @@ def body_of(blobs: Blobs, hash: Hash) -> bytes:
 
 def from_blob(blobs: Blobs, hash: Hash, shape: type[T]) -> T:
     return msgspec.json.decode(body_of(blobs, hash), type=shape)
+
+
+def lines_of(blobs: Blobs, hash: Hash) -> list[str]:
+    return body_of(blobs, hash).decode().split("\n")

@@ -4,7 +4,9 @@ from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from domain.blob import Blob, to_blob
 from domain.clues import Clue
 from domain.identity import Hash
 
@@ -96,9 +98,18 @@ class Facts(Struct, frozen=True, omit_defaults=True):
             and 0 <= min(lines, default=0) <= max(lines, default=0) < 2**31
         )
 
+    def as_blob(self, text: Hash) -> Blob:
+        """As the facts of that text, which they are erased with."""
+        return to_blob(replace(self, text=text), text)
+
     def qualified_name(self, index: int) -> str:
         names: list[str] = []
         while index != TOP_LEVEL:
             names += self.parts[index].name, self.parts[index].receiver
             index = self.parts[index].parent
         return ".".join(filter(None, reversed(names)))
+
+
+def document_blobs(text: str, facts: Facts) -> tuple[Blob, Blob]:
+    blob = Blob(text.encode())
+    return blob, facts.as_blob(blob.hash)

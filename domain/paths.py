@@ -1,5 +1,6 @@
 """What a file is for, as far as its path tells."""
 
+import posixpath
 import re
 from enum import IntEnum
 
@@ -78,3 +79,9 @@ def ancestors_of(path: str) -> list[str]:
         path = folder_of(path)
         folders.append(path)
     return folders
+
+
+def joined(folder: str, path: str) -> str:
+    """A normal path from the root, which is itself written as ''."""
+    normal = posixpath.normpath(posixpath.join(folder, path))
+    return "" if normal == "." else normal

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+DAY_SECONDS = 86_400
+
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Bytes = Annotated[int, Meta(ge=0, le=10**8)]
-Seconds = Annotated[int, Meta(ge=1, le=366 * 86_400)]
+Seconds = Annotated[int, Meta(ge=1, le=366 * DAY_SECONDS)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(pattern=r"^[\w.:/@+-]+(?!\n)$", min_length=1, max_length=200)]
 """What another system calls a tool, a model or a person."""

@@ -1,14 +1,16 @@
 """Spreading heavy jobs over the machine's processors."""
 
+import gc
 import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import chain, islice
 from typing import TypeVar
 
 from domain.errors import Unavailable
-from infrastructure.parsing import worker
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -24,7 +26,7 @@ def in_processes(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
     if len(first) < 2:
         yield from map(work, chain(first, remaining))
         return
-    executor = worker.start(len(first))
+    executor = start_processes(len(first))
     pending: deque[Future[Result]] = deque()
     try:
         for job in chain(first, remaining):
@@ -36,3 +38,26 @@ def in_processes(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
         raise Unavailable("An indexing process was killed. Memory may have run out.") from error
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def start_processes(count: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Otherwise a new interpreter imports from the current folder, which is the user's repository.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return ProcessPoolExecutor(count, get_context("spawn"), _live_for_the_parent)
+
+
+def _live_for_the_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    gc.set_threshold(100_000)  # work here makes millions of objects, and few cycles
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.blob import Blob, Blobs, body_of
+from domain.blob import Blob, Blobs, lines_of
 from domain.identity import Hash
 from domain.pack.candidate import Subject
 from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
@@ -168,6 +168,7 @@ class IndexedCorpus:
         """Make text that Satchel wrote readable like any blob, without storing it yet."""
         blob = Blob(text.encode())
         self._generated[blob.hash] = blob
+        self._texts[blob.hash] = text.split("\n")
         return blob.hash
 
     def generated(self, items: Iterable[Subject]) -> list[Blob]:
@@ -176,9 +177,7 @@ class IndexedCorpus:
 
     def lines(self, blob: Hash) -> list[str]:
         if blob not in self._texts:
-            made = self._generated.get(blob)
-            data = made.data if made else body_of(self._blobs, blob)
-            self._texts[blob] = data.decode().split("\n")
+            self._texts[blob] = lines_of(self._blobs, blob)
         return self._texts[blob]
 
     def _find(self, address: Address) -> int | None:

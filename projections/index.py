@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.blob import Blobs, body_of, from_blob
+from domain.blob import Blobs, from_blob, lines_of
 from domain.facts import Facts
 from domain.identity import Hash, digest, short_id
 from domain.log import Scope
@@ -18,10 +18,10 @@ from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
 from projections.arrays import ArrayCache, Arrays, packed, unpacked
 from projections.documents import read_facts
+from projections.generated_docs import GeneratedDocs
 from projections.graph.chart import Section
 from projections.graph.links import link
 from projections.graph.resolver import Resolvers
-from projections.pages import Pages
 from projections.search import batches, commits
 from projections.search.commits import Commits
 from projections.search.meaning import WordVectors
@@ -95,11 +95,7 @@ class Index:
         """What it remembers lasts only as long as the view that it serves."""
         blobs = self._blobs(scope)
         facts = lru_cache(WARM_FILES)(partial(read_facts, blobs))
-
-        def lines(blob: Hash) -> list[str]:
-            return body_of(blobs, blob).decode().split("\n")
-
-        pages = Pages(view, facts, lines, PAGE_ENTRIES, summaries=False)
+        pages = GeneratedDocs(view, facts, partial(lines_of, blobs), PAGE_ENTRIES, summaries=False)
         return Indexed(name, view, Commits(history, view), facts, cache(pages.sections))
 
     def _view(

@@ -22,7 +22,7 @@ from api.cli.options import (
 from api.cli.output import show
 from api.desk import checkout_around
 from api.settings import read_settings
-from application import manifests
+from application import manifests, receipts
 from application.judgments import judge_pages
 from domain.errors import Invalid
 from domain.identity import DEFAULT
@@ -98,13 +98,13 @@ def manifest(
         remarks([str(refusal)])  # nobody asked for that file, so it spoils nothing else
 
     if write_receipt:
-        receipt = manifests.WriteReceipt(made, workspace=workspace)
+        receipt = receipts.WriteReceipt(made, workspace=workspace)
         if folder:
             receipt = replace(
                 receipt, fabric_root=printable(folder.root.name), revision=folder.revision
             )
         with desk(workspace, server, settings) as at:
-            written = at.call(manifests.write_receipt, receipt)
+            written = at.call(receipts.write_receipt, receipt)
         write_file(path := (folder.root if folder else settings.home) / written.path, written.file)
         remarks([f"receipt: {printable(str(path))} ({written.id})"])
     show(made, as_markdown(made), Format.JSON if format == Rendering.JSON else Format.TEXT)

@@ -22,7 +22,7 @@ from api.cli.output import counts, remark, show, table
 from api.desk import open_checkout
 from api.settings import read_settings
 from application import citations, local
-from application.maps import MapReport
+from application.map_reports import MapReport
 from application.selections import Pack
 from domain.identity import DEFAULT
 from domain.pack.block import one_line

@@ -7,9 +7,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from api.desk import Desk, checkout_around, open_checkout
-from api.mcp.attempt import Question, answer_of
+from api.mcp.search import Question, answer_of
 from api.mcp.tools import Answer, Tool
-from application import briefs, checkpoints, citations, runs, selections
+from application import briefs, checkpoints, citations, selections, starting
 from domain.errors import Conflict
 from domain.identity import Id
 from domain.values import Bytes, Count, Value
@@ -90,8 +90,8 @@ class EditorTools:
     def claim_card(self, arguments: Claim) -> Answer:
         """Take on a card, and get its brief. Call check_run before you publish the work."""
         call, workspace = self.desk.call, self.desk.workspace
-        claim = runs.StartRun(arguments.card, station=arguments.station, workspace=workspace)
-        run = call(runs.claim_card, claim)
+        claim = starting.StartRun(arguments.card, station=arguments.station, workspace=workspace)
+        run = call(starting.claim_card, claim)
         if run.missing:
             raise Conflict(f"Run {run.id} is blocked for want of {', '.join(run.missing)}.")
         brief = call(

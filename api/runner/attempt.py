@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from api.runner import command, home
 from api.runner.scrubber import Scrubber
-from application import attempts, briefs, checkpoints, inputs, runs, selections
+from application import attempts, briefs, checkpoints, inputs, selections, starting
 from application.context import Client
 from domain.errors import Conflict, Refusal, Unavailable
 from domain.watch import Change
@@ -41,8 +41,8 @@ class Runner:
         """A run that a harness started is joined, and is left for the harness to end."""
         own, workspace = f"run-{uuid4().hex[:10]}", self.workspace
         lease = self.lease_seconds + BRIEF_SECONDS
-        claim = runs.StartRun(card, own, station, lease_seconds=lease, workspace=workspace)
-        run = self.call(runs.claim_card, claim)
+        claim = starting.StartRun(card, own, station, lease_seconds=lease, workspace=workspace)
+        run = self.call(starting.claim_card, claim)
         if run.status != "running":
             raise Conflict(f"Run {run.id} is blocked for want of {', '.join(run.missing)}.")
         try:

@@ -11,8 +11,7 @@ from domain.pack.corpus import Address, Bools, Corpus, Floats, Ints
 from domain.pack.exact import best, saturate, total
 from domain.pack.query import Query
 from domain.pack.scoring import Signals
-
-_DAY_SECONDS = 86_400
+from domain.values import DAY_SECONDS
 
 
 def of_files(
@@ -21,7 +20,7 @@ def of_files(
     """For each of the corpus's files. `tests` are the best matching ones, each with its weight."""
     changes, size = corpus.changes, len(corpus.files)
     end_of_day = datetime.combine(query.today, time.max, UTC).timestamp()
-    age_days = (end_of_day - changes.time) / _DAY_SECONDS
+    age_days = (end_of_day - changes.time) / DAY_SECONDS
     churn = total(changes.file, changes.share, size)
 
     def marked_or(addresses: Collection[Address], holds: Bools) -> Floats:
@@ -35,7 +34,7 @@ def of_files(
         is_chosen[best(scores, np.flatnonzero(scores > 0), count)] = True
         at = np.flatnonzero(is_chosen.take(changes.commit))
         worth = np.square(scores[changes.commit[at]]) * np.sqrt(changes.share[at])
-        years = (changes.time.max(initial=0) - changes.time[at]) / (365 * _DAY_SECONDS)
+        years = (changes.time.max(initial=0) - changes.time[at]) / (365 * DAY_SECONDS)
         return np.sqrt(total(changes.file[at], worth / (1 + years / w.PRECEDENT_YEARS), size))
 
     alike, alike_title = corpus.match_commits(terms), corpus.match_commits(query.task.title)
@@ -44,9 +43,9 @@ def of_files(
         w.PRECEDENT: credit(alike, w.PRECEDENT_COMMITS),
         w.PRECEDENT_TITLE: credit(alike_title, w.PRECEDENT_TITLE_COMMITS),
         w.TOPIC: total(changes.file, alike.take(changes.commit) * changes.share, size)
-        / (churn + 5),
+        / (churn + w.HALF_TOPIC),
         w.CHANGES_WITH_TESTS: _changed_with(corpus, corpus.files.searchsorted(tests), weights),
-        w.CHURN: saturate(churn, half=20),
+        w.CHURN: saturate(churn, half=w.HALF_CHURN),
         w.RECENT: marked_or(activity.recent, age_days <= w.RECENT_DAYS),
         w.TROUBLE: marked_or(
             activity.troubled,

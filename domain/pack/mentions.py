@@ -6,14 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from domain import words
+from domain.pack import weights as w
 from domain.pack.corpus import Address, Corpus, Field, Floats, Ints, Shape
 from domain.pack.exact import greatest, saturate, total
 from domain.pack.task import Frame, Task
 from domain.paths import Purpose
-
-FRAMES = 40
-FRAME_DECAY = 0.75
-OUTSIDE_TITLE = 0.5
 
 
 def named(corpus: Corpus, names: Mapping[str, float], field: Field = Field.EXACT_NAME) -> Floats:
@@ -29,7 +26,7 @@ def modules(corpus: Corpus, task: Task) -> Floats:
     """How surely each file is meant by a name: `DateParser` may mean `date_parser.py`."""
     worths: dict[str, float] = {}
     for name, worth in task.names.items():
-        worth = math.sqrt(worth) * (1 if name in task.title_names else OUTSIDE_TITLE)
+        worth = math.sqrt(worth) * (1 if name in task.title_names else w.OUTSIDE_TITLE)
         for spelling in (name, "_".join(words.words_of(name))):
             worths[spelling] = max(worths.get(spelling, 0), worth)
     return named(corpus, worths, Field.EXACT_PATH)
@@ -38,7 +35,7 @@ def modules(corpus: Corpus, task: Task) -> Floats:
 def quoted(corpus: Corpus, phrases: Sequence[str]) -> Floats:
     term, node = corpus.holders(Field.PHRASES, phrases)
     holders, holder = np.unique(node, return_inverse=True)
-    worth = saturate(total(holder, 1 / np.bincount(term)[term], len(holders)), half=1.5)
+    worth = saturate(total(holder, 1 / np.bincount(term)[term], len(holders)), half=w.HALF_PHRASES)
     return greatest(holders, worth, len(corpus.nodes.shape))
 
 
@@ -65,12 +62,12 @@ def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:
     parts = np.zeros(len(corpus.nodes.shape))
     index, file = _files(corpus, [frame.path for frame in frames])
     worth = 1.0
-    for found in np.unique(index)[:FRAMES]:
+    for found in np.unique(index)[: w.FRAMES]:
         meant = file[index == found]
-        for one in meant if len(meant) <= 3 else ():
+        for one in meant if len(meant) <= w.FRAME_NAMESAKES else ():
             part = _part_at(corpus, one, frames[found])
             parts[part] = np.maximum(parts[part], worth / len(meant))
-        worth *= FRAME_DECAY
+        worth *= w.FRAME_DECAY
     return parts
 
 

@@ -9,9 +9,7 @@ from domain.pack.candidate import Candidate
 from domain.pack.corpus import Address
 from domain.pack.query import Query
 from domain.pack.scoring import Ranked
-
-PAGES_SHARE = 0.25
-"""The most of the budget that they may take."""
+from domain.pack.weights import GOVERNING_SHARE
 
 PRECEDENCE = (
     "Governing pages come first: project, then domain, then global. "
@@ -27,7 +25,7 @@ def lead(
     read: Reader,
 ) -> list[Candidate]:
     """A candidate for each page, in the fullest form that fits. They outscore all the rest."""
-    room = int(PAGES_SHARE * budget_bytes)
+    room = int(GOVERNING_SHARE * budget_bytes)
     above = max((one.candidate.score for one in ranked), default=0) + len(query.pages)
     pages: list[Candidate] = []
     texts = set()

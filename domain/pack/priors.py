@@ -15,14 +15,14 @@ _ABOUT_PROSE = frozenset(words.terms("docs documentation readme changelog guide 
 def of(nodes: Nodes, parts: Ints, task: Task, is_named: Bools) -> Signals:
     shape, purpose = nodes.shape[parts], nodes.purpose[parts]
     lines = nodes.last_line[parts] - nodes.first_line[parts]
-    length = saturate(lines, half=20)
+    length = saturate(lines, half=w.HALF_PART_LINES)
     in_tests, in_prose = (purpose == Purpose.TEST) | (shape == Shape.TEST), purpose == Purpose.PROSE
     marks = {
         w.LENGTH: length * (shape == Shape.FUNCTION),
         w.EXTENT: length * (shape != Shape.FUNCTION),
         w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE) & ~is_named,
         w.IS_NESTED: nodes.shape[nodes.parent[parts]] == Shape.FUNCTION,
-        w.FILE_LENGTH: saturate(nodes.last_line[nodes.file[parts]], half=400),
+        w.FILE_LENGTH: saturate(nodes.last_line[nodes.file[parts]], half=w.HALF_FILE_LINES),
         w.IS_CLASS: shape == Shape.CLASS,
         w.IS_DECLARATION: (shape == Shape.TYPE) | (shape == Shape.VARIABLE),
         w.IS_PASSAGE: (shape == Shape.PASSAGE) & (purpose == Purpose.SOURCE),

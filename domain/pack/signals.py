@@ -116,7 +116,7 @@ def _leaders(pool: Ints, scores: Floats, among: Bools, count: int) -> tuple[Ints
     """The best of the pool, each weighted by how near it comes to the very best."""
     at = best(scores, np.flatnonzero(among), count)
     gap = scores[at].max(initial=-np.inf) - scores[at]
-    return pool[at], np.square(1 / (1 + gap / 3))
+    return pool[at], np.square(1 / (1 + gap / w.SEED_GAP))
 
 
 def _files_of(nodes: Nodes, parts: Ints, weights: Floats) -> tuple[Ints, Floats]:

@@ -9,14 +9,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from domain import words
+from domain.pack import weights as w
 from domain.routes import routes_in
-
-PLAIN_WORD = 0.2
-"""What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
-HALF_WEIGHT_TERMS = 70
-"""A task says what matters first. A term this far in counts half, and one twice as far a third."""
-OPENING_CHARACTERS = 1000
-LEAST_GIST_WORDS = 8
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _FORM = re.compile(
@@ -69,13 +63,13 @@ def read_task(title: str, description: str) -> Task:
     # An issue template's comments say nothing about this task.
     text = f"{title}\n{_COMMENT.sub(' ', description)}"
     prose = f"{title}\n{_URL.sub(' ', _FORM.sub('', text[len(title) :]))}"
-    spoken = words.words(prose[:OPENING_CHARACTERS])
+    spoken = words.words(prose[: w.OPENING_CHARACTERS])
     gist = tuple(filter(words.says_something, spoken))
     return Task(
         title=_weighted(words.terms(title)),
         text=_by_place(words.terms(prose)),
         compounds=_by_place(words.terms(" ".join(map("".join, pairwise(spoken))))),
-        gist=gist[: max(sum(map(words.says_something, words.words(title))), LEAST_GIST_WORDS)],
+        gist=gist[: max(sum(map(words.says_something, words.words(title))), w.LEAST_GIST_WORDS)],
         names=_names(text),
         title_names=_names(title),
         paths=tuple(dict.fromkeys(_paths(text))),
@@ -99,7 +93,7 @@ def _weighted(terms: Sequence[str]) -> dict[str, float]:
 def _by_place(terms: Sequence[str]) -> dict[str, float]:
     counts: defaultdict[str, float] = defaultdict(float)
     for place, term in enumerate(terms):
-        counts[term] += 1 / (1 + place / HALF_WEIGHT_TERMS)
+        counts[term] += 1 / (1 + place / w.HALF_WEIGHT_TERMS)
     return {term: math.log1p(2 * count) for term, count in counts.items()}
 
 
@@ -113,7 +107,7 @@ def _names(text: str) -> dict[str, float]:
             if is_code or _LOOKS_LIKE_CODE.search(name):
                 names[name] = 1.0
             elif name.lower() not in words.STOP_WORDS:
-                names.setdefault(name, PLAIN_WORD * (2 if name[0].isupper() else 1))
+                names.setdefault(name, w.PLAIN_WORD * (2 if name[0].isupper() else 1))
     return names
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from domain.pack.corpus import Bools, Corpus, Floats, Ints, Relation
 from domain.pack.exact import best, greatest, saturate, total
-from domain.pack.weights import FRONTIER, HOP_DECAY, POSSIBLE_EDGE
+from domain.pack.weights import FRONTIER, HALF_USE, HOP_DECAY, POSSIBLE_EDGE
 
 
 class Walk(NamedTuple):
@@ -53,7 +53,9 @@ def around(corpus: Corpus, weights: Floats) -> tuple[Floats, Floats]:
     hop = _hop(corpus, heaviest, weights[heaviest])
     nodes, at = np.unique(hop.node, return_inverse=True)
     uses, used = (
-        greatest(nodes, saturate(total(at, hop.weight * way, len(nodes)), half=0.2), len(weights))
+        greatest(
+            nodes, saturate(total(at, hop.weight * way, len(nodes)), half=HALF_USE), len(weights)
+        )
         for way in (~hop.outgoing, hop.outgoing)
     )
     return uses, used

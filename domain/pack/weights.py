@@ -127,6 +127,28 @@ EXACT = (PATH_GIVEN, WORKED_ON, PATH_MENTIONED, NAMED, NAMED_IN_TITLE, IN_TRACE,
 SURE_MENTION = 0.5
 """The value from which one of those leaves no doubt."""
 
+# Reading the task.
+PLAIN_WORD = 0.2
+"""What a mention is worth when it is an ordinary word that happens to be a symbol's name."""
+HALF_WEIGHT_TERMS = 70
+"""A task says what matters first. A term this far in counts half, and one twice as far a third."""
+OPENING_CHARACTERS = 1000
+LEAST_GIST_WORDS = 8
+OUTSIDE_TITLE = 0.5
+"""What the name of a module is worth if it is not in the title."""
+FRAMES = 40
+FRAME_DECAY = 0.75
+FRAME_NAMESAKES = 3
+"""A frame whose path fits more files than this points at none."""
+
+# The amount at which each of these signals is one half.
+HALF_PHRASES = 1.5
+HALF_PART_LINES = 20
+HALF_FILE_LINES = 400
+HALF_CHURN = 20
+HALF_USE = 0.2
+HALF_TOPIC = 5
+
 # Which of the task's terms are looked up.
 TERMS_WEIGHED = 200
 TERMS_MATCHED = 48
@@ -155,6 +177,8 @@ LEADING_TESTS = 20
 
 # The walk.
 SEEDS = 20
+SEED_GAP = 3
+"""A seed that trails the best by this much counts a quarter."""
 HOP_DECAY = 0.5
 POSSIBLE_EDGE = 0.5
 FRONTIER = 60
@@ -203,6 +227,8 @@ KEPT_CANDIDATES = 200
 FEWEST_CANDIDATES = 20
 BYTES_PER_CANDIDATE = 200
 """Each this much budget adds a candidate to the fewest."""
+GOVERNING_SHARE = 0.25
+"""The most of the budget that the pages which govern the task may take."""
 ASSURED = {"test": 2, "knowledge": 1}
 """Room is kept for this many of the best of each kind, within its share."""
 SOURCE_SHARE = 0.7

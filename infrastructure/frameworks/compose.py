@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.clues import Clue, Container, Need, Service
-from domain.paths import folder_of, name_of
+from domain.paths import folder_of, joined, name_of
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages.config_files import Malformed
-from infrastructure.languages.tsconfig import joined
 
 if TYPE_CHECKING:
     from yaml import Node

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from domain.facts import Import
-from domain.paths import ancestors_of, name_of
+from domain.paths import ancestors_of, joined, name_of
 from infrastructure.languages import Text, line_of
-from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
 
 if TYPE_CHECKING:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from domain.facts import IMPLIED, Import
-from domain.paths import folder_of, name_of
+from domain.paths import folder_of, joined, name_of
 from infrastructure.languages import Language, Text, line_of
-from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
 
 if TYPE_CHECKING:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from domain.facts import SELF, Import
-from domain.paths import ancestors_of, folder_of, name_of, stem_of
+from domain.paths import ancestors_of, folder_of, joined, name_of, stem_of
 from infrastructure.languages import Language, Text, ancestors, line_of
 from infrastructure.languages.config_files import Json, as_object, parse_toml, read_config
-from infrastructure.languages.tsconfig import joined
 from projections.graph.resolver import Resolver, Tree
 
 if TYPE_CHECKING:

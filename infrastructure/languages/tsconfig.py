@@ -1,10 +1,9 @@
 """The compiler options that bear on imports, as `tsconfig.json` and what it extends give them."""
 
-import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from domain.paths import ancestors_of, folder_of
+from domain.paths import ancestors_of, folder_of, joined
 from infrastructure.languages.config_files import Json, as_list, as_object, read_config
 from projections.graph.resolver import Tree
 
@@ -87,12 +86,6 @@ class Tsconfigs:
         if path not in self._files:
             self._files[path] = read_config(self._tree, path)
         return self._files[path]
-
-
-def joined(folder: str, path: str) -> str:
-    """A normal path from the root, which is itself written as ''."""
-    normal = posixpath.normpath(posixpath.join(folder, path))
-    return "" if normal == "." else normal
 
 
 def split_package(specifier: str) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from infrastructure.languages import language_of
 from infrastructure.languages.config_files import Malformed
 from infrastructure.parsing import worker
 from infrastructure.parsing.worker import Batch
+from infrastructure.processes import start_processes
 
 BATCH_CHARACTERS = 200_000
 MOST_WORKERS = 8
@@ -103,7 +104,7 @@ class _Workers:
             raise Unavailable("The parser's processes die as soon as they start.")
 
     def _run(self, batch: Batch) -> Future[bytes]:
-        self._executor = self._executor or worker.start(self.count)
+        self._executor = self._executor or start_processes(self.count)
         try:
             return self._executor.submit(worker.parse, batch, self._seconds)
         except BrokenExecutor as error:

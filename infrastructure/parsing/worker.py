@@ -1,11 +1,6 @@
 """A parser's process. It imports little, so that it starts quickly."""
 
-import gc
-import os
-import signal
-import threading
 from collections.abc import Sequence
-from concurrent.futures import Executor
 
 import msgspec
 
@@ -14,15 +9,6 @@ from infrastructure.languages import language_of
 
 Batch = Sequence[tuple[str, str]]
 """Paths, each with its text."""
-
-
-def start(count: int) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Otherwise a new interpreter imports from the current folder, which is the user's repository.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    return ProcessPoolExecutor(count, get_context("spawn"), _live_for_the_parent)
 
 
 def parse(batch: Batch, seconds: float) -> bytes:
@@ -38,17 +24,3 @@ def parse(batch: Batch, seconds: float) -> bytes:
         except ParseFailure:
             found.append(None)
     return msgspec.msgpack.encode(found)
-
-
-def _live_for_the_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
-    from multiprocessing import parent_process
-
-    def wait() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    gc.set_threshold(100_000)  # work here makes millions of objects, and few cycles
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()

@@ -1,6 +1,7 @@
 import pytest
 
-from domain.holdout import Estimate, difference, is_held_out, share
+from domain.estimates import Estimate, difference, share
+from domain.holdout import is_held_out
 
 TEXT = "# Rotation\n\nRotate the refresh token.\n\n# Lunch\n\nSoup."
 

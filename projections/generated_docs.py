@@ -36,7 +36,7 @@ _MARK = re.compile(r"\b(exports?|pub|public)\b")
 _PUBLIC = (Shape.CLASS, Shape.FUNCTION, Shape.TYPE)
 
 
-class Pages:
+class GeneratedDocs:
     """`entries` bounds each list. Summaries are for people: a pack would have them twice."""
 
     def __init__(

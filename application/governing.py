@@ -1,0 +1,43 @@
+"""The pages that a manifest would select, as the head of a pack."""
+
+import re
+
+from msgspec.structs import replace
+
+from domain.pack.candidate import Subject, cite_passage
+from domain.pack.query import Governing
+from domain.wiki.shortlist import Ask, Verdict, shortlist
+from projections.library import Library
+from projections.subjects import describe_node
+
+_CRUX = re.compile(r"(^|: )(decision( outcome)?|solution)$", re.IGNORECASE)
+"""The heading of the passage that stands for a page too long to show whole."""
+
+
+def governing(library: Library, task: str, paths: tuple[str, ...]) -> list[Governing]:
+    """The pages that a manifest would select, as a pack can show them."""
+    if not library.wiki.pages:
+        return []
+    return [_shown(library, one) for one in shortlist(library.wiki, Ask(task, paths)).selected]
+
+
+def _shown(library: Library, verdict: Verdict) -> Governing:
+    page = verdict.page
+    indexed, file = library.document_of(page)
+    facts = indexed.facts(file.facts)
+    standing = "; ".join([f"{verdict.tier} {page.type}", *verdict.warnings])
+
+    def labelled(subject: Subject) -> Subject:
+        return replace(subject, name=f"{subject.name or page.stem} ({standing})")
+
+    if not facts.parts:  # it has no text, or that has been erased
+        return Governing((), verdict.reason)
+    cruxes = [index for index, part in enumerate(facts.parts) if _CRUX.search(part.name)]
+    crux = describe_node(page.repository, file, facts, cruxes[0] if cruxes else 0, "page")
+    whole = replace(
+        crux,
+        citation=cite_passage(page.repository, file.path, 0),
+        name=page.title,
+        lines=(facts.parts[0].lines[0], facts.parts[-1].lines[1]),
+    )
+    return Governing((labelled(whole), labelled(crux)), verdict.reason)

@@ -1,0 +1,140 @@
+"""Starting a run, or joining the one that a card has."""
+
+from collections.abc import Iterator
+
+from application.changes import changes_under
+from application.context import Context, Request
+from application.participants import run_of
+from application.runs import RunState, state_of
+from application.setting import Setting
+from application.workspace import Reading, Writing, writing
+from domain import run
+from domain.card import CARD, TEMPLATE, lacks
+from domain.configuration import SWITCHES, WORKSPACE, Switches
+from domain.errors import Conflict, Invalid
+from domain.holdout import is_held_out
+from domain.identity import DEFAULT, Id, short_id
+from domain.knowledge import SOURCE
+from domain.run import RUN, Run
+from domain.run_events import CardClaimed, Checkpointed, RunEnded, RunStarted
+from domain.system_map import Ref
+from domain.values import DAY_SECONDS, Name, Seconds
+from projections.catalog import Filter
+
+
+class StartRun(Request, frozen=True):
+    card: Id
+    id: Id | None = None
+    station: Id | None = None
+    """By default the card's own, or else the default station."""
+    refs: dict[Id, Ref] = {}
+    tools: tuple[Name, ...] = ()
+    lease_seconds: Seconds | None = None
+
+
+def start_run(context: Context, request: StartRun) -> RunState:
+    """Start a station on a card. A run that lacks required knowledge is blocked at once."""
+    with writing(context, request) as workspace:
+        setting = _setting(workspace, request)
+        if request.id and (same := workspace.load(RUN, run.stream(request.id))):
+            if (same.start.card, same.start.station) != (request.card, setting.station_id):
+                raise Conflict(f"There is already a run {request.id!r}, of other work.")
+            return state_of(workspace, same)
+        if live := _live_run(workspace, setting):
+            raise Conflict(
+                f"Card {request.card!r} already has a live run at station {setting.station_id!r}: "
+                f"{live.id!r}. Finish or cancel it first."
+            )
+        return state_of(workspace, run_of(context, workspace, _start(workspace, setting, request)))
+
+
+def claim_card(context: Context, request: StartRun) -> RunState:
+    """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
+    with writing(context, request) as workspace:
+        setting = _setting(workspace, request)
+        if live := _live_run(workspace, setting):
+            if not (changes := changes_under(workspace, live)):
+                return state_of(workspace, live)
+            verdict = run.check(Checkpointed("before_claim", "current"), changes, None)
+            workspace.append(run.stream(live.id), verdict)
+        return start_run(context, request)
+
+
+def _setting(workspace: Reading, request: StartRun) -> Setting:
+    card = workspace.get(CARD, request.card)
+    setting = Setting(workspace, request.card, request.station or card.station or DEFAULT)
+    if setting.station_id != DEFAULT and setting.station.workflow != card.workflow:
+        raise Conflict(
+            f"Station {setting.station_id!r} belongs to workflow {setting.station.workflow!r}, "
+            f"and card {request.card!r} is in {card.workflow!r}."
+        )
+    if strangers := sorted(set(request.refs) - set(setting.workflow.repositories)):
+        raise Invalid(f"`refs` names {strangers[0]!r}, which is no repository of the workflow.")
+    return setting
+
+
+def _live_run(workspace: Writing, setting: Setting) -> Run | None:
+    """The card's live run at the station. One whose lease has run out is recorded as expired."""
+    claim = workspace.last(run.claims(setting.card_id, setting.station_id))
+    latest = workspace.load(RUN, run.stream(claim.event.run)) if claim else None
+    if latest is None or latest.end:
+        return None
+    if end := latest.ending(workspace.time):
+        workspace.append(run.stream(latest.id), [end])
+        return None
+    return latest
+
+
+def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
+    if obstacles := list(_obstacles(setting)):
+        raise Conflict(f"Card {request.card!r} cannot start: {'; '.join(obstacles)}.")
+    claims = run.claims(request.card, setting.station_id)
+    id = request.id or f"run-{short_id(claims, workspace.position, length=10)}"
+    factory, is_crew = setting.workflow.factory, setting.station.crew is not None
+    switches = workspace.find(SWITCHES, factory) or Switches()
+    started = RunStarted(
+        card=request.card,
+        station=setting.station_id,
+        workflow=setting.card.workflow,
+        factory=factory,
+        station_fingerprint=setting.station_fingerprint(),
+        requirements_hash=setting.requirements_hash(),
+        watches=tuple(dict.fromkeys(setting.watches())),
+        refs=tuple(sorted(request.refs.items())),
+        tools=tuple(sorted(set(request.tools))),
+        lease_seconds=request.lease_seconds,
+        participants=setting.seats,
+        crew=is_crew,
+        held_out=not is_crew and is_held_out(factory, request.card, switches.holdout_percent),
+    )
+    missing = tuple(_missing_knowledge(setting))
+    blocked = [RunEnded("blocked", "missing_knowledge", missing=missing)] if missing else []
+    workspace.append(run.stream(id), [started, *blocked])
+    workspace.append(claims, [CardClaimed(id)])
+    return id
+
+
+def _obstacles(setting: Setting) -> Iterator[str]:
+    workspace, card = setting.workspace, setting.card
+    pauses = {
+        "the workspace": workspace.get(WORKSPACE, workspace.scope.workspace).paused,
+        f"factory {setting.workflow.factory!r}": setting.factory.paused,
+        f"station {setting.station_id!r}": setting.station.paused,
+    }
+    yield from (f"{what} is paused" for what, paused in pauses.items() if paused)
+    yield from (f"it is on hold ({hold})" for hold in card.holds)
+    if card.template:
+        yield from (
+            f"it lacks {what}" for what in lacks(card, workspace.get(TEMPLATE, card.template))
+        )
+
+
+def _missing_knowledge(setting: Setting) -> Iterator[str]:
+    """Only what the station's worker may read counts."""
+    workspace = setting.workspace
+    for needed in setting.station.requires:
+        days, now = needed.max_age_days, int(workspace.time.timestamp())
+        only = Filter(None, needed.kind, None if days is None else now - days * DAY_SECONDS)
+        collections = setting.collections(setting.roster[0])
+        if not any(workspace.entries(SOURCE, only._replace(parent=c), 1) for c in collections):
+            yield needed.kind if days is None else f"{needed.kind} at most {days} days old"

@@ -7,20 +7,15 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from api.settings import Settings
 from api.wiring import open_cache, read_page
-from domain import words
-from domain.errors import Invalid, NotFound, Unavailable
+from domain.errors import Invalid, NotFound
 from domain.identity import digest
 from domain.secrets import mask
-from domain.wiki.manifest import Manifest, navigation
 from domain.wiki.page import Page, Problem
-from domain.wiki.relevance import telling_terms
 from domain.wiki.wiki import Wiki
 from infrastructure.decoding import decode
-from infrastructure.documents import folders, graphify
+from infrastructure.documents import folders
 from infrastructure.documents.formats import MARKDOWN
 from infrastructure.repository.checkout import printable
 from infrastructure.repository.git import Git
@@ -87,25 +82,3 @@ class Corpus:
             else:
                 cause = "it is binary data, not text" if isinstance(data, bytes) else str(data)
                 yield Page(path, digest(b""), problems=(Problem(1, "FILE", cause, fatal=True),))
-
-
-def with_graph(manifest: Manifest, graph: Path | None, root: Path, settings: Settings) -> Manifest:
-    """A graph that is named replaces the map's navigation. One that is only there stands in."""
-    usual = root / graphify.USUAL_PLACE
-    if graph is None and (manifest.code_navigation or not usual.is_file()):
-        return manifest
-    terms = set(telling_terms(manifest.task))
-    symbols = graphify.symbols_in(graph or usual, settings.limits)
-    files = (path for name, path in symbols if terms.intersection(words.terms(name)))
-    return replace(manifest, code_navigation=tuple(navigation(printable(root.name), files)))
-
-
-def write_file(path: Path, text: str) -> None:
-    """Whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(text.encode())
-        partial.replace(path)
-    except OSError as error:
-        raise Unavailable(f"Cannot write {path}: {error.strerror}.") from error

@@ -69,9 +69,10 @@ def _is_strong(pack: Pack, prompt: str) -> bool:
 
 def _index_in_background(desk: Desk, root: Path, lock: int) -> None:
     """The new process keeps the lock, so that prompts meanwhile do not start another."""
-    server = ["--server", desk.settings.server] if desk.settings.server else []
+    settings = desk.settings
+    store = ["--server", settings.server] if settings.server else ["--org", settings.org]
     subprocess.Popen(
-        [*SATCHEL, "index", root, "--workspace", desk.workspace, *server],
+        [*SATCHEL, "index", root, "--workspace", desk.workspace, *store],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -93,7 +93,7 @@ def _resource(
             is_write and batchable,
             name,
             summary,
-            *resource.signature(operation),
+            *resource.types.signature(operation),
         )
 
 

@@ -9,12 +9,14 @@ import msgspec
 from msgspec import Struct
 
 from domain.errors import Invalid
+from domain.identity import DEFAULT
 from domain.limits import Limits, setting_of
 
 
 class Settings(Struct, frozen=True):
     home: Path
     limits: Limits = Limits()
+    org: str = DEFAULT
     database_url: str | None = None
     server: str | None = None
     token: str | None = None
@@ -32,6 +34,7 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         raise Invalid("SATCHEL_MODEL must be openai:NAME, anthropic:NAME or local:NAME.")
     return Settings(
         home=Path(os.path.realpath(Path(home).expanduser())),
+        org=environment.get("SATCHEL_ORG", "").strip() or DEFAULT,
         limits=_limits(environment),
         console_hosts=tuple(environment.get("SATCHEL_CONSOLE_HOSTS", "").replace(",", " ").split()),
         **given,

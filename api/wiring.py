@@ -18,7 +18,8 @@ from domain.identity import Hash
 from domain.limits import Limits
 from domain.log import Scope
 from domain.wiki.page import Page
-from infrastructure.cache import FileCache, edition_of
+from infrastructure.cache import FileCache
+from infrastructure.edition import edition_of
 from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import schema

@@ -1,47 +1,28 @@
-"""Put, patch, get, list and delete, for any kind of entity.
+"""Put, patch, get, list and delete, for any kind of entity."""
 
-Requests and answers are flat, with the entity's fields beside its id, so their types are made
-here from the entity's own.
-"""
-
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar, get_args, get_origin
+from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
-from application.context import Context, PageSize, Query, Request, Written
+from application.context import Context, Written
 from application.masking import masked
+from application.resource_types import Page, ResourceTypes
 from application.workspace import Reading, Writing, reading, writing
 from application.workspaces import DEFAULTS
 from domain.blob import Blob
 from domain.entity import Kind
 from domain.errors import Conflict, Invalid, NotFound
 from domain.facts import Facts, document_blobs
-from domain.identity import DEFAULT, Id, short_id
+from domain.identity import DEFAULT, short_id
 from domain.limits import Limits
-from domain.values import Count
 from projections.catalog import Filter
 
 T = TypeVar("T", bound=Struct)
-
-Field = tuple[str, Any] | tuple[str, Any, Any]
-
-
-class Stored(Struct, frozen=True, kw_only=True):
-    id: str
-    version: int
-    position: int
-    """Where this revision stands in the log."""
-
-
-class Page(Struct, Generic[T], frozen=True):
-    items: tuple[T, ...]
-    next: int | None
-    """The `after` of the next page, if there is one."""
 
 
 @dataclass(eq=False)
@@ -94,7 +75,7 @@ class Resource(Generic[T]):
         """Read the {kind}."""
         workspace, key = reading(context, request), self._key(request, request.id)
         entity = workspace.get(self.kind, key)
-        return self.stored(**self._envelope(workspace, key), **asdict(entity))
+        return self.types.stored(**self._envelope(workspace, key), **asdict(entity))
 
     def page(self, context: Context, request: Any) -> Any:
         """List each {kind}, oldest first."""
@@ -106,7 +87,7 @@ class Resource(Generic[T]):
         only = Filter(parent, getattr(request, "status", None), created_after=request.after)
         entries = workspace.entries(self.kind, only, request.limit + 1)
         items = tuple(
-            self.listed(
+            self.types.listed(
                 id=entry.id.rpartition("/")[2],
                 version=entry.version,
                 position=entry.position,
@@ -173,80 +154,13 @@ class Resource(Generic[T]):
 
     def _answer(self, workspace: Reading, request: Any, id: str, entity: T) -> Any:
         envelope = self._envelope(workspace, self._key(request, id))
-        return self.saved(
+        return self.types.saved(
             **envelope, **asdict(entity), warnings=tuple(self.warn(workspace, entity))
         )
 
     @cached_property
-    def stored(self) -> type[Any]:
-        return self._define("Stored", Stored, _required(self.kind.shape))
-
-    @cached_property
-    def saved(self) -> type[Any]:
-        return self._define("Saved", self.stored, [("warnings", tuple[str, ...])])
-
-    @cached_property
-    def listed(self) -> type[Any]:
-        fields = [one for one in _required(self.kind.shape) if one[0] not in self.unlisted]
-        return self._define("Listed", Stored, fields) if self.unlisted else self.stored
-
-    def signature(self, operation: str) -> tuple[type[Any], Any]:
-        """The types of an operation's request and answer."""
-        owner: list[Field] = [(self.within, Id)] if self.within else []
-        id: list[Field] = [("id", Id)]
-        condition: list[Field] = [("if_match", Count | None, None)]
-        paging: list[Field] = [("after", Count | None, None), ("limit", PageSize, 100)]
-        paging += [(n, t | None, None) for n, t in _required(self.kind.shape) if n == "status"]
-        whole = _fields(self.kind.shape)
-        partial: list[Field] = [
-            (name, _patchable(type) | None | UnsetType, UNSET)
-            for name, type in _required(self.kind.shape)
-            if name != self.within
-        ]
-        base, fields, answer = {
-            "put": (Request, id + condition + whole, self.saved),
-            "post": (Request, whole, self.saved),
-            "patch": (Request, owner + id + condition + partial, self.saved),
-            "get": (Query, owner + id, self.stored),
-            "page": (Query, owner + paging, Page[self.listed]),  # type: ignore[name-defined]
-            "delete": (Request, owner + id + condition, Written),
-        }[operation]
-        return self._define(
-            "List" if operation == "page" else operation.title(), base, fields
-        ), answer
-
-    def _define(self, prefix: str, base: type[Struct], fields: Sequence[Field]) -> type[Any]:
-        name = prefix + self.kind.shape.__name__
-        return msgspec.defstruct(name, fields, bases=(base,), kw_only=True, frozen=True)
-
-
-def _fields(shape: type[Struct]) -> list[Field]:
-    return [
-        (one.name, one.type)
-        if one.required
-        else (
-            one.name,
-            one.type,
-            one.default_factory() if callable(one.default_factory) else one.default,
-        )
-        for one in msgspec.structs.fields(shape)
-    ]
-
-
-def _required(shape: type[Struct]) -> list[tuple[str, Any]]:
-    return [(one.name, one.type) for one in msgspec.structs.fields(shape)]
-
-
-def _patchable(annotation: Any) -> Any:
-    """An object is patched key by key, and is checked whole once merged."""
-    options = (
-        (annotation, *get_args(annotation)) if type(None) in get_args(annotation) else (annotation,)
-    )
-    is_object = any(
-        get_origin(one) is dict or (isinstance(one, type) and issubclass(one, Struct))
-        for one in options
-    )
-    return dict[str, Any] if is_object else annotation
+    def types(self) -> ResourceTypes:
+        return ResourceTypes(self.kind.shape, self.within, self.unlisted)
 
 
 def _merged(before: Any, patch: Any) -> Any:

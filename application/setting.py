@@ -7,9 +7,7 @@ from typing import Any
 
 import msgspec
 
-from application.participants import (
-    WORKER_ROLE,
-)
+from application.participants import WORKER_ROLE
 from application.workspace import Reading
 from domain import configuration as config
 from domain import grants, memory

@@ -10,16 +10,18 @@ import typer
 from msgspec.structs import replace
 
 from api.batch import Batch, Command
-from api.cli.options import desk
 from api.cli.output import remark, table
-from api.desk import open_checkout
+from api.desk import Desk, open_checkout
+from api.local import LocalClient
 from api.routes import run_batch
 from api.settings import read_settings
+from api.wiring import wire
 from application import checkpoints
 from application.evaluation import accuracy, depth, is_shown, percentage
 from application.selections import Pack
 from benchmarks.cases import clone_of, oldest_first, read_cases
 from domain.identity import DEFAULT
+from projections.index import unobserved
 
 
 def main(
@@ -28,10 +30,9 @@ def main(
 ) -> None:
     ordered = oldest_first(read_cases(cases), clones)
     made: dict[bool, list[tuple[Pack, float]]] = {False: [], True: []}
-    with (
-        TemporaryDirectory() as home,
-        desk(DEFAULT, settings=replace(read_settings(), home=Path(home))) as at,
-    ):
+    with TemporaryDirectory() as home:
+        settings = replace(read_settings(), home=Path(home))
+        at = Desk(LocalClient(wire(settings)), settings, DEFAULT, unobserved)
         for case in ordered:
             checkout = open_checkout(at.settings, clone_of(clones, case).folder, case.base_commit)
             at.index(checkout, None, None)

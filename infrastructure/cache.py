@@ -2,7 +2,6 @@
 
 import mmap
 import os
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from domain.identity import digest
+from infrastructure.files import PARTIAL, replacing
 from projections.arrays import Arrays
 
 _WORD = 8
@@ -69,19 +68,12 @@ class FileCache:
         """A cache that cannot be written only costs time, so that is no error."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            handle, name = tempfile.mkstemp(
-                dir=self._folder, prefix=self._prefix, suffix=".partial"
-            )
-            try:
-                with open(handle, "wb") as file:
-                    checksum = 0
-                    for piece in _pieces(arrays):
-                        file.write(piece)
-                        checksum += _checksum(np.frombuffer(piece, "<u8"))
-                    file.write((checksum % 2**64).to_bytes(_WORD, "little"))
-                Path(name).replace(self._path(key))
-            finally:
-                Path(name).unlink(missing_ok=True)
+            with replacing(self._path(key), durable=False) as file:
+                checksum = 0
+                for piece in _pieces(arrays):
+                    file.write(piece)
+                    checksum += _checksum(np.frombuffer(piece, "<u8"))
+                file.write((checksum % 2**64).to_bytes(_WORD, "little"))
             self._evict()
 
     def _path(self, key: str) -> Path:
@@ -93,9 +85,7 @@ class FileCache:
         size = 0
         for stat, path in sorted(files, key=lambda file: -file[0].st_mtime):
             size += stat.st_size
-            abandoned = (
-                path.suffix == ".partial" and time.time() - stat.st_mtime > _ABANDONED_SECONDS
-            )
+            abandoned = path.suffix == PARTIAL and time.time() - stat.st_mtime > _ABANDONED_SECONDS
             if size > self._limit_bytes or abandoned:
                 path.unlink(missing_ok=True)
 
@@ -118,15 +108,3 @@ def _padded(data: bytes) -> bytes:
 def _checksum(words: np.ndarray) -> int:
     """A plain sum, because it runs at the speed of memory. It guards against accidents only."""
     return int(words.sum(dtype=np.uint64))
-
-
-def edition_of(*sources: str) -> str:
-    """A name for the present state of these files and folders of Satchel's own source.
-
-    What is derived is labelled with the code that derived it, so no upgrade can leave it stale.
-    """
-    root = Path(__file__).parent.parent
-    places = [root / source for source in sources]
-    files = [file for place in places for file in (place, *sorted(place.rglob("*")))]
-    code = (file.read_bytes() for file in files if file.suffix in (".py", ".scm"))
-    return digest(b"".join(code).replace(b"\r\n", b"\n"))[:12]

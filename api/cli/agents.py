@@ -8,8 +8,9 @@ from typing import Annotated
 import msgspec
 import typer
 
-from api.cli.options import Format, ServerOption, WorkspaceOption, client, desk
+from api.cli.options import Format, RepoOption, spread
 from api.cli.output import remark, show
+from api.cli.places import Place
 from api.settings import read_settings
 from domain.errors import Conflict
 from domain.identity import DEFAULT
@@ -20,7 +21,9 @@ hook_app = typer.Typer(
 )
 
 
+@spread
 def execute(
+    place: Place,
     command: Annotated[list[str], typer.Argument(help="The agent's command, after --.")],
     card: Annotated[str, typer.Option(help="The card to work on.")],
     station: Annotated[str | None, typer.Option(help="By default, the card's own.")] = None,
@@ -33,8 +36,6 @@ def execute(
     lease: Annotated[
         int, typer.Option(min=1, max=86_400, help="Seconds for which a token outlives its runner.")
     ] = 60,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
 ) -> None:
     """Run an agent on a card, with its brief and its search tool, and stop it if superseded.
 
@@ -43,15 +44,15 @@ def execute(
     from api.runner.attempt import Runner
     from api.runner.home import inherited
 
-    settings, environment = read_settings(), inherited(env or ())
+    settings, environment = place.settings, inherited(env or ())
     with ExitStack() as stack:
-        call, address = client(settings, server), server or settings.server
+        call, address = place.client(), settings.server
         if address is None:
             from api.http.serve import beside
             from api.wiring import wire
 
             address = stack.enter_context(beside(wire(settings)))
-        runner = Runner(call, address, workspace, agent, role, model, lease)
+        runner = Runner(call, address, place.workspace, agent, role, model, lease)
         outcome = runner.run(card, station, command, environment)
     if outcome.changes:
         changes = "; ".join(map(str, outcome.changes))
@@ -59,15 +60,13 @@ def execute(
     raise typer.Exit(outcome.status)
 
 
+@spread
 def mcp(
-    repo: Annotated[
-        Path | None, typer.Option(help="By default, the repository around here.")
-    ] = None,
+    place: Place,
+    repo: RepoOption = None,
     attempt: Annotated[
         Path | None, typer.Option(help="Serve only the search tool, as `exec` stages it.")
     ] = None,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
 ) -> None:
     """Serve Satchel's tools to an editor, over stdio.
 
@@ -82,14 +81,17 @@ def mcp(
         return
     from api.mcp.editor import EditorTools
 
-    with desk(workspace, server) as at:
+    with place.desk() as at:
         serve(EditorTools(at, repo).all())
 
 
 @hook_app.command(
     "claude-code", context_settings={"ignore_unknown_options": True, "allow_extra_args": True}
 )
-def claude_code(workspace: WorkspaceOption = DEFAULT, server: ServerOption = None) -> None:
+@spread
+def claude_code(
+    place: Place,
+) -> None:
     """Read a UserPromptSubmit event and print a pack for its prompt. Always exits 0.
 
     Example: satchel hook claude-code < event.json
@@ -101,7 +103,7 @@ def claude_code(workspace: WorkspaceOption = DEFAULT, server: ServerOption = Non
         data = sys.stdin.buffer.read(limits.request_bytes + 1)
         limits.check("request_bytes", "The hook's input", len(data))
         submitted = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Prompt)
-        with desk(workspace, server) as at:
+        with place.desk() as at:
             show(None, context_for(at, submitted), Format.TEXT)
     except Exception as error:  # exit 2 would erase the user's prompt, and 1 interrupt them
         remark(f"satchel: {error}")

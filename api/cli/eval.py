@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from msgspec import Struct
 
-from api.cli.options import Format, FormatOption
+from api.cli.options import BudgetOption, Format, FormatOption, RepoOption
 from api.cli.output import show, table
 from api.cli.progress import progress_bar
 from api.settings import read_settings
@@ -39,14 +39,10 @@ class Report(Struct, frozen=True):
 
 
 def evaluate(
-    repo: Annotated[
-        Path | None, typer.Option(help="The repository. By default, the one around here.")
-    ] = None,
+    repo: RepoOption = None,
     rev: Annotated[str, typer.Option(help="The newest commit to try.")] = "HEAD",
     commits: Annotated[int, typer.Option(min=1, help="How many commits to try.")] = 50,
-    budget: Annotated[
-        int | None, typer.Option(min=0, help="The most bytes of items. By default, 12000.")
-    ] = None,
+    budget: BudgetOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Measure Satchel on your own history: given a commit's message, does it find the files?

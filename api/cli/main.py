@@ -2,56 +2,87 @@
 
 import io
 import sys
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
 from api.cli import (
     agents,
+    apply,
+    archive,
     audit,
+    erase,
     eval,
+    index,
+    ingest,
     knowledge,
     manifest,
     map,
-    operations,
     packs,
+    relay,
+    replays,
     runs,
-    store,
-    ui,
+    serving,
+    tokens,
 )
 from domain.errors import Invalid, Refusal
 
 REFUSED, WRONG_USAGE = 1, 2
 
 app = typer.Typer(
-    help="The context engine and flight recorder for coding agents.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(packs.pack)
-app.command()(packs.index)
-app.command("eval")(eval.evaluate)
-app.command("open")(packs.open_citation)
-app.command()(knowledge.ingest)
-app.command()(knowledge.search)
-app.command()(manifest.manifest)
-app.command()(knowledge.thread)
-app.command()(knowledge.lint)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "pack": packs.pack,
+    "open": packs.open_citation,
+    "index": index.index,
+    "eval": eval.evaluate,
+    "ingest": ingest.ingest,
+    "search": knowledge.search,
+    "manifest": manifest.manifest,
+    "thread": knowledge.thread,
+    "lint": knowledge.lint,
+    "mcp": agents.mcp,
+    "exec": agents.execute,
+    "ui": serving.ui,
+    "serve": serving.serve,
+    "apply": apply.apply,
+    "verify": audit.verify,
+    "rebuild": audit.rebuild,
+    "replay": replays.replay,
+    "diff": replays.diff,
+    "erase": erase.erase,
+    "export": archive.export,
+    "import": archive.restore,
+    "relay": relay.relay,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
 app.add_typer(map.app, name="map")
 app.add_typer(runs.app, name="runs")
-app.command("exec")(agents.execute)
-app.command()(agents.mcp)
 app.add_typer(agents.hook_app, name="hook")
-for command in (audit.verify, audit.rebuild, audit.replay, audit.diff, audit.erase):
-    app.command()(command)
-app.command()(store.export)
-app.command("import")(store.restore)
-app.command()(store.relay)
-app.command()(operations.serve)
-app.command()(ui.ui)
-app.command()(operations.apply)
-app.add_typer(operations.token_app, name="token")
+app.add_typer(tokens.app, name="token")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"satchel {version('satchel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The context engine and flight recorder for coding agents."""
 
 
 def run() -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from api.cli.map_source import MapSource, with_source
-from api.cli.options import Format, FormatOption
+from api.cli.map_source import MapSource
+from api.cli.options import Format, FormatOption, spread
 from api.cli.output import remark, show, table
 from application import map_exports as exports
 from application import map_queries as queries
@@ -36,7 +36,7 @@ class Notation(StrEnum):
 
 
 @app.command("find")
-@with_source
+@spread
 def find(
     source: MapSource,
     query: Annotated[str, typer.Argument(help="Part of a name or a path, or a request.")] = "",
@@ -53,7 +53,7 @@ def find(
 
 
 @app.command("neighbours")
-@with_source
+@spread
 def neighbours(
     source: MapSource,
     node: NodeArgument,
@@ -78,7 +78,7 @@ def neighbours(
 
 
 @app.command("path")
-@with_source
+@spread
 def path(
     source: MapSource, start: NodeArgument, end: NodeArgument, format: FormatOption = Format.TEXT
 ) -> None:
@@ -94,7 +94,7 @@ def path(
 
 
 @app.command("impact")
-@with_source
+@spread
 def impact(
     source: MapSource,
     changed: Annotated[list[str], typer.Argument(help="Files, folders or other nodes.")],
@@ -122,7 +122,7 @@ def impact(
 
 
 @app.command("diff")
-@with_source
+@spread
 def diff(
     source: MapSource,
     base: Annotated[
@@ -149,7 +149,7 @@ def diff(
 
 
 @app.command("docs")
-@with_source
+@spread
 def docs(
     source: MapSource,
     node: Annotated[
@@ -174,7 +174,7 @@ def docs(
 
 
 @app.command("export")
-@with_source
+@spread
 def export(
     source: MapSource,
     around: Annotated[

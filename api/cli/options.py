@@ -1,25 +1,18 @@
-"""The options that commands share, and what they lead to."""
+"""The options and arguments that commands share."""
 
+import inspect
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from collections.abc import Callable
+from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import IO, Annotated, Any
 
 import typer
-from msgspec.structs import replace
 
-from api.cli.progress import progress_bar
-from api.desk import Desk
-from api.local import LocalClient
-from api.settings import Settings, read_settings
-from api.wiring import wire
-from application.context import AsOf, Client
-from domain.errors import Invalid
-from domain.identity import DEFAULT
+from api.settings import read_settings
+from domain.errors import Invalid, Refusal
 from infrastructure.decoding import decode
-from projections.index import Progress, unobserved
 
 
 class Format(StrEnum):
@@ -27,61 +20,68 @@ class Format(StrEnum):
     JSON = "json"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
-WorkspaceOption = Annotated[str, typer.Option("--workspace", help="The workspace to use.")]
-RevOption = Annotated[
-    str | None, typer.Option("--rev", help="Read this git revision, not the working tree.")
+def day_option(help: str) -> Any:
+    def day(text: str) -> date:
+        try:
+            return datetime.strptime(text, "%Y-%m-%d").date()  # noqa: DTZ007
+        except ValueError:
+            raise typer.BadParameter(f"{text!r} is no date like 2026-03-10.") from None
+
+    return typer.Option(parser=day, metavar="DATE", help=help)
+
+
+FormatOption = Annotated[Format, typer.Option(help="How to print the result.")]
+RepoOption = Annotated[
+    Path | None, typer.Option(help="The repository's folder. By default, the one around here.")
 ]
-
-
-ServerOption = Annotated[
-    str | None, typer.Option("--server", help="Use this server, not the local store.")
+RevOption = Annotated[
+    str | None, typer.Option(help="Read this git revision, not the working tree.")
+]
+BudgetOption = Annotated[
+    int | None, typer.Option(min=0, help="The most bytes of items. By default, 12000.")
+]
+TodayOption = Annotated[date | None, day_option("The date that counts as today.")]
+ServerOption = Annotated[str | None, typer.Option(help="Use this server, not the local store.")]
+OrgOption = Annotated[
+    str | None,
+    typer.Option(help="The organization. By default SATCHEL_ORG or, on a server, the token's."),
 ]
 AsOfOption = Annotated[
-    str | None, typer.Option("--as-of", help="Answer as at this log position or ISO 8601 time.")
+    str | None, typer.Option(help="Answer as at this log position or ISO 8601 time.")
 ]
+SelectionArgument = Annotated[str, typer.Argument(help="A selection's id.")]
 
 
-def client(
-    settings: Settings, server: str | None, org: str = DEFAULT, progress: Progress = unobserved
-) -> Client:
-    if address := server or settings.server:
-        from api.remote import RemoteClient
+def spread(command: Callable[..., None]) -> Callable[..., None]:
+    """The command's first parameter is a dataclass. Offer its fields as options instead."""
+    first, *own = inspect.signature(command).parameters.values()
+    shared = inspect.signature(first.annotation).parameters
 
-        return RemoteClient(address, settings.token)
-    return LocalClient(wire(settings, progress), org)
+    def run(**arguments: Any) -> None:
+        command(first.annotation(**{name: arguments.pop(name) for name in shared}), **arguments)
 
-
-@contextmanager
-def desk(
-    workspace: str, server: str | None = None, settings: Settings | None = None
-) -> Iterator[Desk]:
-    settings = settings or read_settings()
-    settings = replace(settings, server=server or settings.server)
-    with progress_bar() as progress:
-        yield Desk(client(settings, None, progress=progress), settings, workspace, progress)
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__dict__["__signature__"] = inspect.Signature([*own, *shared.values()])
+    run.__annotations__ = {one.name: one.annotation for one in (*own, *shared.values())}
+    return run
 
 
-def moment(as_of: str | None) -> AsOf:
-    """A time that names no zone is in UTC, like every time that Satchel prints."""
-    if as_of is None or as_of.isdecimal():
-        return None if as_of is None else int(as_of)
-    try:
-        time = datetime.fromisoformat(as_of)
-    except ValueError:
-        raise Invalid(
-            f"--as-of is {as_of!r}: give a position, or a time like 2026-03-10T12:00Z."
-        ) from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
-
-
-def text_argument(argument: str, what: str, settings: Settings) -> str:
+def text_argument(argument: str, what: str) -> str:
     """The argument's text, or that of standard input if the argument is `-`."""
+    limits = read_settings().limits
     if argument == "-":
-        data = sys.stdin.buffer.read(settings.limits.task_bytes + 1)
+        data = sys.stdin.buffer.read(limits.task_bytes + 1)
     else:
         data = argument.encode(errors="surrogateescape")
-    settings.limits.check("task_bytes", what, len(data))
+    limits.check("task_bytes", what, len(data))
     if (text := decode(data)) is None:
         raise Invalid(f"{what} is binary data, not text.")
     return text
+
+
+def file_argument(file: Path) -> IO[bytes]:
+    """The file, or standard input if its name is `-`."""
+    try:
+        return sys.stdin.buffer if str(file) == "-" else file.open("rb")
+    except OSError as error:
+        raise Refusal(f"Cannot read {file}: {error.strerror}.") from error

@@ -26,6 +26,15 @@ def remark(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def remarks(texts: Iterable[str]) -> None:
+    sys.stderr.write(lines(texts))
+
+
+def lines(texts: Iterable[str]) -> str:
+    """Each text on one line, whatever it holds."""
+    return "".join(f"{one_line(text)}\n" for text in texts)
+
+
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     cells = [
         heads,

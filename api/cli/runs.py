@@ -5,22 +5,12 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from api.cli.options import (
-    AsOfOption,
-    Format,
-    FormatOption,
-    ServerOption,
-    WorkspaceOption,
-    desk,
-    moment,
-    text_argument,
-)
+from api.cli.options import Format, FormatOption, SelectionArgument, spread, text_argument
 from api.cli.output import counts, remark, show, table
 from api.cli.packs import ExplainOption, show_pack
-from api.settings import read_settings
+from api.cli.places import PlaceInTime
 from application import citations, provenance, recorder, records, runs, savings
 from domain.errors import Refusal
-from domain.identity import DEFAULT
 
 _TIME = "%Y-%m-%d %H:%M:%S"
 
@@ -30,13 +20,12 @@ app = typer.Typer()
 
 
 @app.callback(invoke_without_command=True)
+@spread
 def list_runs(
+    place: PlaceInTime,
     context: typer.Context,
     limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """List runs, newest first, or look into one.
 
@@ -44,10 +33,7 @@ def list_runs(
     """
     if context.invoked_subcommand:
         return
-    with desk(workspace, server) as at:
-        listed = at.call(
-            runs.list_runs, runs.ListRuns(limit=limit, workspace=workspace, as_of=moment(as_of))
-        )
+    listed = place.call(runs.list_runs, runs.ListRuns(limit=limit))
     rows = [
         (
             run.id,
@@ -68,21 +54,17 @@ def list_runs(
 
 
 @app.command("show")
+@spread
 def show_run(
+    place: PlaceInTime,
     run: RunArgument,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """List the packs that a run was given.
 
     Example: satchel runs show run-k2a5q7f3xe
     """
-    with desk(workspace, server) as at:
-        usage = at.call(
-            recorder.get_context_usage, runs.GetRun(run, workspace=workspace, as_of=moment(as_of))
-        )
+    usage = place.call(recorder.get_context_usage, runs.GetRun(run))
     rows = [
         (
             s.id,
@@ -107,41 +89,37 @@ def _contents(selection: recorder.SelectionSummary) -> str:
 
 
 @app.command("pack")
+@spread
 def show_selection(
-    selection: Annotated[str, typer.Argument(help="A selection's id.")],
+    place: PlaceInTime,
+    selection: SelectionArgument,
     explain: ExplainOption = False,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """Print an earlier pack exactly as it was.
 
     Example: satchel runs pack sel-q7f3xek2a5
     """
-    with desk(workspace, server) as at:
-        request = records.GetSelection(selection, workspace=workspace, as_of=moment(as_of))
-        pack = at.call(records.get_selection, request)
+    request = records.GetSelection(selection)
+    pack = place.call(records.get_selection, request)
     show_pack(pack, explain, format)
 
 
 @app.command("cite")
+@spread
 def check_citations(
+    place: PlaceInTime,
     run: RunArgument,
     answer: Annotated[str, typer.Argument(help="An agent's answer, or - to read it from stdin.")],
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """Say which citations in an answer the run was given. Fails if any was invented.
 
     Example: satchel runs cite run-k2a5q7f3xe - < answer.md
     """
-    text = text_argument(answer, "The answer", read_settings())
-    with desk(workspace, server) as at:
-        request = citations.CheckCitations(run, text, workspace=workspace, as_of=moment(as_of))
-        checked = at.call(citations.check_citations, request)
+    text = text_argument(answer, "The answer")
+    request = citations.CheckCitations(run, text)
+    checked = place.call(citations.check_citations, request)
     rows = [(one, "delivered") for one in checked.delivered]
     rows += [(one, "invented") for one in checked.invented]
     show(checked, table(("CITATION", "STATE"), rows), format)
@@ -150,70 +128,61 @@ def check_citations(
 
 
 @app.command("given")
+@spread
 def list_readers(
+    place: PlaceInTime,
     source: Annotated[str | None, typer.Option(help="A source's id.")] = None,
     memory: Annotated[str | None, typer.Option(help="A memory's id.")] = None,
     repository: Annotated[str | None, typer.Option(help="The repository of --path.")] = None,
     path: Annotated[str | None, typer.Option(help="A file's path.")] = None,
     revision: Annotated[str | None, typer.Option(help="A version, or a file's SHA-256.")] = None,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """List the runs that were given a source, a memory or a file.
 
     Example: satchel runs given --repository shop --path auth/tokens.py
     """
-    request = provenance.ListReaders(
-        source, memory, repository, path, revision, workspace=workspace, as_of=moment(as_of)
-    )
-    with desk(workspace, server) as at:
-        items = list((page := at.call(provenance.list_readers, request)).items)
-        while page.next:
-            items += (
-                page := at.call(provenance.list_readers, replace(request, after=page.next))
-            ).items
+    request = provenance.ListReaders(source, memory, repository, path, revision)
+    items = list((page := place.call(provenance.list_readers, request)).items)
+    while page.next:
+        page = place.call(provenance.list_readers, replace(request, after=page.next))
+        items += page.items
     rows = [(one.position, one.run, one.agent, one.role, one.revision) for one in items]
     show({"items": items}, table(("POSITION", "RUN", "AGENT", "ROLE", "REVISION"), rows), format)
 
 
 @app.command("made")
+@spread
 def list_makers(
+    place: PlaceInTime,
     commit: Annotated[str | None, typer.Option(help="At least its first 7 digits.")] = None,
     pull_request: Annotated[str | None, typer.Option(help="A pull request's id.")] = None,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """Say which run made a commit or a pull request. Fails if none did.
 
     Example: satchel runs made --commit 3fa9c2d
     """
-    request = provenance.ListMakers(commit, pull_request, workspace=workspace, as_of=moment(as_of))
-    with desk(workspace, server) as at:
-        makers = at.call(provenance.list_makers, request)
+    request = provenance.ListMakers(commit, pull_request)
+    makers = place.call(provenance.list_makers, request)
     show(makers, "".join(f"{run}\n" for run in makers.runs), format)
     if not makers.runs:
         raise Refusal("No run is on record as having made it.")
 
 
 @app.command("savings")
+@spread
 def get_savings(
+    place: PlaceInTime,
     factory: Annotated[str | None, typer.Option(help="Only this factory's runs.")] = None,
     format: FormatOption = Format.TEXT,
-    workspace: WorkspaceOption = DEFAULT,
-    server: ServerOption = None,
-    as_of: AsOfOption = None,
 ) -> None:
     """Compare the runs that the engine served with those held out from it.
 
     Example: satchel runs savings --factory default
     """
-    request = savings.GetSavings(factory, workspace=workspace, as_of=moment(as_of))
-    with desk(workspace, server) as at:
-        report = at.call(savings.get_savings, request)
+    request = savings.GetSavings(factory)
+    report = place.call(savings.get_savings, request)
     rows = [
         (
             name,

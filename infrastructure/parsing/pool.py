@@ -14,7 +14,7 @@ from domain.facts import Facts
 from domain.passages import passages
 from domain.paths import is_prose
 from domain.system_map import Reason
-from infrastructure.cache import edition_of
+from infrastructure.edition import edition_of
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
 from infrastructure.languages.config_files import Malformed

@@ -1,4 +1,4 @@
-"""`ui`: the console, on the local store."""
+"""`serve` and `ui`."""
 
 import signal
 import webbrowser
@@ -8,12 +8,11 @@ from typing import Annotated
 
 import typer
 
-from api.cli.operations import OrgOption
+from api.cli.options import OrgOption
 from api.cli.output import remark
 from api.local import owner
 from api.settings import read_settings
 from api.wiring import wire
-from domain.identity import DEFAULT
 
 
 def ui(
@@ -22,7 +21,7 @@ def ui(
         bool, typer.Option("--no-browser", help="Only print the link that signs you in.")
     ] = False,
     workspace: Annotated[str | None, typer.Option(help="The workspace to open first.")] = None,
-    org: OrgOption = DEFAULT,
+    org: OrgOption = None,
 ) -> None:
     """Open the console on the local store, signed in as its owner.
 
@@ -32,12 +31,30 @@ def ui(
     from api.console.visit import address, query_string
     from api.http.serve import beside
 
-    door = Door()
-    query = {"ticket": door.invite(owner(org)), "next": workspace and address(workspace)}
+    door, settings = Door(), read_settings()
+    query = {
+        "ticket": door.invite(owner(org or settings.org)),
+        "next": workspace and address(workspace),
+    }
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with beside(wire(read_settings()), port, door) as url, suppress(KeyboardInterrupt):
+    with beside(wire(settings), port, door) as url, suppress(KeyboardInterrupt):
         print(link := f"{url}/{query_string(query)}", flush=True)
         remark("That link signs one browser in. Press Ctrl-C to stop.")
         if not no_browser:  # opening some browsers blocks until they are closed
             Thread(target=webbrowser.open, args=[link], daemon=True).start()
         Event().wait()
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8420,
+) -> None:
+    """Serve the HTTP API and the console. The API's reference is at /docs.
+
+    Example: satchel serve --port 8420
+    """
+    from api.console.door import Door
+    from api.http import serve as server
+
+    settings = read_settings()
+    server.serve(wire(settings), host, port, Door(settings.console_hosts))

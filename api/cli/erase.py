@@ -1,0 +1,46 @@
+"""`erase`."""
+
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from api.cli.options import Format, FormatOption, day_option, spread, text_argument
+from api.cli.output import show
+from api.cli.places import Place
+from domain.errors import Invalid
+
+
+@spread
+def erase(
+    place: Place,
+    entity: Annotated[
+        str | None, typer.Argument(help="Such as card/pay-17 or source/handbook.")
+    ] = None,
+    version: Annotated[int | None, typer.Option(min=1, help="Only this revision of it.")] = None,
+    repository: Annotated[str | None, typer.Option(help="The repository of --path.")] = None,
+    path: Annotated[str | None, typer.Option(help="Every version of this file.")] = None,
+    containing: Annotated[
+        str | None, typer.Option(help="Every body that holds this. With -, it is read from stdin.")
+    ] = None,
+    before: Annotated[date | None, day_option("Free the packs and maps unused since then.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Erase a text and all that was derived from it, for good. The log still verifies.
+
+    Example: satchel erase --containing - --dry-run < leaked.txt
+    """
+    from application import erasing, erasure_plan, retention
+
+    if before and (entity or path or containing):
+        raise Invalid("--before goes by age alone. Erase a named text by itself.")
+    text = containing and text_argument(containing, "The text").strip("\r\n")
+    if before:
+        done = place.call(retention.erase_before, retention.EraseBefore(before, dry_run))
+    else:
+        named = erasure_plan.Erase(entity, version, repository, path, text, dry_run)
+        done = place.call(erasing.erase, named)
+    remove, take = ("would remove", "would erase") if dry_run else ("removed", "erased")
+    removed = "".join(f"{remove} {one}\n" for one in done.removed)
+    show(done, f"{removed}{take} {done.blobs:,} blobs\n", format)

@@ -1,0 +1,57 @@
+"""`index`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from api.cli.options import Format, FormatOption, RevOption, spread
+from api.cli.output import counts, show, table
+from api.cli.places import Place
+from api.desk import open_checkout
+from application.map_reports import MapReport
+
+LISTED_FILES = 20
+
+
+@spread
+def index(
+    place: Place,
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="By default, the repository around here."),
+    ] = None,
+    rev: RevOption = None,
+    name: Annotated[
+        str | None, typer.Option(help="The repository's name. By default, its folder's.")
+    ] = None,
+    ref: Annotated[
+        str | None, typer.Option(help="The ref to record it under. By default, the branch.")
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Map a repository, and report what is in the map and what was left out.
+
+    Example: satchel index ~/src/shop --rev v2.1
+    """
+    checkout = open_checkout(place.settings, folder, rev)
+    with place.desk() as at:
+        report = at.index(checkout, name, ref)
+    show(report, _summary(report), format)
+
+
+def _summary(report: MapReport) -> str:
+    reasons = Counter(skipped.reason.value for skipped in report.skipped)
+    text = (
+        f"{report.repository}, version {report.version}\n"
+        f"nodes: {counts(report.nodes)}\nedges: {counts(report.edges)}\n"
+        f"left out or read only as text: {counts(reasons)}\n"
+    )
+    if report.skipped:
+        rarest_first = sorted(report.skipped, key=lambda one: (reasons[one.reason], one.reason))
+        rows = [(one.reason, one.path) for one in rarest_first[:LISTED_FILES]]
+        text += "\n" + table(("REASON", "PATH"), rows)
+    if len(report.skipped) > LISTED_FILES:
+        text += f"and {len(report.skipped) - LISTED_FILES:,} more; --format json lists them all\n"
+    return text

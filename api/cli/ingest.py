@@ -1,0 +1,63 @@
+"""`ingest`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from api.cli.options import Format, FormatOption, RepoOption, spread
+from api.cli.output import remarks, show
+from api.cli.places import Place
+from api.desk import checkout_around
+from domain.identity import DEFAULT
+from domain.wiki.page import slug
+
+
+@spread
+def ingest(
+    place: Place,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    collection: Annotated[
+        str | None, typer.Option(help="Share them in this collection, beyond one repository.")
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="What they are, such as decision or meeting-summary.")
+    ] = None,
+    origin: Annotated[
+        str | None, typer.Option(help="A name for the path that holds on every machine.")
+    ] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove what was ingested from these paths.")
+    ] = False,
+    repo: RepoOption = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Add documents to what agents may read. Run again, it records only what changed.
+
+    Example: satchel ingest docs/ notes/kickoff.docx --collection handbook
+    """
+    from api.ingest import Ingestion
+
+    kind = kind and slug(kind)
+    with place.desk() as at:
+        checkout = None if at.settings.server else checkout_around(at.settings, repo)
+        name = at.name(checkout) if checkout else None
+        own = Ingestion(at, f"repository:{name}", name, kind, origin) if name else None
+        into = (
+            own
+            if own and not collection
+            else Ingestion(at, collection or DEFAULT, None, kind, origin)
+        )
+        report = into.remove(paths) if remove else into.add(paths)
+        if own and collection and collection != own.collection:
+            own.remove(paths)  # once shared, the private copy would only go stale
+    text = (
+        f"{report.collection}: {report.added:,} added, {report.changed:,} changed, "
+        f"{report.removed:,} removed, {report.unchanged:,} unchanged\n"
+    )
+    skipped = sorted(Counter(note.reason for note in report.skipped).items())
+    show(report, text + "".join(f"skipped {n:,}: {reason}\n" for reason, n in skipped), format)
+    remarks(f"{note.path}: {note.reason}" for note in report.problems)
+    if report.problems:
+        raise typer.Exit(1)

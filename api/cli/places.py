@@ -1,0 +1,82 @@
+"""Which store, workspace and moment a command is about. Each field here is an option."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, TypeVar
+
+import typer
+from msgspec.structs import replace
+
+from api.cli.options import AsOfOption, OrgOption, ServerOption
+from api.cli.progress import progress_bar
+from api.desk import Desk
+from api.local import LocalClient
+from api.settings import Settings, read_settings
+from api.wiring import wire
+from application.context import AsOf, Client, Context, Query, Request, Res
+from domain.errors import Invalid
+from domain.identity import DEFAULT
+from projections.index import Progress, unobserved
+
+R = TypeVar("R", bound=Request)
+
+
+@dataclass(frozen=True)
+class Organization:
+    org: OrgOption = None
+    server: ServerOption = None
+
+    @property
+    def settings(self) -> Settings:
+        settings = read_settings()
+        return replace(
+            settings, org=self.org or settings.org, server=self.server or settings.server
+        )
+
+    def client(self, progress: Progress = unobserved) -> Client:
+        if (settings := self.settings).server:
+            from api.remote import RemoteClient
+
+            return RemoteClient(settings.server, settings.token)
+        return LocalClient(wire(settings, progress), settings.org)
+
+
+@dataclass(frozen=True)
+class Place(Organization):
+    workspace: Annotated[str, typer.Option(help="The workspace to use.")] = DEFAULT
+
+    @contextmanager
+    def desk(self) -> Iterator[Desk]:
+        with progress_bar() as progress:
+            yield Desk(self.client(progress), self.settings, self.workspace, progress)
+
+    def call(self, use_case: Callable[[Context, R], Res], request: R) -> Res:
+        with self.desk() as desk:
+            return desk.call(use_case, self.placed(request))
+
+    def placed(self, request: R) -> R:
+        return replace(request, workspace=self.workspace)
+
+
+@dataclass(frozen=True)
+class PlaceInTime(Place):
+    as_of: AsOfOption = None
+
+    def placed(self, request: R) -> R:
+        assert isinstance(request, Query)
+        return replace(request, workspace=self.workspace, as_of=moment(self.as_of))
+
+
+def moment(as_of: str | None) -> AsOf:
+    """A time that names no zone is in UTC, like every time that Satchel prints."""
+    if as_of is None or as_of.isdecimal():
+        return None if as_of is None else int(as_of)
+    try:
+        time = datetime.fromisoformat(as_of)
+    except ValueError:
+        raise Invalid(
+            f"--as-of is {as_of!r}: give a position, or a time like 2026-03-10T12:00Z."
+        ) from None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

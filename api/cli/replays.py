@@ -1,0 +1,61 @@
+"""`replay` and `diff`."""
+
+from api.cli.options import Format, FormatOption, SelectionArgument, spread
+from api.cli.output import lines, show, table
+from api.cli.places import PlaceInTime
+from domain.comparison import Items
+from domain.errors import Refusal
+
+_CAUSES = {
+    "erased_content": "text has been erased since",
+    "newer_rule": "the pack rule is newer",
+    "unexplained": "nothing on record explains it, so run satchel verify and satchel rebuild",
+}
+
+
+@spread
+def replay(
+    place: PlaceInTime,
+    selection: SelectionArgument,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Compute a recorded selection again. Fails unless it comes out identical.
+
+    Example: satchel replay sel-q7f3xek2a5
+    """
+    from application import replays
+
+    result = place.call(replays.replay, replays.Replay(selection))
+    text = f"identical: {result.recorded_hash}\n" if result.identical else _listed(result.items)
+    show(result, text, format)
+    if causes := "; ".join(_CAUSES[cause] for cause in result.causes):
+        raise Refusal(f"{selection} comes out differently: {causes}.")
+
+
+@spread
+def diff(
+    place: PlaceInTime,
+    selection: SelectionArgument,
+    other: SelectionArgument,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Say how two selections differ, and what happened between them.
+
+    Example: satchel diff sel-q7f3xek2a5 sel-b2m4xw6c3d
+    """
+    from application import replays
+
+    result = place.call(replays.diff, replays.Diff(selection, other))
+    printed = [f"asked with other {', '.join(result.inputs)}"] * bool(result.inputs)
+    printed += [*map(str, result.events), *["and more"] * result.more_events]
+    text = "The blocks are identical.\n" if result.identical else _listed(result.items)
+    show(result, text + lines(printed), format)
+
+
+def _listed(items: Items | None) -> str:
+    rows = [
+        (change, one.before, one.after, one.citation, one.path, one.name)
+        for change in Items.__struct_fields__
+        for one in (getattr(items, change) if items else ())
+    ]
+    return table(("CHANGE", "WAS", "NOW", "CITATION", "PATH", "NAME"), rows) if rows else ""

@@ -1,0 +1,49 @@
+"""The options that say which pages a command reads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from api.cli.options import RepoOption, TodayOption
+from api.cli.output import remarks
+from api.cli.places import PlaceInTime, moment
+from api.desk import Desk, checkout_around
+from domain.errors import Invalid
+from infrastructure.repository.checkout import BaseCheckout
+
+if TYPE_CHECKING:
+    from api.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Shelves(PlaceInTime):
+    """A repository with the collections that serve it or, outside any, the whole workspace."""
+
+    repo: RepoOption = None
+    today: TodayOption = None
+
+    def checkout(self) -> BaseCheckout | None:
+        return checkout_around(self.settings, self.repo)
+
+    def within(self, desk: Desk) -> dict[str, Any]:
+        return desk.within(self.checkout(), self.today, moment(self.as_of))
+
+
+@dataclass(frozen=True)
+class ShelvesOrFolder(Shelves):
+    corpus: Annotated[
+        Path | None, typer.Option(help="Read the pages in this folder, not those in the store.")
+    ] = None
+
+    def folder(self) -> "Corpus | None":
+        if self.corpus is None:
+            return None
+        if self.as_of is not None:
+            raise Invalid("--as-of reads the store, so it cannot go with --corpus.")
+        from api.corpus import Corpus
+
+        corpus = Corpus(self.corpus, self.settings)
+        remarks(corpus.unread())
+        return corpus

@@ -1,0 +1,83 @@
+"""`token`."""
+
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from api.cli.options import AsOfOption, Format, FormatOption, spread
+from api.cli.output import show, table
+from api.cli.places import Organization, moment
+from application import tokens
+
+app = typer.Typer(
+    help="Issue, list and revoke tokens.\n\nExample: satchel token list --org acme",
+    no_args_is_help=True,
+)
+
+
+class StaffRole(StrEnum):
+    ADMIN = "admin"
+    EDITOR = "editor"
+    HARNESS = "harness"
+    AUDITOR = "auditor"
+
+
+@app.command("create")
+@spread
+def create_token(
+    whose: Organization,
+    role: Annotated[StaffRole, typer.Option(help="What it may do.")],
+    subject: Annotated[str | None, typer.Option(help="Who acts with it.")] = None,
+    workspace: Annotated[
+        list[str] | None, typer.Option(help="Limit it to this workspace. May be repeated.")
+    ] = None,
+    days: Annotated[
+        int | None, typer.Option(min=1, max=36_500, help="Expire after so many.")
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Issue a token, and print it. It is never shown again.
+
+    Example: satchel token create --org acme --role harness --days 90
+    """
+    expires_at = datetime.now(UTC) + timedelta(days) if days else None
+    request = tokens.CreateToken(role.value, subject, tuple(workspace or ()) or None, expires_at)
+    created = whose.client()(tokens.create_token, request)
+    show(created, f"{created.token}\n", format)
+
+
+@app.command("list")
+@spread
+def list_tokens(
+    whose: Organization, as_of: AsOfOption = None, format: FormatOption = Format.TEXT
+) -> None:
+    """List the organization's tokens.
+
+    Example: satchel token list --org acme
+    """
+    listed = whose.client()(tokens.list_tokens, tokens.ListTokens(moment(as_of)))
+    rows = [
+        (
+            *(one.id, one.subject, one.role, ",".join(one.workspaces or ["all"])),
+            "revoked" if one.revoked_at else one.expires_at.date() if one.expires_at else "never",
+        )
+        for one in listed.items
+    ]
+    show(listed, table(("ID", "SUBJECT", "ROLE", "WORKSPACES", "EXPIRES"), rows), format)
+
+
+@app.command("revoke")
+@spread
+def revoke_token(
+    whose: Organization,
+    id: Annotated[str, typer.Argument(help="As `token list` shows it.")],
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Make a token useless, at once.
+
+    Example: satchel token revoke 3fa9c2d41b7e8a05 --org acme
+    """
+    written = whose.client()(tokens.revoke_token, tokens.RevokeToken(id))
+    show(written, "", format)

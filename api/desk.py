@@ -1,6 +1,7 @@
 """A developer's side of things: a checkout goes in, a map or a pack comes out."""
 
 import os
+import platform
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,13 +13,14 @@ from msgspec.structs import replace
 
 from api.settings import Settings
 from api.wiring import open_cache
-from application import local, manifests, map_reports, maps, navigation, selections
+from application import local, manifests, map_reports, maps, navigation, records, selections
 from application import search as searching
 from application.context import AsOf, Client
 from application.mapping import Mapper, Memo
 from domain.errors import Forbidden, Invalid, Refusal
 from domain.identity import short_id
 from domain.run_events import MapPin
+from domain.system_map import WORKTREE
 from domain.wiki.manifest import Manifest, Navigation
 from domain.wiki.shortlist import MOST_PAGES
 from infrastructure import word_vectors
@@ -28,6 +30,7 @@ from infrastructure.repository.git import Git
 from infrastructure.repository.locate import locate
 from infrastructure.repository.revision import Revision
 from projections.arrays import packed, unpacked
+from projections.derived import FROM_FILES
 from projections.index import Progress
 
 
@@ -60,13 +63,13 @@ class Desk:
     def index(
         self, checkout: BaseCheckout, name: str | None, ref: str | None
     ) -> map_reports.MapReport:
-        pin = self.map(checkout, name, ref)
+        pin = self.map(checkout, name, ref := ref or checkout.ref)
         report = self.call(
             map_reports.get_map,
             map_reports.GetMap(pin.repository, pin.version, workspace=self.workspace),
         )
         unlisted = (map_reports.Skipped(*one) for one in checkout.unlisted().items())
-        return replace(report, skipped=tuple(sorted({*report.skipped, *unlisted})))
+        return replace(report, ref=ref, skipped=tuple(sorted({*report.skipped, *unlisted})))
 
     def pack(
         self,
@@ -75,7 +78,7 @@ class Desk:
         paths: Sequence[str] = (),
         budget_bytes: int | None = None,
         today: date | None = None,
-    ) -> selections.Pack:
+    ) -> records.Pack:
         """The same task in the same worktree is the same card, and goes on in the same run."""
         local.split_task(task)
         if not self.settings.server:
@@ -154,8 +157,11 @@ class Desk:
     def map(
         self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
     ) -> MapPin:
+        """On a server, only `index` moves a branch: a checkout may hold anybody's loose ends."""
+        if ref is None and self.settings.server:
+            ref = WORKTREE + short_id(platform.node(), checkout.root, length=12)
         name = name or self.name(checkout)
-        cache = open_cache(self.settings)
+        cache = open_cache(self.settings).named(FROM_FILES)
         key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
         before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
         parser = ParserPool(self.settings.limits.parse_seconds)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from api.desk import Desk, open_checkout
 from api.launcher import SATCHEL
 from application import checkpoints
-from application.selections import Pack
+from application.records import Pack
 from domain.identity import short_id
 from domain.pack.weights import EXACT
 from domain.wiki.relevance import telling_terms

@@ -6,12 +6,14 @@ from collections.abc import Callable
 import msgspec
 
 from application.context import Context, Req, Res, Services
+from application.masking import refuse_credentials_in_names
 from application.workspace import Reading
 from application.workspaces import PutWorkspace, put_workspace
 from domain.configuration import WORKSPACE
 from domain.errors import Invalid
 from domain.identity import DEFAULT, Id
 from domain.token import Caller
+from domain.values import invalid
 
 
 class _Names(msgspec.Struct):
@@ -44,10 +46,11 @@ def owner(organization: str) -> Caller:
 
 def _validated(request: Req) -> Req:
     """Hold a request to the constraints that it would meet on its way to a server."""
+    refuse_credentials_in_names(request)
     try:
         return msgspec.msgpack.decode(msgspec.msgpack.encode(request), type=type(request))
     except (msgspec.ValidationError, OverflowError) as error:
-        raise Invalid(f"{error}.") from error
+        raise invalid(error) from error
     except UnicodeError as error:
         raise Invalid("An argument is not valid UTF-8.") from error
 

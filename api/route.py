@@ -11,8 +11,10 @@ import msgspec
 from msgspec import Struct
 
 from application.context import Context
+from application.masking import refuse_credentials_in_names
 from domain.errors import Forbidden, Invalid, NotFound
 from domain.token import Caller, Role
+from domain.values import invalid, moment
 
 Method = Literal["GET", "PUT", "PATCH", "POST", "DELETE"]
 
@@ -66,7 +68,8 @@ class Route:
 
     def admit(self, caller: Caller, path: Mapping[str, str]) -> None:
         if "workspace" in path and not caller.may_enter(path["workspace"]):
-            raise NotFound("workspace", path["workspace"])
+            own = ", ".join(caller.workspaces or ())
+            raise NotFound("workspace", path["workspace"], f"This token is for: {own}.")
         if caller.role != Role.ADMIN and caller.role not in self.roles:
             allowed = ", ".join([Role.ADMIN, *sorted(self.roles)])
             raise Forbidden(f"This call needs one of the roles {allowed}. Yours is {caller.role}.")
@@ -87,13 +90,15 @@ class Route:
             raise Invalid("This call has no version for If-Match to check.")
         fields = {**body, **path, **{name: self._parameter(name, query[name]) for name in query}}
         try:
-            return msgspec.convert(
+            request = msgspec.convert(
                 fields | ({} if if_match is None else {IF_MATCH: if_match}), self.request
             )
         except msgspec.ValidationError as error:
-            raise Invalid(f"{error}.") from error
+            raise invalid(error) from error
         except OverflowError as error:
             raise Invalid(f"A number is out of range: {error}.") from error
+        refuse_credentials_in_names(request)
+        return request
 
     def _parameter(self, name: str, values: list[str]) -> object:
         wanted = self.types[name]
@@ -101,16 +106,12 @@ class Route:
         if not is_list and len(values) > 1:
             raise Invalid(f"The query parameter `{name}` is given {len(values)} times.")
         value: object = values if is_list else values[0]
-        if name == "as_of":  # a position or a time, in which a `+` left bare arrives as a space
-            value = (
-                int(values[0])
-                if re.fullmatch("[0-9]{1,30}", values[0])
-                else values[0].replace(" ", "+")
-            )
+        if name == "as_of":  # a `+` that was left bare arrives as a space
+            value = moment(re.sub(r"(?<=.{13}) ", "+", values[0]))
         try:
             return msgspec.convert(value, wanted, strict=name == "as_of")
         except (msgspec.ValidationError, OverflowError) as error:
-            raise Invalid(f"{error} - at the query parameter `{name}`.") from error
+            raise invalid(error, f" - at the query parameter `{name}`") from error
 
 
 def _refuse_unknown(what: str, given: Collection[str], known: Collection[str]) -> None:

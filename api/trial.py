@@ -7,7 +7,7 @@ from api.local import LocalClient
 from api.settings import Settings
 from api.wiring import wire
 from application.evaluation import Case
-from application.selections import Pack
+from application.records import Pack
 from domain.identity import DEFAULT
 from domain.limits import Limits
 from domain.log import Scope

@@ -12,6 +12,7 @@ from domain.pack.candidate import Subject, cite_node
 from domain.pack.corpus import Address
 from domain.pack.query import Activity, OpenIncident
 from domain.pack.weights import RECENT_DAYS, TROUBLE_DAYS
+from domain.paths import normal
 from domain.values import DAY_SECONDS
 from projections.catalog import Filter
 
@@ -49,7 +50,7 @@ def open_incidents(
 def _files(workspace: Reading, only: Filter) -> Iterator[Address]:
     for _, pull_request in workspace.all(PULL_REQUEST, only):
         for path in pull_request.files:
-            yield Address(pull_request.repository, path.removeprefix("./").lstrip("/"))
+            yield Address(pull_request.repository, normal(path))
 
 
 def _window(today: date, days: int | None = None) -> Filter:

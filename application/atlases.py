@@ -13,6 +13,7 @@ from domain.delivery import INCIDENT
 from domain.identity import Hash, Id
 from domain.knowledge import NODE
 from domain.pack.corpus import Relation, Shape
+from domain.paths import normal
 from domain.system_map import Ref
 from projections.catalog import Filter
 from projections.graph.atlas import Atlas, MapEdge, MapNode, atlas_of
@@ -70,8 +71,8 @@ class OpenMap:
         services = self.view.chart.of_shape(Shape.SERVICE).values()
         for entry, incident in self.workspace.all(INCIDENT, Filter(category="open")):
             node = MapNode(f"incident:{entry.id}", "incident", incident.title)
-            place = incident.component.strip("/")
-            keys = [one.key for one in services if place in (one.name, *one.aliases)]
+            place = normal(incident.component)
+            keys = [one.key for one in services if place in (one.key, one.name, *one.aliases)]
             keys = keys or ([place] if place in own.nodes else own.under(place))
             yield node, [MapEdge(node.key, Relation.DEPENDS_ON.label, key) for key in keys]
 

@@ -64,8 +64,9 @@ class OfAttempt(Request, frozen=True):
 def renew_attempt(context: Context, request: OfAttempt) -> Written:
     """Start an attempt's lease afresh. One that has run out stays dead."""
     with writing(context, request) as workspace:
-        attempt = run_of(context, workspace, request.run).attempts.get(request.attempt)
-        if attempt is None or attempt.lease.expires_at <= workspace.time:
+        found = run_of(context, workspace, request.run)
+        found.require_live(workspace.time)
+        if not found.has_attempt(request.attempt, workspace.time):
             raise NotFound("live attempt", request.attempt)
         workspace.append(run.stream(request.run), [AttemptRenewed(request.attempt)])
     return Written(workspace.position)

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from application.context import Context
 from application.participants import run_of
-from application.selections import Draft, Pack, Select, until_not_overtaken
+from application.records import Pack
+from application.selections import Draft, Select, until_not_overtaken
 from application.setting import Setting
 from application.workspace import writing
 from domain import brief, memory, run
@@ -37,9 +38,10 @@ def make_brief(context: Context, request: Select) -> Brief:
         gathering = _Gathering(draft.setting)
         text = brief.write(gathering.contents(agent), draft.computed.block)
         held = tuple(sorted({*gathering.held, *draft.selection.given.sources}))
+        hashes = draft.setting.station_fingerprint(), draft.setting.requirements_hash()
         with writing(context, request) as workspace:
             pack = draft.record(context, workspace)
-            briefed = Briefed(agent, role, digest(text.encode()), pack.selection, held)
+            briefed = Briefed(agent, role, digest(text.encode()), pack.selection, held, *hashes)
             if run_of(context, workspace, request.run).briefs.get((agent, role)) != briefed:
                 workspace.append(run.stream(request.run), [briefed])
         return Brief(text, briefed.hash, workspace.position, held, pack)
@@ -62,7 +64,8 @@ class _Gathering:
         worker = self._one(WORKER, setting.worker_of(agent))
         comments = workspace.entries(COMMENT, Filter(setting.card_id))
         latest = self._many(COMMENT, comments[-brief.COMMENTS :])
-        artifacts = self._many(ARTIFACT, workspace.entries(ARTIFACT, Filter(setting.card_id)))
+        made = workspace.entries(ARTIFACT, Filter(setting.card_id))
+        artifacts = self._many(ARTIFACT, made[-brief.ARTIFACTS :])
         scopes = (
             workspace.load(memory.IN_FORCE, memory.stream(*one)) for one in setting.memory_scopes
         )
@@ -73,11 +76,21 @@ class _Gathering:
             station=setting.station,
             skill=self._one(SKILL, worker.skill if worker else None),
             work_order=self._one(WORK_ORDER, setting.card.work_order),
-            comments=[brief.Remark(entry.author, comment.text) for entry, comment in latest],
+            comments=[brief.Remark(self._author(entry), comment.text) for entry, comment in latest],
             older_comments=len(comments) - len(latest),
             links=[(link, self._one(CARD, link.card)) for link in setting.card.links],
             memory=list(filter(None, notes)),
             artifacts=[artifact for _, artifact in artifacts],
+            older_artifacts=len(made) - len(artifacts),
+        )
+
+    def _author(self, comment: Entry) -> str:
+        saved = self._workspace.saved(COMMENT, comment.id) if comment.version > 1 else None
+        is_anothers = saved and saved.actor != comment.author
+        return (
+            f"{comment.author}, edited by {saved.actor}"
+            if saved and is_anothers
+            else comment.author
         )
 
     def _one(self, kind: Kind[T], id: str | None) -> T | None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from application.changes import changes_under
-from application.context import Context, Request, Written
+from application.context import Context, Request
 from application.masking import masked
 from application.participants import run_of
 from application.runs import RunState, state_of
@@ -28,6 +28,7 @@ class Judgment(Struct, frozen=True):
     reason: str | None
     """Why it was denied."""
     position: int
+    omitted_changes: int = 0
 
 
 def judge(
@@ -39,7 +40,9 @@ def judge(
 ) -> Judgment:
     """Check and record in one step. A run that was superseded gets that verdict ever after."""
     if found.end and found.end.changes:
-        return Judgment("superseded", found.end.changes, None, workspace.position)
+        return Judgment(
+            "superseded", found.end.changes, None, workspace.position, found.end.omitted_changes
+        )
     found.require_live(workspace.time)
     changes = changes_under(workspace, found)
     if tools is not None and (differ := tuple(sorted(set(tools) ^ set(found.start.tools)))):
@@ -48,16 +51,15 @@ def judge(
     denial = None if changes else _denial(Setting.of(workspace, found), asked, route)
     workspace.append(run.stream(found.id), run.check(asked, changes, denial))
     verdict: Verdict = "superseded" if changes else "denied" if denial else "current"
-    return Judgment(verdict, tuple(changes[: run.NAMED_CHANGES]), denial, workspace.position)
+    named, omitted = run.named(changes)
+    return Judgment(verdict, named, denial, workspace.position, omitted)
 
 
 def _denial(setting: Setting, asked: Checkpointed, route: str | None) -> str | None:
-    if asked.tool and (
-        why := grants.tool_denial(setting.station.grants, setting.policy, asked.tool)
-    ):
-        return why
-    return (
-        grants.action_denial(setting.station.grants, asked.action, route) if asked.action else None
+    granted = setting.station.grants
+    of_tool = asked.tool and grants.tool_denial(granted, setting.policy, asked.tool)
+    return of_tool or (
+        asked.action and grants.action_denial(granted, asked.action, asked.at, route)
     )
 
 
@@ -86,7 +88,7 @@ class Publish(Request, frozen=True):
 
 def publish(context: Context, request: Publish) -> Judgment:
     """Record a commit or a draft pull request, if the run is current and the station may."""
-    asked = Checkpointed("before_publish", "current", action=request.action)
+    asked = Checkpointed(grants.BEFORE_PUBLISH, "current", action=request.action)
     with writing(context, request) as workspace:
         judgment = judge(workspace, run_of(context, workspace, request.run), asked)
         if judgment.verdict == "current":
@@ -105,7 +107,7 @@ class HandOff(Request, frozen=True):
 
 def hand_off(context: Context, request: HandOff) -> Judgment:
     """Move the card to another workflow along a declared route, and complete the run."""
-    asked = Checkpointed("before_end", "current", action="handoff")
+    asked = Checkpointed("before_end", "current", action=grants.HANDOFF)
     with writing(context, request) as workspace:
         found = run_of(context, workspace, request.run)
         judgment = judge(workspace, found, asked, route=request.workflow)
@@ -129,7 +131,7 @@ class Finish(Request, frozen=True):
 
 def finish(context: Context, request: Finish) -> RunState:
     """End the run. If it is out of date it ends as blocked, and its answer is to be discarded."""
-    ended = RunEnded(request.status, request.reason or request.status)
+    ended = run.ended_by_caller(request.status, request.reason or request.status)
     with writing(context, request) as workspace:
         found = run_of(context, workspace, request.run)
         asked = Checkpointed("before_end", "current")
@@ -149,7 +151,9 @@ def cancel(context: Context, request: Cancel) -> RunState:
         found = run_of(context, workspace, request.run)
         if not (found.end and found.end.status == "cancelled"):
             found.require_live(workspace.time)
-            workspace.append(run.stream(found.id), [RunEnded("cancelled", request.reason)])
+            workspace.append(
+                run.stream(found.id), [run.ended_by_caller("cancelled", request.reason)]
+            )
         return state_of(workspace, run_of(context, workspace, request.run))
 
 
@@ -159,11 +163,12 @@ class Tick(Request, frozen=True):
     done: bool = True
 
 
-def tick(context: Context, request: Tick) -> Written:
-    """Tick an item of the card's checklist as the run's own work, which does not supersede it."""
+def tick(context: Context, request: Tick) -> Judgment:
+    """Tick an item of the card's checklist as the run's own work, if the run is current."""
     with writing(context, request) as workspace:
         found = run_of(context, workspace, request.run)
-        found.require_live(workspace.time)
-        card = ticked(workspace.get(CARD, found.start.card), request.item, request.done)
-        workspace.save(CARD, found.start.card, card, by_run=found.id)
-    return Written(workspace.position)
+        judgment = judge(workspace, found, Checkpointed("before_tick", "current"))
+        if judgment.verdict == "current":
+            card = ticked(workspace.get(CARD, found.start.card), request.item, request.done)
+            workspace.save(CARD, found.start.card, card, by_run=found.id)
+    return replace(judgment, position=workspace.position)

@@ -5,11 +5,10 @@ from functools import partial
 from msgspec import Struct
 
 from application.context import Context, Query
-from application.participants import run_of
+from application.participants import Participant, run_of
 from application.readable import Readable
 from application.records import undeleted
-from application.setting import Setting
-from application.workspace import Reading, reading
+from application.workspace import reading
 from domain.blob import from_blob, lines_of
 from domain.errors import NotFound
 from domain.facts import Lines
@@ -41,31 +40,27 @@ class Cited(Struct, frozen=True):
 
 def open_citation(context: Context, request: OpenCitation) -> Cited:
     """Give the text cited, as it was when it was delivered, if the caller may read it now."""
-    workspace, citation, attempt = (
-        reading(context, request),
-        request.citation,
-        context.caller.attempt,
-    )
-    within = f"selection {request.selection!r}" if request.selection else "pack"
-    unknown = NotFound(f"{within} that delivered", citation)
+    workspace, citation = reading(context, request), request.citation
     # An attempt opens only what it was given itself, so its run watches that source already.
-    own = {"run": attempt.run, "agent": attempt.agent, "role": attempt.role} if attempt else {}
+    who = (attempt := context.caller.attempt) and Participant(
+        attempt.run, attempt.agent, attempt.role
+    )
+    own = who._asdict() if who else {}
+    within = (
+        f"selection {request.selection!r}" if request.selection else "pack, or search within a run,"
+    )
     history = context.services.history
     delivery = history.last_delivery(
         *workspace.at, citation, {"selection": request.selection, **own}
     )
     if delivery is None:
-        raise unknown
+        raise NotFound(f"{within} that delivered", citation)
     if delivery.selection:
         undeleted(workspace, delivery.selection)
     items = from_blob(workspace.blobs, delivery.choice, Choice).items
     item = next(item for item in items if item.citation == citation)
-    if attempt:
-        now = Reading(context, request.workspace)
-        if not Readable(
-            Setting.of(now, run_of(context, now, attempt.run)), attempt.agent, ()
-        ).allows(item):
-            raise unknown
+    if who and not Readable.now(context, request.workspace, who).allows(item):
+        raise NotFound(f"{within} that delivered", citation)
     read = partial(lines_of, workspace.blobs)
     return Cited(
         *(citation, delivery.selection, item.kind, item.repository, item.path, item.source),

@@ -47,6 +47,7 @@ class Context:
     caller: Caller
     unkeyed: Services | None = None
     """Under an idempotency key, the services that know nothing of it."""
+    is_retry: bool = False
 
     def aside(self) -> "Context":
         """For writes that are not the command itself, and that a retry does not repeat."""

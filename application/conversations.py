@@ -29,7 +29,7 @@ LISTED_CONVERSATIONS = 100
 class Conversation(Struct, frozen=True):
     id: str
     kind: Partner
-    subject: str | None
+    about: str | None
     """The station, or the work order."""
     position: int
     opened_at: datetime
@@ -43,29 +43,31 @@ class _Own(NamedTuple):
 class OpenConversation(Request, frozen=True):
     id: Id
     kind: Partner = "manager"
-    subject: Id | None = None
+    about: Id | None = None
     """The station of a station's conversation, or the work order that is being planned."""
 
 
 def open_conversation(context: Context, request: OpenConversation) -> Conversation:
     """Start a conversation that belongs to the token's subject."""
-    about: Any = {"station": STATION, "planning": WORK_ORDER}.get(request.kind)
+    kind: Any = {"station": STATION, "planning": WORK_ORDER}.get(request.kind)
     with writing(context, request) as workspace:
-        if not (workspace.saved(about, request.subject or "") if about else not request.subject):
-            wanted = f"an existing {about.label}" if about else "nothing"
-            raise Invalid(f"For kind {request.kind!r}, `subject` must name {wanted}.")
+        if not (workspace.saved(kind, request.about or "") if kind else not request.about):
+            wanted = f"an existing {kind.label}" if kind else "nothing"
+            raise Invalid(f"For kind {request.kind!r}, `about` must name {wanted}.")
         if request.id not in _owned(context, workspace):
-            opened = Opened(request.id, request.kind, request.subject)
-            _record(workspace, conversation.index(context.caller.subject), opened)
+            opened = Opened(request.id, request.kind, request.about)
+            if not workspace.last(conversation.KEY):
+                _record(workspace, conversation.KEY, context.services.entropy(SALT_BYTES).hex())
+            _record(workspace, _index(context, workspace), opened)
         summary = _own(context, workspace, request.id).summary
-    if (summary.kind, summary.subject) != (request.kind, request.subject):
+    if (summary.kind, summary.about) != (request.kind, request.about):
         raise Conflict(f"You already have a conversation {request.id!r}, about something else.")
     return summary
 
 
 class ListConversations(Query, frozen=True):
     kind: Partner | None = None
-    subject: Id | None = None
+    about: Id | None = None
 
 
 class Conversations(Struct, frozen=True):
@@ -79,7 +81,7 @@ def list_conversations(context: Context, request: ListConversations) -> Conversa
     found = [
         one
         for one in every
-        if request.kind in (None, one.kind) and request.subject in (None, one.subject)
+        if request.kind in (None, one.kind) and request.about in (None, one.about)
     ]
     return Conversations(tuple(found[:LISTED_CONVERSATIONS]), len(found[LISTED_CONVERSATIONS:]))
 
@@ -180,12 +182,14 @@ def delete_conversation(context: Context, request: DeleteConversation) -> Writte
     return Written(workspace.position)
 
 
-def _notes(workspace: Reading, about: Conversation, since: int | None) -> Notes:
+def _notes(workspace: Reading, talk: Conversation, since: int | None) -> Notes:
     scopes: list[tuple[memory.Level, str]] = [("workspace", workspace.scope.workspace)]
-    if about.kind == "station" and about.subject:
-        workflow = workspace.get(STATION, about.subject).workflow
+    moves = {}
+    if talk.kind == "station" and talk.about:
+        workflow = workspace.get(STATION, talk.about).workflow
         scopes += [("factory", workspace.get(WORKFLOW, workflow).factory)]
-        scopes += [("workflow", workflow), ("station", about.subject)]
+        scopes += [("workflow", workflow), ("station", talk.about)]
+        moves = {STATION.stream(talk.about): ("workflow",), WORKFLOW.stream(workflow): ("factory",)}
     streams = [memory.stream(*scope) for scope in scopes]
     ids = (id for stream in streams for id in workspace.load(memory.IN_FORCE, stream))
     notes = tuple(
@@ -195,16 +199,27 @@ def _notes(workspace: Reading, about: Conversation, since: int | None) -> Notes:
     )
     if since is not None and since > workspace.position:
         raise Invalid(f"`since` is {since}, and the log has not come that far.")
-    changed = since is not None and changes_in(workspace, [Watch(one, since) for one in streams])
+    changed = since is not None and changes_in(
+        workspace, [Watch(one, since, moves.get(one)) for one in (*streams, *moves)]
+    )
     return Notes("retry" if changed else "current", notes, workspace.position)
 
 
+def _index(context: Context, workspace: Reading) -> str:
+    stub = workspace.last(conversation.KEY)
+    assert stub
+    [key] = _read(workspace, [stub.event.record], str).values()
+    return conversation.index(key, context.caller.subject)
+
+
 def _owned(context: Context, workspace: Reading) -> dict[str, _Own]:
-    index = conversation.index(context.caller.subject)
+    if not workspace.last(conversation.KEY):
+        return {}
+    index = _index(context, workspace)
     stubs = workspace.services.log.stream(workspace.scope, index, workspace.position)
     openings = _read(workspace, [stub.event.record for stub in stubs], Opened)
     return {
-        one.id: _Own(Conversation(one.id, one.kind, one.subject, stub.position, stub.time), hash)
+        one.id: _Own(Conversation(one.id, one.kind, one.about, stub.position, stub.time), hash)
         for stub in stubs
         if (one := openings.get(hash := stub.event.record))
     }
@@ -228,7 +243,7 @@ def _read(workspace: Reading, hashes: Sequence[Hash], shape: Any) -> dict[Hash, 
     return {hash: decode(bodies[hash]).value for hash in hashes if hash in bodies}
 
 
-def _record(workspace: Writing, stream: str, record: Opened | ReplyInput) -> None:
+def _record(workspace: Writing, stream: str, record: Opened | ReplyInput | str) -> None:
     blob = to_blob(Salted(workspace.services.entropy(SALT_BYTES), record))
     workspace.services.blobs(conversation.private(workspace.scope)).write([blob])
     workspace.actor = conversation.ACTOR

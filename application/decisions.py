@@ -4,16 +4,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from application.changes import changes_in
+from application.changes import changes_in, changes_under
 from application.checkpoints import HandOff, hand_off, judge
 from application.context import Context, Query, Request
 from application.masking import masked
 from application.participants import run_of
 from application.setting import Setting
 from application.workspace import Reading, Writing, reading, writing
-from domain import run
+from domain import grants, run
 from domain.blob import Salted, from_blob
-from domain.card import ARTIFACT, COMMENT, TEMPLATE
+from domain.card import ARTIFACT, CARD, COMMENT, TEMPLATE
 from domain.decision import (
     Charge,
     Decision,
@@ -66,7 +66,7 @@ class OpenDecision(Request, frozen=True):
     """By default the station's, or its crew's leader."""
     id: Id | None = None
     template: Id | None = None
-    """Its criteria come before those given here."""
+    """Its criteria come before those given here. An evaluator's is by default the card's."""
     frozen: bool = False
     """Keep the template's criteria as they are now, whatever becomes of it."""
     criteria: tuple[Title, ...] = ()
@@ -85,12 +85,16 @@ def open_decision(context: Context, request: OpenDecision) -> DecisionState:
         setting = Setting.of(workspace, found)
         worker = request.worker or setting.roster[0]
         watches = [*setting.worker_watches(worker), *_evidence(setting, request.evidence)]
-        criteria = request.criteria
-        if request.template:
-            criteria = workspace.get(TEMPLATE, request.template).criteria + criteria
-            if not request.frozen:
-                watches.append(setting.watch(TEMPLATE, request.template, "criteria"))
-        charge = Charge(criteria, request.assignment, request.actions, request.evidence_hash)
+        template = request.template
+        if request.kind == "evaluator" and template in (None, setting.card.template):
+            template = setting.card.template
+            watches += [] if request.frozen else [setting.watch(CARD, setting.card_id, "template")]
+        if template and not request.frozen:
+            watches.append(setting.watch(TEMPLATE, template, "criteria"))
+        charge = Charge(
+            *(request.criteria, request.assignment, request.actions, request.evidence_hash),
+            template_criteria=workspace.get(TEMPLATE, template).criteria if template else (),
+        )
         id, kept = _new_id(workspace, found, request.id), workspace.keep(masked(charge))
         opened = DecisionOpened(id, request.kind, worker, kept, tuple(watches))
         workspace.append(run.stream(found.id), [opened])
@@ -172,17 +176,26 @@ def decide(context: Context, request: Decide) -> DecisionState:
         state = _state(context, workspace, request.run, request.decision)
         if request.action not in state.actions:
             raise Invalid(f"`action` must be one of {', '.join(state.actions)}.")
-        if state.action == request.action or not _holds(context, workspace, request):
-            return _state(context, workspace, request.run, request.decision)
-        made = DecisionMade(request.decision, request.action, request.workflow)
-        workspace.append(run.stream(request.run), [made])
-        if request.workflow:
-            route = HandOff(
-                request.run, request.workflow, request.goal, workspace=request.workspace
-            )
-            if denial := hand_off(context, route).reason:
-                raise Forbidden(f"The card cannot go to {request.workflow!r} ({denial}).")
-        return _state(context, Reading(context, request.workspace), request.run, request.decision)
+        made, denial = DecisionMade(request.decision, request.action, request.workflow), None
+        found = run_of(context, workspace, request.run)
+        if found.decisions[request.decision].made != made and _holds(context, workspace, request):
+            if request.workflow:
+                asked = Checkpointed("before_decision", "current", action=grants.HANDOFF)
+                denial = judge(workspace, found, asked, route=request.workflow).reason
+            if not denial:
+                _make(context, workspace, request, made)
+        state = _state(context, Reading(context, request.workspace), request.run, request.decision)
+    if denial:  # only now, so that the refusal stays on record
+        raise Forbidden(f"The card cannot go to {request.workflow!r} ({denial}).")
+    return state
+
+
+def _make(context: Context, workspace: Writing, request: Decide, made: DecisionMade) -> None:
+    workspace.append(run.stream(request.run), [made])
+    if made.workflow:
+        hand_off(
+            context, HandOff(request.run, made.workflow, request.goal, workspace=request.workspace)
+        )
 
 
 def _holds(context: Context, workspace: Writing, request: OfDecision) -> bool:
@@ -193,9 +206,8 @@ def _holds(context: Context, workspace: Writing, request: OfDecision) -> bool:
     decision.require_open()
     changes = [*judge(workspace, found, Checkpointed("before_decision", "current")).changes]
     changes += changes_in(workspace, decision.opened.watches)
-    charge = _charge(workspace, decision)
-    given = {name: masked(getattr(request, name)) for name in Charge.__struct_fields__}
-    if differ := tuple(n for n, value in given.items() if value not in (None, getattr(charge, n))):
+    restated = {name: masked(getattr(request, name, None)) for name in Charge.__struct_fields__}
+    if differ := _charge(workspace, decision).differences(restated):
         here = workspace.position + 1, workspace.actor, workspace.time
         changes.append(Change(run.stream(found.id), DecisionStopped.type(), differ, *here))
     if changes:
@@ -220,17 +232,30 @@ def decision_in(found: Run, id: str) -> Decision:
     return found.decisions[id]
 
 
+def changes_to(workspace: Reading, found: Run, decision: Decision) -> tuple[Change, ...]:
+    """What a check would find, in the job or in the decision's own grounds."""
+    changes = [*changes_under(workspace, found), *changes_in(workspace, decision.opened.watches)]
+    return run.named(tuple(dict.fromkeys([*(found.end.changes if found.end else ()), *changes])))[0]
+
+
 def _charge(workspace: Reading, decision: Decision) -> Charge:
     return from_blob(workspace.blobs, decision.opened.charge, Salted[Charge]).value
 
 
 def _state(context: Context, workspace: Reading, run: str, id: str) -> DecisionState:
-    decision = decision_in(run_of(context, workspace, run), id)
+    decision = decision_in(found := run_of(context, workspace, run), id)
     opened, charge, changes = decision.opened, _charge(workspace, decision), decision.changes
     if decision.status == "open":
-        changes = tuple(changes_in(workspace, opened.watches))
+        changes = changes_to(workspace, found, decision)
     return DecisionState(
-        *(id, opened.kind, opened.worker, decision.status, decision.action, changes),
-        *(charge.criteria, charge.assignment, charge.actions, opened.fallback_of),
+        *(
+            id,
+            opened.kind,
+            opened.worker,
+            decision.status,
+            decision.made.action if decision.made else None,
+            changes,
+        ),
+        *(charge.all_criteria, charge.assignment, charge.actions, opened.fallback_of),
         position=workspace.position,
     )

@@ -13,6 +13,8 @@ from domain.errors import Conflict, Invalid, NotFound
 from domain.events import KINDS
 from domain.identity import Hash
 
+LISTED = 100
+
 _NEEDED = {WORKSPACE.name, *(resource.kind.name for resource in CONFIGURATION)} - {"node"}
 
 
@@ -21,13 +23,15 @@ class Erasure(Struct, frozen=True):
     removed: tuple[str, ...]
     """The entities whose present revision was erased, and which are therefore gone."""
     position: int
+    found_in: tuple[str, ...] = ()
+    """The streams and files that held it, at most the first hundred."""
 
 
 def erase(context: Context, request: Erase) -> Erasure:
     """Erase bodies for good, with their passages, index entries and places in old packs."""
     ways = (request.entity, request.path, request.containing)
     if sum(way is not None for way in ways) != 1 or bool(request.path) != bool(request.repository):
-        raise Invalid("Name one of `entity`, `repository` with `path`, or `containing`.")
+        raise Invalid("Name one of: an entity; a repository with a path; or `containing`.")
     before = reading(context, request)
     plan = Plan(before, request)
     plan.extend(0, before.position)
@@ -44,7 +48,9 @@ def erase(context: Context, request: Erase) -> Erasure:
             workspace.append(erasure.STREAM, [BlobsErased(one) for one in erasure.portions(banned)])
         freed = free_blobs(workspace, derived, dry_run=request.dry_run)
     clear_traces(workspace)
-    return Erasure(len(banned) + freed, removed, workspace.position)
+    if not (plan.banned or plan.derived or context.is_retry):
+        raise NotFound("text like that in workspace", request.workspace)
+    return Erasure(len(banned) + freed, removed, workspace.position, tuple(plan.found_in)[:LISTED])
 
 
 def free_blobs(workspace: Writing, hashes: set[Hash], *, dry_run: bool) -> int:

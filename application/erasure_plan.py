@@ -1,9 +1,7 @@
 """Finding every blob that holds a text, or that was derived from one that does."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import pairwise
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +10,7 @@ from msgspec import Meta
 from application import inventory
 from application.context import Request
 from application.workspace import Reading
+from domain import words
 from domain.blob import from_blob
 from domain.entity import Removed, Saved
 from domain.errors import Conflict, Erased
@@ -22,9 +21,13 @@ from domain.pack.candidate import Candidate, cite_node
 from domain.paths import name_of
 from domain.run_events import Searched
 from domain.selection import Choice, SelectionRecorded
-from domain.system_map import MapRecorded, MapVersion, files_in
+from domain.system_map import MapRecorded, MapVersion, commits_in, files_in, mark_of
 from domain.values import Count, Title
 from domain.wiki.receipt import RECEIPT
+from projections.generated_docs import OWN_WORDS
+from projections.graph.landmarks import KINDS
+
+_FROM_MANY_FILES = ("doc", *KINDS.values())
 
 
 class Erase(Request, frozen=True):
@@ -50,12 +53,14 @@ class Plan:
         self.derived: set[Hash] = set()
         """These may come about again from other text, so they are freed and not banned."""
         self.kept: set[Hash] = set()
+        self.found_in: dict[str, None] = {}
+        """The streams, and the files of repositories, that hold what is banned."""
         self._workspace = workspace
         self._request = request
         self._present: dict[str, Hash] = {}
         self._incidents: set[str] = set()
         self._source_paths: set[bytes] = set()
-        self._words: set[tuple[str, str]] = set()
+        self._words: set[str] = set()
         self._paths: dict[Hash, set[str]] = {}
         self._trees = inventory.MapTrees(workspace.blobs)
         self._followed: set[Hash] = set()
@@ -86,8 +91,28 @@ class Plan:
                 for file in self._trees.walk(event.version):
                     if file.path == request.path:
                         self.banned.update(inventory.blobs_of(file))
-            case MapRecorded() if event.version in self.banned:
-                raise Conflict("That text is in a map's own listing, which holds only hashes.")
+            case MapRecorded() if request.containing:
+                self._find_names(event, request.containing)
+
+    def _find_names(self, recorded: MapRecorded, text: str) -> None:
+        """Paths and subjects lie in chunks. The chunk is freed, and only the name is banned."""
+        if recorded.version in self.banned:
+            raise Conflict("That text is in a map's own listing, which holds only hashes.")
+        blobs = self._workspace.blobs
+        with suppress(Erased):
+            root = from_blob(blobs, recorded.version, MapVersion)
+            files, history = (
+                list(self.banned.intersection(one)) for one in (root.files, root.history)
+            )
+            names = [file.path for file in files_in(blobs, files)]
+            names += (
+                name for one in commits_in(blobs, history) for name in (one.subject, *one.files)
+            )
+            self.derived.update(files, history)
+            self.banned.difference_update(files, history)
+            for name in (name for name in names if text in name):
+                self.banned.add(mark_of(name))
+                self.found_in[f"{recorded.repository}: a path or a commit's subject"] = None
 
     def _follow_parents(self) -> None:
         """The same text has facts of its own under each path, and from each release's parsers."""
@@ -95,10 +120,16 @@ class Plan:
         facts = self._workspace.blobs.children(new)
         self.banned.update(facts)
         for text in self._workspace.blobs.read(set(facts.values())).values():
-            self._words.update(_pairs(text.decode(errors="replace")))
+            self._words.update(_words(text.decode(errors="replace")))
 
     def _follow_documents(self, recorded: Recorded[Any]) -> None:
-        if not isinstance(event := recorded.event, Saved):
+        if isinstance(event := recorded.event, MapRecorded):
+            for path in sorted(self._banned_paths(event.version)):
+                self._source_paths.add(msgspec.json.encode(path))
+                self.found_in[f"{event.repository}: {path}"] = None
+        elif not self.banned.isdisjoint(inventory.blobs_named(event)):
+            self.found_in[recorded.stream] = None
+        if not isinstance(event, Saved):
             return
         if (document := event.document) and document.text in self.banned:
             self.banned.update(inventory.blobs_named(event))
@@ -132,15 +163,18 @@ class Plan:
 
     def _is_tainted(self, one: Candidate, paths: dict[str, set[str]]) -> bool:
         banned = paths.get(one.repository or "", set())
-        if one.kind == "doc":
-            return bool(banned and one.form and one.blob and self._draws_on(one.blob, banned))
-        return one.blob in self.banned or one.path in banned or one.citation in self._incidents
+        if one.blob in self.banned or one.path in banned or one.citation in self._incidents:
+            return True
+        return bool(banned) and one.kind in _FROM_MANY_FILES and self._draws_on(one, banned)
 
-    def _draws_on(self, section: Hash, paths: set[str]) -> bool:
-        """A generated page does not say where each line is from, so its words have to tell."""
-        text = self._workspace.blobs.read([section]).get(section, b"").decode()
+    def _draws_on(self, one: Candidate, paths: set[str]) -> bool:
+        """What Satchel put together does not say where a word is from, so any in common counts."""
+        text = one.name
+        if one.kind == "doc":
+            section = self._workspace.blobs.read([one.blob or ""]).get(one.blob or "", b"")
+            text = f"{one.name.partition(' of ')[2].partition(' ')[2]} {section.decode()}"
         names_it = any(name_of(path) in text for path in paths)
-        return names_it or not self._words.isdisjoint(_pairs(text))
+        return names_it or not self._words.isdisjoint(_words(text) - OWN_WORDS)
 
     def _banned_paths(self, version: Hash) -> set[str]:
         blobs = self._workspace.blobs
@@ -155,8 +189,8 @@ class Plan:
         return self._paths[version]
 
 
-def _pairs(text: str) -> Iterable[tuple[str, str]]:
-    return pairwise(re.findall(r"\w+", text))
+def _words(text: str) -> set[str]:
+    return set(words.tokens(text.lower())) - words.STOP_WORDS
 
 
 def _holding(workspace: Reading, text: str) -> Iterable[Hash]:

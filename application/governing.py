@@ -40,4 +40,4 @@ def _shown(library: Library, verdict: Verdict) -> Governing:
         name=page.title,
         lines=(facts.parts[0].lines[0], facts.parts[-1].lines[1]),
     )
-    return Governing((labelled(whole), labelled(crux)), verdict.reason)
+    return Governing((labelled(whole), labelled(crux)), verdict.reason, page.notes)

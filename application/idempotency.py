@@ -42,7 +42,7 @@ def once(
         blobs=lambda scope: cast("BlobStore", _Unwritten(services.blobs(scope))),
         now=lambda: outcome.time,
     )
-    return use_case(Context(again, context.caller, services), request)
+    return use_case(Context(again, context.caller, services, is_retry=True), request)
 
 
 class _Beaten(Exception):

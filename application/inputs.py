@@ -4,9 +4,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from application.changes import changes_in
 from application.context import Context, Request, Written
-from application.decisions import decision_in
+from application.decisions import changes_to, decision_in
 from application.participants import (
     WORKER_ROLE,
     OfParticipant,
@@ -18,9 +17,11 @@ from application.participants import (
 from application.recorder import PreparedInput, prepared_input
 from application.workspace import Reading, reading, writing
 from domain import chat, run, selection
+from domain.configuration import SKILL, WORKER
 from domain.errors import Conflict, Invalid
 from domain.identity import DEFAULT, Hash, Id, digest
-from domain.run_events import InputPrepared, UsageRecorded
+from domain.run import Run
+from domain.run_events import InputPrepared, Revision, UsageRecorded
 from domain.selection import HISTORY, SelectionRecorded
 from domain.values import Count, Name
 
@@ -30,7 +31,7 @@ class Measurable(Request, frozen=True, kw_only=True):
     step: Count = 0
     request: dict[str, Any] | None = None
     """A chat request, which is measured and fitted, and never stored."""
-    window_tokens: Count | None = None
+    window_tokens: Annotated[int, Meta(ge=1, le=2**53)] | None = None
     request_hash: Hash | None = None
     """With the sizes, for a harness that fits its own requests."""
     size_bytes: Count | None = None
@@ -47,11 +48,12 @@ class Measured(NamedTuple):
 
 def measure(given: Measurable) -> Measured:
     if given.request is not None:
+        if given.request_hash or given.size_bytes is not None:
+            raise Invalid("Give `request`, or else `request_hash` and `size_bytes`. Not both.")
         fitted = chat.fit(given.request, given.window_tokens or 2**53)
         body = chat.encoded(fitted.request)
-        return Measured(
-            digest(body), len(body), given.estimated_tokens or chat.tokens_in(len(body)), *fitted
-        )
+        tokens = given.estimated_tokens or chat.tokens_in(chat.weight_of(fitted.request))
+        return Measured(digest(body), len(body), tokens, *fitted)
     if given.request_hash is None or given.size_bytes is None:
         raise Invalid("Give `request`, or else both `request_hash` and `size_bytes`.")
     tokens = given.estimated_tokens or chat.tokens_in(given.size_bytes)
@@ -86,18 +88,18 @@ def prepare_input(context: Context, request: PrepareInput) -> Prepared:
     with writing(context, request) as workspace:
         found = run_of(context, workspace, who.run)
         found.require_live(workspace.time)
-        if request.decision:
-            (decision := decision_in(found, request.decision)).require_open()
-            if changes := changes_in(workspace, decision.opened.watches):
-                raise Conflict(f"Decision {request.decision!r} is out of date: {changes[0]}.")
         brief = found.briefs.get((who.agent, who.role))
         held = [one for one in (brief.held if brief else ()) if one.kind in ("memory", "skill")]
+        if request.decision:
+            held = [one for one in held if one.kind != "skill"]
+            held += _judges_skill(workspace, found, request.decision)
+        searched = found.searched.get((who.agent, who.role), frozenset())
         prepared = InputPrepared(
             *(who.agent, who.role, request.model, request.purpose, request.step),
             *(sized.hash, sized.size_bytes, sized.tokens, request.instruction_version),
-            station_fingerprint=found.start.station_fingerprint,
-            requirements_hash=found.start.requirements_hash,
-            revisions=(*held, *(proven.given.sources if proven else ())),
+            station_fingerprint=(brief or found.start).station_fingerprint,
+            requirements_hash=(brief or found.start).requirements_hash,
+            revisions=(*held, *sorted(searched.union(proven.given.sources if proven else ()))),
             selection=proven.id if proven else None,
             decision=request.decision,
         )
@@ -107,6 +109,15 @@ def prepare_input(context: Context, request: PrepareInput) -> Prepared:
     assert recorded
     input = prepared_input(recorded, set(deleted))
     return Prepared(input, sized.request, sized.dropped_messages, workspace.position)
+
+
+def _judges_skill(workspace: Reading, found: Run, id: str) -> list[Revision]:
+    """The skill of the worker that a decision is put to, if it may still be put."""
+    (decision := decision_in(found, id)).require_open()
+    if changes := changes_to(workspace, found, decision):
+        raise Conflict(f"Decision {id!r} is out of date: {changes[0]}.")
+    skill = workspace.get(WORKER, decision.opened.worker).skill
+    return [workspace.revision(SKILL, skill)] if skill else []
 
 
 def _proven(workspace: Reading, who: Participant, blocks: set[Hash]) -> SelectionRecorded | None:

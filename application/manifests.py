@@ -16,6 +16,7 @@ from application.workspace import reading
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.limits import Limits
+from domain.paths import normal
 from domain.values import Count
 from domain.wiki.borderline import borderline, reconsidered
 from domain.wiki.manifest import Manifest, Navigation, manifest_of
@@ -67,5 +68,5 @@ def ask_of(request: GetManifest, limits: Limits) -> Ask:
         raise Invalid("The task is empty. Say in a few words what is to be done.")
     if request.project and re.search(r"[/\\\0]|^\.+$", request.project):
         raise Invalid(f"The project {request.project!r} must be the name of one folder.")
-    paths = (path.replace("\\", "/").removeprefix("./") for path in request.paths)
+    paths = map(normal, request.paths)
     return Ask(*masked((request.task.strip(), tuple(paths))), request.project, request.max)

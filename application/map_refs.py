@@ -21,12 +21,14 @@ def existing_pin(workspace: Reading, repository: str, ref: str | None) -> MapPin
 def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | None:
     """The version at a ref, by default the main branch. None if the repository has no map yet."""
     if ref is None:
-        refs = workspace.services.catalog.refs(*workspace.at, repository)
-        connection = workspace.find(REPOSITORY, repository)
-        declared = (connection.main_branch,) if connection and connection.main_branch else ()
-        usual = declared or (*MAIN_BRANCHES, *sorted(refs))
-        main = next((name for name in usual if name in refs), None)
-        return None if main is None else MapPin(repository, refs[main])
+        catalog, connection = workspace.services.catalog, workspace.find(REPOSITORY, repository)
+        refs = catalog.refs(*workspace.at, repository)
+        main = (
+            (connection.main_branch if connection else None)
+            or next(filter(refs.__contains__, MAIN_BRANCHES), None)
+            or catalog.first_ref(*workspace.at, repository)
+        )
+        return MapPin(repository, refs[main]) if main and main in refs else None
     if version := version_at(workspace, repository, ref):
         return MapPin(repository, version)
     raise NotFound(f"map of repository {repository!r} at", ref)

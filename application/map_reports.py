@@ -27,6 +27,7 @@ class Skipped(Struct, frozen=True, order=True):
 
 class MapReport(Struct, frozen=True):
     repository: str
+    ref: str | None
     version: Hash
     commit: str | None
     nodes: dict[str, int]
@@ -47,6 +48,7 @@ def get_map(context: Context, request: GetMap) -> MapReport:
     relations = Counter(view.edges.relation.tolist())
     return MapReport(
         repository=pin.repository,
+        ref=request.ref,
         version=pin.version,
         commit=root.commit,
         nodes={"file": files, "symbol": shapes.total(), "test": tests, **landmarks},

@@ -6,25 +6,18 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from application import maps
+from application.censor import Censor
 from application.context import Client
 from domain.blob import Blob, to_blob
 from domain.facts import Facts
 from domain.identity import Hash
 from domain.secrets import is_secret_file, mask
-from domain.system_map import Commit, File, MapVersion, Reason, chunk_commits, chunk_files
+from domain.system_map import Commit, Entry, File, MapVersion, Reason, chunk_commits, chunk_files
 from projections.index import Progress
 
 UPLOAD_BYTES = 4_000_000
-
-
-class Entry(NamedTuple):
-    path: str
-    stamp: str | None = None
-    """The same stamp means the same content. None if that cannot be known without reading."""
-    reason: Reason | None = None
 
 
 class Checkout(Protocol):
@@ -81,18 +74,22 @@ class Mapper:
         earlier = self.call(
             maps.get_listing, maps.GetListing(repository, nearest, workspace=self.workspace)
         )
+        erased, history_stamp = (
+            frozenset(earlier.erased),
+            f"{checkout.history_stamp} {len(earlier.erased)}",
+        )
         if earlier.root is None or earlier.root.parsers != self.parser.version:
             earlier = maps.Listing()
         trusted = memo if memo.version == earlier.version else Memo()
 
-        outbox = _Outbox(self.call, self.workspace)
-        entries = checkout.entries()
-        known = {file.path: file for file in earlier.files}
-        same = earlier.root if trusted.history_stamp == checkout.history_stamp else None
+        outbox, censor = _Outbox(self.call, self.workspace), Censor(erased)
+        entries = censor.entries(checkout.entries())
+        known = {file.path: file for file in earlier.files if not censor.bans(file.text)}
+        same = earlier.root if trusted.history_stamp == history_stamp else None
         with ThreadPoolExecutor(1) as aside:  # git reads the history while the files are parsed
-            commits = aside.submit(list if same else lambda: _history(checkout))
-            files = list(self._files(checkout, entries, trusted.stamps, known, outbox))
-        history = same.history if same else tuple(map(outbox.add, commits.result()))
+            commits = aside.submit(list if same else lambda: censor.history(checkout.history()))
+            files = list(self._files(checkout, entries, trusted.stamps, known, outbox, censor))
+        history = same.history if same else tuple(map(outbox.add, chunk_commits(commits.result())))
         chunks = tuple(map(outbox.add, chunk_files(files)))
         root = MapVersion(self.parser.version, chunks, history, checkout.commit)
         version = outbox.add(to_blob(root))
@@ -106,7 +103,7 @@ class Mapper:
             file.path for file in files if file.reason in (Reason.UNREADABLE, Reason.TOO_LARGE)
         }
         stamps = {entry.path: entry.stamp for entry in entries if entry.path not in retry}
-        return Memo(version, stamps, checkout.history_stamp)
+        return Memo(version, stamps, history_stamp)
 
     def _files(
         self,
@@ -115,12 +112,13 @@ class Mapper:
         stamps: Mapping[str, str | None],
         known: Mapping[str, File],
         outbox: "_Outbox",
+        censor: Censor,
     ) -> Iterator[File]:
         unread = []
         for path, stamp, reason in entries:
             if reason or is_secret_file(path):
                 yield File(path, reason=reason or Reason.SECRET)
-            elif stamp and stamp == stamps.get(path):
+            elif stamp and stamp == stamps.get(path) and path in known:
                 yield known[path]
             else:
                 unread.append(path)
@@ -136,7 +134,9 @@ class Mapper:
                     continue
                 text = mask(content)
                 blob = Blob(text.encode())
-                if path in known and known[path].text == blob.hash:
+                if censor.bans(blob.hash):
+                    unparsed.append(File(path, reason=Reason.ERASED))
+                elif path in known and known[path].text == blob.hash:
                     unparsed.append(known[path])
                 else:
                     texts[path] = outbox.add(blob)
@@ -146,10 +146,6 @@ class Mapper:
             text = texts[path]
             yield File(path, text, outbox.add(facts.as_blob(text)), reason)
         yield from unparsed
-
-
-def _history(checkout: Checkout) -> list[Blob]:
-    return chunk_commits(replace(one, subject=mask(one.subject)) for one in checkout.history())
 
 
 class _Outbox:

@@ -109,6 +109,8 @@ class Listing(Struct, frozen=True):
     version: Hash | None = None
     root: MapVersion | None = None
     files: tuple[File, ...] = ()
+    erased: tuple[Hash, ...] = ()
+    """The texts and names that a new version must leave out."""
 
 
 def get_listing(context: Context, request: GetListing) -> Listing:
@@ -117,7 +119,8 @@ def get_listing(context: Context, request: GetListing) -> Listing:
     found = (version_at(workspace, request.repository, ref) for ref in request.nearest)
     kept = (one for one in found if one and not workspace.blobs.missing([one]))
     version = next(kept, None) or _latest(workspace, request.repository)
+    erased = tuple(sorted(workspace.load(erasure.BANNED, erasure.STREAM)))
     if version is None:
-        return Listing()
+        return Listing(erased=erased)
     root = from_blob(workspace.blobs, version, MapVersion)
-    return Listing(version, root, tuple(files_in(workspace.blobs, root.files)))
+    return Listing(version, root, tuple(files_in(workspace.blobs, root.files)), erased)

@@ -1,17 +1,39 @@
-"""Masking the credentials in whatever a caller saves."""
+"""Keeping credentials out of what a caller sends. Text is masked, and a name is refused."""
 
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar, cast
 
-from msgspec import Struct
+import msgspec
+from msgspec import Struct, inspect
 from msgspec.structs import asdict, replace
 
+from domain.errors import Invalid
+from domain.identity import HASH
 from domain.secrets import MASK, mask
+from domain.values import invalid
 
 T = TypeVar("T")
 
+SHORTEST_CREDENTIAL = 12
+
 
 def masked(value: T) -> T:
-    return cast("T", _masked(value))
+    """What is stored must read back, and a mask can be longer than what it hides."""
+    if (result := _masked(value)) != value and isinstance(value, Struct):
+        try:
+            msgspec.convert(msgspec.to_builtins(result), type(value))
+        except msgspec.ValidationError as error:
+            raise invalid(error, ", once a credential in it is masked") from error
+    return cast("T", result)
+
+
+def refuse_credentials_in_names(request: Struct) -> None:
+    """Names go into events, where nothing can be erased. Masked, one would name another thing."""
+    for field in _fields(type(request)):
+        for name in _names(getattr(request, field.name), field.type):
+            if len(name) >= SHORTEST_CREDENTIAL and mask(name) != name:
+                raise Invalid(f"`{field.name}` has what looks like a credential: {mask(name)!r}.")
 
 
 def _masked(value: Any) -> Any:
@@ -32,3 +54,29 @@ def _field(name: str, value: Any) -> Any:
     """A value can be a secret by its name alone."""
     is_secret = isinstance(value, str) and mask(f'{name}="{value}"') == f'{name}="{MASK}"'
     return MASK if is_secret else _masked(value)
+
+
+@cache
+def _fields(shape: type[Struct]) -> tuple[inspect.Field, ...]:
+    return cast("inspect.StructType", inspect.type_info(shape)).fields
+
+
+def _names(value: object, kind: inspect.Type) -> Iterator[str]:
+    """The strings that a pattern constrains."""
+    if not value:
+        return
+    match kind, value:
+        case inspect.Metadata(type=inner), _:
+            yield from _names(value, inner)
+        case inspect.StrType(pattern=str(pattern)), str(name) if pattern != HASH.pattern:
+            yield name
+        case inspect.UnionType(types=options), _:
+            yield from (name for option in options for name in _names(value, option))
+        case inspect.VarTupleType(item_type=inner), tuple(items):
+            yield from (name for item in items for name in _names(item, inner))
+        case inspect.DictType(key_type=of_keys, value_type=inner), dict(entries):
+            for key, item in entries.items():
+                yield from (*_names(key, of_keys), *_names(item, inner))
+        case inspect.StructType(fields=fields), Struct():
+            for field in fields:
+                yield from _names(getattr(value, field.name), field.type)

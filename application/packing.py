@@ -8,7 +8,7 @@ from application.governing import governing
 from application.readable import Readable
 from application.setting import Setting
 from domain.blob import Blob, to_blob
-from domain.card import WORK_ORDER
+from domain.card import WORK_ORDER, texts_of
 from domain.pack import rule
 from domain.pack.query import Query
 from domain.pack.task import read_task
@@ -75,10 +75,5 @@ def compute(setting: Setting, recipe: Recipe) -> Computed:
 def task_of(setting: Setting) -> tuple[str, str]:
     """The card's title, and the rest of its words and its work order's."""
     card, order = setting.card, setting.workspace.find(WORK_ORDER, setting.card.work_order)
-    texts = [
-        card.description,
-        *(value for _, value in sorted(card.fields.items()) if isinstance(value, str)),
-        *(item.text for item in card.checklist),
-        *((order.title, order.description) if order else ()),
-    ]
+    texts = [*texts_of(card), *((order.title, order.description) if order else ())]
     return card.title, "\n".join(texts)

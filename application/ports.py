@@ -67,7 +67,8 @@ class BlobStore(Blobs, Protocol):
 
     def scan(self) -> Iterator[Kept]: ...
 
-    def erase(self, hashes: Collection[Hash]) -> None: ...
+    def erase(self, hashes: Collection[Hash]) -> None:
+        """Empty these, and keep them from being written, whether or not they ever were."""
 
     def free(self, hashes: Collection[Hash]) -> None: ...
 

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from application.context import Context, PageSize, Query
 from application.workspace import reading
 from domain.delivery import COMMIT_CHARACTERS, PULL_REQUEST
 from domain.errors import Invalid
-from domain.identity import Id, short_id
+from domain.identity import Id, matching, short_id
+from domain.paths import normal
 from domain.values import Count
 from projections.catalog import Filter
 
@@ -40,7 +41,9 @@ class Readers(Struct, frozen=True):
 def list_readers(context: Context, request: ListReaders) -> Readers:
     """List each time that a source, a memory or a file was given to a run, oldest first."""
     context.services.limits.check("page_rows", "The page", request.limit)
-    file = request.repository and request.path and short_id(request.repository, request.path)
+    file = (
+        request.repository and request.path and short_id(request.repository, normal(request.path))
+    )
     named = {"source": request.source, "memory": request.memory, "file": file}
     if len(asked := [(kind, id) for kind, id in named.items() if id]) != 1:
         raise Invalid("Name one of `source`, `memory`, or `repository` with `path`.")
@@ -52,7 +55,9 @@ def list_readers(context: Context, request: ListReaders) -> Readers:
 
 
 class ListMakers(Query, frozen=True):
-    commit: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{7,64}(?!\n)$")] | None = None
+    commit: (
+        Annotated[str, matching("[0-9a-fA-F]{7,64}", "a commit's id, or its first 7 digits")] | None
+    ) = None
     pull_request: Id | None = None
 
 

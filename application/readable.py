@@ -1,14 +1,17 @@
 """Gathering what one participant may read into a corpus. The rest never enters it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from application.context import Context
 from application.map_refs import is_live
+from application.participants import Participant, run_of
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
+from domain.errors import Gone
 from domain.identity import short_id
 from domain.knowledge import COLLECTION, NODE, SOURCE, Node
 from domain.pack.candidate import Candidate, cite_node
@@ -36,6 +39,12 @@ class Readable:
     pinned: Sequence[MapPin]
     today: date | None = None
     has_map: bool = True
+
+    @classmethod
+    def now(cls, context: Context, workspace: str, who: Participant) -> "Readable":
+        """A participant's present rights, whichever past the request is being answered from."""
+        present = Reading(context.aside(), workspace)
+        return cls(Setting.of(present, run_of(context, present, who.run)), who.agent, ())
 
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
@@ -108,13 +117,13 @@ class Readable:
         yield from setting.worker_watches(setting.worker_of(self.agent))
         for pin in self.maps:
             yield setting.watch(config.REPOSITORY, pin.repository)
-            yield setting.watch(
-                config.WORKFLOW, setting.card.workflow, f"repositories:{pin.repository}"
-            )
+            yield setting.attachment_watch(pin.repository)
         for id in sorted({one.source for one in candidates if one.source and one.form}):
             yield setting.watch(SOURCE, id)
-            if (saved := workspace.saved(SOURCE, id)) and saved.event.filing.parent:
-                yield Watch(COLLECTION.stream(saved.event.filing.parent), workspace.position, ())
+            if (saved := workspace.saved(SOURCE, id)) and (name := saved.event.filing.parent):
+                yield setting.watch(COLLECTION, name, "repository")
+                if served := workspace.get(COLLECTION, name).repository:
+                    yield setting.attachment_watch(served)
         cited = {one.citation for one in candidates}
         for entry, node in self._entering:
             if node.product_link and cite_node(None, entry.id) in cited:
@@ -138,3 +147,11 @@ class Readable:
             and node.stands_for_workspace in (None, workspace.scope.workspace)
             and node.product_link in (None, *active)
         ]
+
+
+def refuse_withdrawn(
+    context: Context, workspace: str, who: Participant, items: Iterable[Candidate]
+) -> None:
+    """A retry is answered from the past, and must not give what may no longer be read."""
+    if context.is_retry and not all(map(Readable.now(context, workspace, who).allows, items)):
+        raise Gone("This request took effect, and its answer holds what may no longer be read.")

@@ -1,12 +1,12 @@
 """Showing a recorded selection again, and importing or deleting one."""
 
+import datetime
 from functools import cache, partial
 
 from msgspec import Struct
 
 from application.context import Context, Query, Request, Written
 from application.participants import run_of
-from application.selections import Pack, as_pack
 from application.workspace import Reading, reading, writing
 from domain import selection
 from domain.blob import Salted, from_blob, lines_of
@@ -14,10 +14,58 @@ from domain.errors import Conflict, Gone, NotFound
 from domain.identity import Hash, Id, short_id
 from domain.pack import block
 from domain.pack.block import Framing
+from domain.pack.candidate import Candidate
+from domain.run_events import MapPin
 from domain.secrets import mask
-from domain.selection import HISTORY, Choice, SelectionImported, SelectionRecorded
+from domain.selection import (
+    HISTORY,
+    Choice,
+    Order,
+    SelectionImported,
+    SelectionRecorded,
+)
 from projections.run_history import SelectionRow
 from projections.sql_model import FOREVER
+
+
+class Pack(Struct, frozen=True):
+    run: str
+    selection: str
+    revision: int
+    position: int
+    hash: Hash
+    block: str
+    size_bytes: int
+    budget_bytes: int
+    omitted: dict[str, int]
+    withheld: int
+    date: datetime.date
+    maps: tuple[MapPin, ...]
+    order: Order
+    items: tuple[Candidate, ...]
+    warnings: tuple[str, ...] = ()
+    """For the caller who asked. They are not recorded."""
+
+
+def as_pack(
+    event: SelectionRecorded, revision: int, position: int, block: str, choice: Choice
+) -> Pack:
+    return Pack(
+        run=event.run,
+        selection=event.id,
+        revision=revision,
+        position=position,
+        hash=event.pack_hash,
+        block=block,
+        size_bytes=event.size_bytes,
+        budget_bytes=event.budget_bytes,
+        omitted=event.omitted,
+        withheld=event.withheld,
+        date=event.date,
+        maps=event.maps,
+        order=event.order,
+        items=choice.items,
+    )
 
 
 class GetSelection(Query, frozen=True):
@@ -37,7 +85,9 @@ def get_selection(context: Context, request: GetSelection) -> Pack:
 def own_selection(workspace: Reading, id: str) -> tuple[SelectionRow, SelectionRecorded]:
     row = undeleted(workspace, id)
     if isinstance(row.event, SelectionImported):
-        raise Conflict(f"Selection {id!r} was imported. Its run's snapshot has its text.")
+        raise Conflict(
+            f"Selection {id!r} was imported. Its text is in the snapshot of run {row.event.run!r}."
+        )
     return row, row.event
 
 

@@ -71,7 +71,7 @@ def rerank(context: Context, request: Request, who: Participant, computed: Compu
 
 def _text(computed: Computed, one: Candidate) -> str:
     source = excerpt(computed.corpus.lines, one.blob, one.lines) if one.blob and one.lines else ""
-    return f"{one.path or one.source} {one.name}\n{source}"[: judging.ITEM_CHARACTERS]
+    return f"{one.label}\n{source}"[: judging.ITEM_CHARACTERS]
 
 
 def _claim(context: Context, request: Request, who: Participant, model: Model, body: bytes) -> bool:

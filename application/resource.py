@@ -20,6 +20,7 @@ from domain.errors import Conflict, Invalid, NotFound
 from domain.facts import Facts, document_blobs
 from domain.identity import DEFAULT, short_id
 from domain.limits import Limits
+from domain.values import invalid
 from projections.catalog import Filter
 
 T = TypeVar("T", bound=Struct)
@@ -35,6 +36,8 @@ class Resource(Generic[T]):
     """The field that names the entity inside which these ids are unique."""
     owner: Kind[Any] | None = None
     """The kind of entity whose id each of these shares."""
+    holds: tuple[Kind[Any], ...] = ()
+    """The kinds that lie within it, and are removed with it."""
     check: Callable[[Limits, T], None] = lambda limits, entity: None
     warn: Callable[[Reading, T], Iterable[str]] = lambda workspace, entity: ()
     document: Callable[[T], tuple[str, Facts]] | None = None
@@ -67,7 +70,7 @@ class Resource(Generic[T]):
                 merged = _merged(msgspec.to_builtins(before), msgspec.to_builtins(given))
                 entity = self._prepared(context, msgspec.convert(merged, self.kind.shape))
             except msgspec.ValidationError as error:
-                raise Invalid(f"{error}.") from error
+                raise invalid(error) from error
             self._save(workspace, request, request.id, entity, self._document(entity))
         return self._answer(workspace, request, request.id, entity)
 
@@ -110,6 +113,9 @@ class Resource(Generic[T]):
             if key == DEFAULT and self.kind in DEFAULTS:
                 raise Conflict(f"The default {self.kind.label} can be changed, but not removed.")
             workspace.expect(self.kind, key, request.if_match)
+            for kind in self.holds:
+                for inner in workspace.ids_within(kind, key):
+                    workspace.append(kind.stream(inner), [kind.removed()])
             workspace.append(self.kind.stream(key), [self.kind.removed()])
         return Written(workspace.position)
 

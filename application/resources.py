@@ -13,7 +13,8 @@ from domain.wiki.receipt import RECEIPT
 
 
 def _within_task_limit(limits: Limits, task: card.Card | card.WorkOrder) -> None:
-    limits.check("task_bytes", "The task", len(f"{task.title}{task.description}".encode()))
+    texts = card.texts_of(task) if isinstance(task, card.Card) else [task.description]
+    limits.check("task_bytes", "The task", len("".join([task.title, *texts]).encode()))
 
 
 def _within_document_limit(limits: Limits, source: knowledge.Source) -> None:
@@ -27,6 +28,19 @@ def _unmatched_component(workspace: Reading, incident: delivery.Incident) -> lis
     ):
         return []
     return [f"The component {incident.component!r} matches no service and no path in any map."]
+
+
+def _loose_edges(workspace: Reading, node: knowledge.Node) -> list[str]:
+    return [
+        f"The edge to {edge.key!r} has no `repository`, and names no added node."
+        for edge in node.edges
+        if edge.repository is None and not workspace.saved(knowledge.NODE, edge.key)
+    ]
+
+
+def _unknown_repository(workspace: Reading, change: delivery.PullRequest) -> list[str]:
+    is_known = workspace.saved(config.REPOSITORY, change.repository)
+    return [] if is_known else [f"There is no repository {change.repository!r} yet."]
 
 
 def _page_problems(workspace: Reading, source: knowledge.Source) -> list[str]:
@@ -61,7 +75,11 @@ STATIONS = Resource(
     },
 )
 NODES = Resource(
-    knowledge.NODE, "nodes", {"product_link": config.PRODUCT_LINK}, document=knowledge.node_document
+    knowledge.NODE,
+    "nodes",
+    {"product_link": config.PRODUCT_LINK},
+    warn=_loose_edges,
+    document=knowledge.node_document,
 )
 CONFIGURATION: tuple[Resource[Any], ...] = (
     *(COLLECTIONS, SKILLS, WORKERS, CREWS, TOOL_POLICIES, REPOSITORIES, PRODUCT_LINKS),
@@ -89,12 +107,15 @@ CARDS = Resource(
         "work_order": card.WORK_ORDER,
         "template": card.TEMPLATE,
     },
+    holds=(card.COMMENT, card.ARTIFACT),
     check=_within_task_limit,
 )
 COMMENTS = Resource(card.COMMENT, "comments", {"card": card.CARD}, within="card")
 ARTIFACTS = Resource(card.ARTIFACT, "artifacts", {"card": card.CARD}, within="card")
 
-PULL_REQUESTS = Resource(delivery.PULL_REQUEST, "pull-requests", {"card": card.CARD})
+PULL_REQUESTS = Resource(
+    delivery.PULL_REQUEST, "pull-requests", {"card": card.CARD}, warn=_unknown_repository
+)
 PRODUCTION_ISSUES = Resource(delivery.PRODUCTION_ISSUE, "production-issues", {"card": card.CARD})
 REVERTS = Resource(delivery.REVERT, "reverts", {"card": card.CARD})
 INCIDENTS = Resource(delivery.INCIDENT, "incidents", warn=_unmatched_component)

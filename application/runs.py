@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from application.changes import changes_under
 from application.context import Context, PageSize, Query
+from application.map_refs import current_maps
 from application.participants import run_of
 from application.workspace import Reading, reading
 from domain.card import CARD
 from domain.identity import Id
-from domain.run import Run, Usage
+from domain.run import Run, Usage, named
 from domain.run_events import Ending, MapPin, Seat
 from domain.values import Count
 from domain.watch import Change
@@ -29,6 +30,7 @@ class RunState(Struct, frozen=True):
     out_of_date: bool
     """Whether a checkpoint would find, or has found, it superseded."""
     changes: tuple[Change, ...]
+    omitted_changes: int
     missing: tuple[str, ...]
     maps: tuple[MapPin, ...]
     newer_maps: tuple[MapPin, ...]
@@ -41,7 +43,9 @@ class RunState(Struct, frozen=True):
 
 def state_of(workspace: Reading, run: Run) -> RunState:
     end = run.ending(workspace.time)
-    changes = end.changes if end else tuple(changes_under(workspace, run))
+    changes, omitted = (
+        (end.changes, end.omitted_changes) if end else named(changes_under(workspace, run))
+    )
     return RunState(
         id=run.id,
         status=end.status if end else "running",
@@ -53,15 +57,25 @@ def state_of(workspace: Reading, run: Run) -> RunState:
         lease_expires_at=run.lease.expires_at if run.lease else None,
         out_of_date=bool(changes),
         changes=changes,
+        omitted_changes=omitted,
         missing=end.missing if end else (),
         maps=run.pinned.maps if run.pinned else (),
-        newer_maps=run.newer_maps,
+        newer_maps=run.newer_maps if end or changes else _newer_maps(workspace, run),
         date=run.pinned.date if run.pinned else None,
         usage=run.usage,
         participants=run.start.participants,
         held_out=run.start.held_out,
         position=workspace.position,
     )
+
+
+def _newer_maps(workspace: Reading, run: Run) -> tuple[MapPin, ...]:
+    """Those on record, and those that its next selection would note."""
+    if run.pinned is None:
+        return ()
+    current = current_maps(workspace, (pin.repository for pin in run.pinned.maps), dict(run.refs))
+    new = (pin for pin in current if pin not in run.pinned.maps)
+    return tuple(dict.fromkeys((*run.newer_maps, *new)))
 
 
 class GetRun(Query, frozen=True):

@@ -10,6 +10,8 @@ from application.context import Context, Query
 from application.participants import run_of
 from application.workspace import reading
 from domain import estimates, holdout
+from domain.configuration import FACTORY
+from domain.errors import NotFound
 from domain.estimates import Estimate
 from domain.identity import Id
 from domain.selection import SelectionRecorded
@@ -63,6 +65,8 @@ _SETTLED = ("completed", "failed", "expired")
 def get_savings(context: Context, request: GetSavings) -> Savings:
     """Compare the latest runs that were given a pack, by the last pack of each participant."""
     workspace, history = reading(context, request), context.services.history
+    if request.factory and not workspace.last(FACTORY.stream(request.factory)):
+        raise NotFound("factory", request.factory)
     most = context.services.limits.page_rows
     rows = history.runs(*workspace.at, {"factory": request.factory}, most + 1)
     groups: dict[bool, list[_Run]] = {False: [], True: []}

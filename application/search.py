@@ -8,9 +8,8 @@ from msgspec import Meta, Struct
 from application.checkpoints import judge
 from application.context import Context
 from application.library import Consult, library_of
-from application.map_refs import current_maps
 from application.participants import WORKER_ROLE, Participant, participant, run_of
-from application.readable import Readable
+from application.readable import Readable, refuse_withdrawn
 from application.setting import Setting
 from application.workspace import reading, writing
 from domain import grants, run
@@ -29,6 +28,7 @@ from domain.search.query import Parsed, asks_origin, parse
 from domain.secrets import mask
 from domain.selection import Choice
 from domain.token import Role
+from domain.wiki.page import Page
 from domain.wiki.threads import Neighbour, lineage
 from projections.corpus import IndexedCorpus
 from projections.library import Library
@@ -65,6 +65,14 @@ class Result(Struct, frozen=True):
     after: str
     lineage: tuple[Neighbour, ...]
     """Where its page came from, if the query asks that."""
+    counterexamples: tuple[str, ...]
+    """Where its page does not apply."""
+
+    @property
+    def label(self) -> str:
+        """The name of a passage on a page has that page's number."""
+        lines = f":{self.lines[0]}-{self.lines[1]}" if self.lines and not self.page else ""
+        return f"{self.path or self.source}{lines} {self.name}"
 
 
 class Results(Struct, frozen=True):
@@ -104,10 +112,10 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
             judge(locked, run_of(context, locked, who.run), asked)
         raise Forbidden(f"Station {setting.station_id!r} may not search ({denial}).")
 
-    current = current_maps(workspace, setting.workflow.repositories, dict(found.start.refs))
-    pins = run.pins(found, current, workspace.time.date(), refresh=False)
-    readable = Readable(setting, who.agent, pins.maps, pins.date)
+    pins = found.pinned or setting.current_pins(dict(found.refs))
+    readable = Readable(setting, who.agent, pins.maps, pins.date, not found.start.held_out)
     hits, results = _search(readable.library, readable.corpus(), workspace.blobs, request)
+    refuse_withdrawn(context, request.workspace, who, hits)
     choice = to_blob(Choice(hits))
     watches, given = list(readable.watches(hits)), readable.given(hits)
     with writing(context, request) as locked:
@@ -136,18 +144,19 @@ def _search(
         return np.pad(counts, (0, size - len(counts)))  # added nodes come last, and are not read
 
     hits = tuple(find(corpus, query, request.limit, visible, corpus.lines, scanned))
-    pages = {one.address: one for one in library.wiki.pages} if asks_origin(request.query) else {}
     results = []
     for hit in hits:
-        page = pages.get(Address(hit.repository, hit.source or hit.path or ""))
-        origins = lineage(library.wiki, page) if page else ()
-        results.append(_result(hit, query, origins, corpus.lines))
+        page = library.wiki.by_address.get(Address(hit.repository, hit.source or hit.path or ""))
+        origins = lineage(library.wiki, page) if page and asks_origin(request.query) else ()
+        results.append(_result(hit, query, page, origins, corpus.lines))
     return hits, Results(
         tuple(results), spelling.hint(corpus, request.query, visible, corpus.lines)
     )
 
 
-def _result(hit: Candidate, query: Parsed, origins: tuple[Neighbour, ...], read: Reader) -> Result:
+def _result(
+    hit: Candidate, query: Parsed, page: Page | None, origins: tuple[Neighbour, ...], read: Reader
+) -> Result:
     assert hit.blob
     assert hit.shown
     lines, (first, last) = read(hit.blob), hit.shown
@@ -165,4 +174,5 @@ def _result(hit: Candidate, query: Parsed, origins: tuple[Neighbour, ...], read:
         before=before.strip("\n\f")[-SURROUNDING_CHARACTERS:],
         after=after.strip("\n\f")[:SURROUNDING_CHARACTERS],
         lineage=origins,
+        counterexamples=page.counterexamples if page else (),
     )

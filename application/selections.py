@@ -1,29 +1,31 @@
 """Computing a participant's pack, and recording it."""
 
 import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from application import reranking
 from application.context import Context
-from application.map_refs import current_maps
 from application.masking import masked
 from application.packing import Computed, Recipe, compute
-from application.participants import OfParticipant, participant_in, run_of
+from application.participants import OfParticipant, Participant, participant_in, run_of
+from application.readable import refuse_withdrawn
+from application.records import Pack, as_pack, undeleted
 from application.setting import Setting
-from application.workspace import Writing, reading, writing
+from application.workspace import Reading, Writing, reading, writing
 from domain import erasure, run, selection
-from domain.blob import Blob
-from domain.identity import Hash, Id, digest, short_id
+from domain.blob import Blob, from_blob
+from domain.errors import Forbidden, Invalid
+from domain.identity import Id, digest, short_id
 from domain.pack import weights
-from domain.pack.candidate import Candidate
+from domain.paths import normal
+from domain.run import Run
 from domain.run_events import MapPin, RunPinned
-from domain.selection import HISTORY, Choice, History, Order, Overtaken, SelectionRecorded
+from domain.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded
 from domain.system_map import Ref
 from domain.values import Bytes
 from domain.watch import Watch
@@ -42,23 +44,6 @@ class Select(OfParticipant, frozen=True):
     budget_bytes: Bytes | None = None
     today: datetime.date | None = None
     """The date to use for this pack alone."""
-
-
-class Pack(Struct, frozen=True):
-    run: str
-    selection: str
-    revision: int
-    position: int
-    hash: Hash
-    block: str
-    size_bytes: int
-    budget_bytes: int
-    omitted: dict[str, int]
-    withheld: int
-    date: datetime.date
-    maps: tuple[MapPin, ...]
-    order: Order
-    items: tuple[Candidate, ...]
 
 
 def select(context: Context, request: Select) -> Pack:
@@ -98,14 +83,13 @@ class Draft:
         found = run_of(context, workspace, who.run)
         found.require_live(workspace.time)
         setting = Setting.of(workspace, found)
-        refs = dict(found.start.refs) | request.refs
-        current = current_maps(workspace, setting.workflow.repositories, refs)
-        pins = run.pins(found, current, workspace.time.date(), refresh=request.refresh)
+        _check(context, request, setting, found)
+        current = _current(setting, found, request.refs)
+        pins = run.pins(found, current, refresh=request.refresh)
         budgets = (request.budget_bytes, setting.factory.budget_bytes, weights.BUDGET_BYTES)
         budget = next(one for one in budgets if one is not None)
-        recipe = Recipe(
-            who.agent, pins.maps, request.today or pins.date, masked(request.paths), budget
-        )
+        paths = masked(tuple(map(normal, request.paths)))
+        recipe = Recipe(who.agent, pins.maps, request.today or pins.date, paths, budget)
         order = reranking.order_for(setting, found, who)
         computed = compute(setting, recipe.ordered(order or "rule", found))
         if order is None and len(reranking.offered(computed)) > 1:
@@ -133,7 +117,7 @@ class Draft:
             order=order or "rule",
         )
         watches = list(readable.watches(packed.candidates))
-        return cls(setting, recorded, computed, blobs, watches, found.pinned, pins, current)
+        return cls(setting, recorded, computed, blobs, watches, found.pinned, pins, current.maps)
 
     def record(self, context: Context, workspace: Writing) -> Pack:
         found = run_of(context, workspace, self.selection.run)
@@ -152,34 +136,49 @@ class Draft:
             workspace.append(stream, events)
             history = workspace.load(HISTORY, stream)
         assert history.latest
-        # These scores are today's. A reused selection's can differ, though its block does not.
-        latest, computed = replace(new, id=history.latest.event.id), self.computed
-        return as_pack(
-            latest, history.revisions, history.latest.position, computed.block, computed.choice
-        )
+        latest, choice = history.latest.event, self.computed.choice
+        if latest.choice != new.choice:  # the same block, which was chosen with other scores
+            choice = from_blob(workspace.blobs, latest.choice, Choice)
+        if context.is_retry:
+            name, who = workspace.scope.workspace, Participant(new.run, new.agent, new.role)
+            undeleted(Reading(context.aside(), name), latest.id)
+            refuse_withdrawn(context, name, who, choice.items)
+        position, block = history.latest.position, self.computed.block
+        pack = as_pack(latest, history.revisions, position, block, choice)
+        return replace(pack, warnings=tuple(self._warnings(found)))
+
+    def _warnings(self, found: Run) -> Iterator[str]:
+        """Why a pack may be poorer than its caller expects."""
+        setting, corpus, pinned = self.setting, self.computed.corpus, self.pins.maps
+        if not setting.workflow.repositories:
+            yield f"Workflow {setting.card.workflow!r} has no repository, so the pack has no code."
+        for name in sorted(set(setting.workflow.repositories) - {one.repository for one in pinned}):
+            yield f"Repository {name!r} is not live, or had no map of its main branch."
+        for path in self.computed.choice.paths:
+            if not len(corpus.within(path)):
+                yield f"The path {path!r} is in no map."
+        if found.reranked and self.selection.order == "model_failed":
+            yield f"The model failed ({found.reranked.failure}), so this is the rule's order."
+
+
+def _current(setting: Setting, found: Run, asked: Mapping[str, str]) -> RunPinned:
+    """The run goes on following a ref that was asked for. A version leads nowhere further."""
+    current = setting.current_pins(dict(found.refs) | dict(asked))
+    followed = {name: ref for name, ref in asked.items() if MapPin(name, ref) not in current.maps}
+    return replace(current, refs=tuple(sorted((dict(found.refs) | followed).items())))
+
+
+def _check(context: Context, request: Select, setting: Setting, found: Run) -> None:
+    is_steering = request.refresh or request.refs or request.today
+    if context.caller.attempt and (is_steering or request.budget_bytes is not None):
+        raise Forbidden("An attempt cannot set `refresh`, `refs`, `today` or `budget_bytes`.")
+    setting.require_attached(request.refs)
+    if found.pinned and not request.refresh:
+        read = {*found.refs, *((pin.repository, pin.version) for pin in found.pinned.maps)}
+        if not read.issuperset(request.refs.items()):
+            raise Invalid("The run has pinned its maps. To read other `refs`, ask to `refresh`.")
 
 
 def _is_lost(workspace: Writing, history: History) -> bool:
     kept = [history.latest.event.choice, history.latest.event.framing] if history.latest else []
     return bool(workspace.last(erasure.STREAM)) and len(workspace.blobs.read(kept)) < len(kept)
-
-
-def as_pack(
-    event: SelectionRecorded, revision: int, position: int, block: str, choice: Choice
-) -> Pack:
-    return Pack(
-        run=event.run,
-        selection=event.id,
-        revision=revision,
-        position=position,
-        hash=event.pack_hash,
-        block=block,
-        size_bytes=event.size_bytes,
-        budget_bytes=event.budget_bytes,
-        omitted=event.omitted,
-        withheld=event.withheld,
-        date=event.date,
-        maps=event.maps,
-        order=event.order,
-        items=choice.items,
-    )

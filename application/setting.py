@@ -1,22 +1,24 @@
 """The configuration that a run works under, and what each of its participants may read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
+from application.map_refs import current_maps
 from application.participants import WORKER_ROLE
 from application.workspace import Reading
 from domain import configuration as config
 from domain import grants, memory
 from domain.card import CARD, REQUIREMENTS, Card
 from domain.entity import Kind
+from domain.errors import Invalid
 from domain.identity import DEFAULT, Hash, digest
 from domain.knowledge import COLLECTION, serves
 from domain.run import Run
-from domain.run_events import Seat
+from domain.run_events import RunPinned, Seat
 from domain.watch import Watch
 
 
@@ -77,6 +79,15 @@ class Setting:
             ("station", self.station_id),
         ]
 
+    def current_pins(self, refs: Mapping[str, str]) -> RunPinned:
+        """What a run at these refs would pin if it first read now."""
+        maps = current_maps(self.workspace, self.workflow.repositories, refs)
+        return RunPinned(maps, self.workspace.time.date(), tuple(sorted(refs.items())))
+
+    def require_attached(self, refs: Mapping[str, str]) -> None:
+        if strangers := sorted(refs.keys() - self.workflow.repositories):
+            raise Invalid(f"`refs` names {strangers[0]!r}, which is no repository of the workflow.")
+
     def worker_of(self, agent: str) -> str:
         """An agent that is no worker, such as an outside runtime, stands in for the station's."""
         is_worker = agent != DEFAULT and self.workspace.saved(config.WORKER, agent)
@@ -104,6 +115,9 @@ class Setting:
 
     def watch(self, kind: Kind[Any], id: str, *fields: str) -> Watch:
         return Watch(kind.stream(id), self.workspace.position, fields or None)
+
+    def attachment_watch(self, repository: str) -> Watch:
+        return self.watch(config.WORKFLOW, self.card.workflow, f"repositories:{repository}")
 
     def watches(self) -> Iterator[Watch]:
         """All that a run has read by the time that it starts."""

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 
 from application.changes import changes_under
+from application.checkpoints import judge
 from application.context import Context, Request
-from application.participants import run_of
+from application.requirements import missing_knowledge
 from application.runs import RunState, state_of
 from application.setting import Setting
-from application.workspace import Reading, Writing, writing
+from application.workspace import Reading, Writing, reading, writing
 from domain import run
 from domain.card import CARD, TEMPLATE, lacks
-from domain.configuration import SWITCHES, WORKSPACE, Switches
-from domain.errors import Conflict, Invalid
+from domain.configuration import SKILL, STATION, SWITCHES, WORKER, WORKSPACE, Switches
+from domain.errors import Conflict
 from domain.holdout import is_held_out
 from domain.identity import DEFAULT, Id, short_id
-from domain.knowledge import SOURCE
 from domain.run import RUN, Run
 from domain.run_events import CardClaimed, Checkpointed, RunEnded, RunStarted
 from domain.system_map import Ref
-from domain.values import DAY_SECONDS, Name, Seconds
+from domain.values import Name, Seconds
 from projections.catalog import Filter
 
 
@@ -26,7 +26,7 @@ class StartRun(Request, frozen=True):
     card: Id
     id: Id | None = None
     station: Id | None = None
-    """By default the card's own, or else the default station."""
+    """By default the card's own, or else the first of its workflow."""
     refs: dict[Id, Ref] = {}
     tools: tuple[Name, ...] = ()
     lease_seconds: Seconds | None = None
@@ -34,42 +34,58 @@ class StartRun(Request, frozen=True):
 
 def start_run(context: Context, request: StartRun) -> RunState:
     """Start a station on a card. A run that lacks required knowledge is blocked at once."""
+    missing = _missing(context, request)
     with writing(context, request) as workspace:
-        setting = _setting(workspace, request)
-        if request.id and (same := workspace.load(RUN, run.stream(request.id))):
-            if (same.start.card, same.start.station) != (request.card, setting.station_id):
-                raise Conflict(f"There is already a run {request.id!r}, of other work.")
-            return state_of(workspace, same)
-        if live := _live_run(workspace, setting):
-            raise Conflict(
-                f"Card {request.card!r} already has a live run at station {setting.station_id!r}: "
-                f"{live.id!r}. Finish or cancel it first."
-            )
-        return state_of(workspace, run_of(context, workspace, _start(workspace, setting, request)))
+        return state_of(workspace, _start_once(workspace, request, missing))
 
 
 def claim_card(context: Context, request: StartRun) -> RunState:
     """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
+    missing = _missing(context, request)
     with writing(context, request) as workspace:
-        setting = _setting(workspace, request)
-        if live := _live_run(workspace, setting):
-            if not (changes := changes_under(workspace, live)):
+        if live := _live_run(workspace, _setting(workspace, request)):
+            tools = request.tools or None
+            if changes_under(workspace, live) or (tools and set(tools) != set(live.start.tools)):
+                judge(workspace, live, Checkpointed("before_claim", "current"), tools)
+            else:
                 return state_of(workspace, live)
-            verdict = run.check(Checkpointed("before_claim", "current"), changes, None)
-            workspace.append(run.stream(live.id), verdict)
-        return start_run(context, request)
+        return state_of(workspace, _start_once(workspace, request, missing))
+
+
+def _missing(context: Context, request: StartRun) -> tuple[str, ...]:
+    """Pages are too slow to read under the lock."""
+    return tuple(missing_knowledge(_setting(reading(context, request), request), request.refs))
+
+
+def _start_once(workspace: Writing, request: StartRun, missing: tuple[str, ...]) -> Run:
+    setting = _setting(workspace, request)
+    if request.id and (same := workspace.load(RUN, run.stream(request.id))):
+        if (same.start.card, same.start.station) != (request.card, setting.station_id):
+            raise Conflict(f"There is already a run {request.id!r}, of other work.")
+        return same
+    if live := _live_run(workspace, setting):
+        raise Conflict(
+            f"Card {request.card!r} already has a live run at station {setting.station_id!r}: "
+            f"{live.id!r}. Finish or cancel it first."
+        )
+    started = workspace.load(RUN, run.stream(_start(workspace, setting, request, missing)))
+    assert started
+    return started
 
 
 def _setting(workspace: Reading, request: StartRun) -> Setting:
+    """The default station stands in only for a workflow that has none of its own."""
     card = workspace.get(CARD, request.card)
-    setting = Setting(workspace, request.card, request.station or card.station or DEFAULT)
-    if setting.station_id != DEFAULT and setting.station.workflow != card.workflow:
+    first = [one.id for one in workspace.entries(STATION, Filter(card.workflow), 1)]
+    setting = Setting(
+        workspace, request.card, request.station or card.station or (*first, DEFAULT)[0]
+    )
+    if setting.station.workflow != card.workflow and (first or setting.station_id != DEFAULT):
         raise Conflict(
             f"Station {setting.station_id!r} belongs to workflow {setting.station.workflow!r}, "
             f"and card {request.card!r} is in {card.workflow!r}."
         )
-    if strangers := sorted(set(request.refs) - set(setting.workflow.repositories)):
-        raise Invalid(f"`refs` names {strangers[0]!r}, which is no repository of the workflow.")
+    setting.require_attached(request.refs)
     return setting
 
 
@@ -85,7 +101,9 @@ def _live_run(workspace: Writing, setting: Setting) -> Run | None:
     return latest
 
 
-def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
+def _start(
+    workspace: Writing, setting: Setting, request: StartRun, missing: tuple[str, ...]
+) -> str:
     if obstacles := list(_obstacles(setting)):
         raise Conflict(f"Card {request.card!r} cannot start: {'; '.join(obstacles)}.")
     claims = run.claims(request.card, setting.station_id)
@@ -107,7 +125,6 @@ def _start(workspace: Writing, setting: Setting, request: StartRun) -> str:
         crew=is_crew,
         held_out=not is_crew and is_held_out(factory, request.card, switches.holdout_percent),
     )
-    missing = tuple(_missing_knowledge(setting))
     blocked = [RunEnded("blocked", "missing_knowledge", missing=missing)] if missing else []
     workspace.append(run.stream(id), [started, *blocked])
     workspace.append(claims, [CardClaimed(id)])
@@ -123,18 +140,10 @@ def _obstacles(setting: Setting) -> Iterator[str]:
     }
     yield from (f"{what} is paused" for what, paused in pauses.items() if paused)
     yield from (f"it is on hold ({hold})" for hold in card.holds)
+    for worker in setting.roster:
+        if (skill := workspace.get(WORKER, worker).skill) and not workspace.saved(SKILL, skill):
+            yield f"the skill {skill!r} of worker {worker!r} has been removed"
     if card.template:
         yield from (
             f"it lacks {what}" for what in lacks(card, workspace.get(TEMPLATE, card.template))
         )
-
-
-def _missing_knowledge(setting: Setting) -> Iterator[str]:
-    """Only what the station's worker may read counts."""
-    workspace = setting.workspace
-    for needed in setting.station.requires:
-        days, now = needed.max_age_days, int(workspace.time.timestamp())
-        only = Filter(None, needed.kind, None if days is None else now - days * DAY_SECONDS)
-        collections = setting.collections(setting.roster[0])
-        if not any(workspace.entries(SOURCE, only._replace(parent=c), 1) for c in collections):
-            yield needed.kind if days is None else f"{needed.kind} at most {days} days old"

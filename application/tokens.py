@@ -23,7 +23,7 @@ NO_WORKSPACE = ""
 class CreateToken(Value, frozen=True):
     role: Literal["admin", "editor", "harness", "auditor"]
     subject: Name | None = None
-    """Who acts with it. By default, its role."""
+    """Who acts with it. By default, a name that no other token has."""
     workspaces: tuple[Id, ...] | None = None
     expires_at: Moment | None = None
 
@@ -37,7 +37,7 @@ class CreatedToken(Struct, frozen=True):
 
 def create_token(context: Context, request: CreateToken) -> CreatedToken:
     """Issue a token, for no more workspaces than the caller's own."""
-    subject = request.subject or request.role
+    subject = request.subject or f"{request.role}-{context.services.entropy(4).hex()}"
     holder = Caller(context.caller.organization, subject, Role(request.role), request.workspaces)
     if not context.caller.covers(holder):
         raise Forbidden("A token cannot issue one that reaches more workspaces than itself.")
@@ -139,5 +139,4 @@ def _attempt_lasts(services: Services, caller: Caller, now: datetime) -> bool:
         return True
     scope = Scope(caller.organization, caller.workspaces[0])
     found = RUN.fold(services.log.stream(scope, run.stream(caller.attempt.run), FOREVER))
-    attempt = found.attempts.get(caller.attempt.attempt) if found else None
-    return attempt is not None and now < attempt.lease.expires_at
+    return found is not None and found.has_attempt(caller.attempt.attempt, now)

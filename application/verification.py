@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from application import inventory
 from application.context import Context, Services
@@ -14,15 +14,17 @@ from domain import chain, conversation
 from domain.erasure import BlobsErased, BlobsFreed
 from domain.errors import Forbidden, Unavailable
 from domain.events import decode
-from domain.identity import Hash, digest
+from domain.identity import Hash, digest, matching
 from domain.log import Event, Recorded, Scope
 from domain.system_map import MapRecorded
 from domain.values import Value
+from projections.sql_model import FOREVER
 
 LISTED_FAULTS = 100
 
-Head = Annotated[str, Meta(pattern=r"^[0-9]{1,15}:[0-9a-f]{64}(?!\n)$")]
-"""A position, a colon and the hash there."""
+Head = Annotated[
+    str, matching("[0-9]{1,15}:[0-9a-f]{64}", "a position, a colon and the hash there")
+]
 
 
 class Verify(Value, frozen=True):
@@ -68,7 +70,7 @@ class _Check:
         self.head: str | None = None
         self._services = services
         self._organization = organization
-        self._position, self._hash = 0, chain.GENESIS
+        self._position, self._hash = -FOREVER, chain.GENESIS  # a row may be put before the first
         self._named: defaultdict[Scope, dict[Hash, int]] = defaultdict(dict)
         self._trees: dict[Scope, inventory.MapTrees] = {}
         self._erased: set[tuple[Scope, Hash]] = set()
@@ -97,8 +99,9 @@ class _Check:
         for page in inventory.pages(self._services, self._organization, self._position, until):
             for link in page:
                 recorded = None
-                with suppress(Unavailable, TypeError):
-                    self._note(recorded := decode(link.state))
+                with suppress(Unavailable):
+                    if isinstance(link.state, bytes):  # SQLite lets anything into any column
+                        self._note(recorded := decode(link.state))
                 for problem in chain.faults(self._hash, link, recorded):
                     yield Fault(link.position, None, problem)
                 self._position, self._hash = link.position, link.hash

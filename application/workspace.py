@@ -126,6 +126,14 @@ class Writing(Reading):
         if (last := self.last(erasure.STREAM)) and last.position > position:
             raise Overtaken
 
+    def ids_within(self, kind: Kind[Any], parent: str) -> list[str]:
+        """The catalog cannot know what this transaction has saved, so the log's end is read too."""
+        ids = [entry.id for entry in self.entries(kind, Filter(parent))]
+        latest = self.services.log.after(self.services.catalog.cursor(), FOREVER)
+        start = kind.stream(f"{parent}/")
+        ids += (e.subject for e in latest if e.scope == self.scope and e.stream.startswith(start))
+        return [id for id in dict.fromkeys(ids) if self.saved(kind, id)]
+
     def keep(self, typed: object) -> Hash:
         """Store what a person typed."""
         self.blobs.write([blob := to_blob(Salted(self.services.entropy(SALT_BYTES), typed))])
@@ -179,5 +187,16 @@ def _entered(context: Context, workspace: W) -> W:
     """A workspace that the caller may not enter looks like one that is not there."""
     name = workspace.scope.workspace
     if not (context.caller.may_enter(name) and workspace.saved(WORKSPACE, name)):
-        raise NotFound("workspace", name)
+        raise NotFound("workspace", name, _instead(context, workspace))
     return workspace
+
+
+def _instead(context: Context, workspace: Reading) -> str:
+    services, organization = context.services, context.caller.organization
+    every = services.catalog.subjects(organization, services.log.head(), WORKSPACE.name)
+    names = list(filter(context.caller.may_enter, every))
+    if workspace.scope.workspace in names:
+        return f"It was made after position {workspace.position}."
+    if names:
+        return f"Name one of: {', '.join(names[:10])}{', …' * (len(names) > 10)}."
+    return f"An administrator of organization {organization!r} makes one with `satchel apply`."

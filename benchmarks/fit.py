@@ -22,36 +22,15 @@ from domain.pack.corpus import Bools, Floats, Ints
 from domain.pack.weights import FileSignal, Signal
 
 FOLDS = 4
-GROUPS = {
-    "words": (
-        *(w.FILE_TITLE, w.FILE_TEXT, w.FILE_RARE, w.PATH_TITLE, w.PATH_WORDS),
-        *(w.FILE_RARE_TITLE, w.FILE_RARE_PART, w.FILE_NAMES),
-        *(w.TITLE, w.TEXT, w.RARE, w.NAME_TITLE, w.NAME_WORDS),
-    ),
-    "shape": (
-        *(w.FILE_LENGTH, w.LENGTH, w.EXTENT, w.IS_NESTED),
-        *(w.IS_CLASS, w.IS_DECLARATION, w.IS_PASSAGE),
-    ),
-    "mentions": (
-        *(w.FILE_NAMED, w.FILE_IN_TRACE, w.FILE_QUOTED),
-        *(
-            w.MODULE_NAMED,
-            w.QUALIFIED,
-            w.NAMED,
-            w.NAMED_IN_TITLE,
-            w.OWNER_NAMED,
-            w.IN_TRACE,
-            w.QUOTED,
-        ),
-    ),
-    "meaning": (w.FILE_MEANING, w.MEANING),
-    "map": (w.FILE_USES_NAMED, w.FILE_CALLED, w.FILE_NEAR, w.CALLED, w.USES_NAMED, w.USED_BY_NAMED),
-    "history": (
-        *(w.PRECEDENT, w.PRECEDENT_TITLE, w.TOPIC, w.CHANGES_WITH_TESTS),
-        *(w.CHURN, w.RECENT),
-    ),
+BY_JUDGMENT = {
+    *(w.ABOUT_SEEDS, w.ROUTED, w.PATH_MENTIONED, w.PATH_IN_TITLE, w.PATH_GIVEN, w.FILE_GIVEN),
+    *(w.TESTS_WANTED, w.PROSE_WANTED, w.NEAR, w.TESTS_SEED, w.ENDS, w.BESIDE, w.DESCRIBES),
+    *(w.TROUBLE, w.WORKED_ON, w.ON_SEED, w.SEVERITY),
 }
-"""The signals that are fitted. Cases say nothing of the others, which are set by judgment."""
+"""Cases say too little of these."""
+GROUPS = {
+    name: [one for one in group if one not in BY_JUDGMENT] for name, group in w.GROUPS.items()
+}
 FITTED = [signal for group in GROUPS.values() for signal in group]
 
 Weights = dict[Signal, float]

@@ -7,23 +7,24 @@ subject, so the selections can be counted as well as timed. It also has each too
 other's receipts.
 """
 
-import argparse
 import json
 import os
 import random
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import typer
+
+from api.launcher import SATCHEL
 
 TASKS = 10
 SUBJECTS = 150
 PAGE_WORDS = 250
-SATCHEL = [sys.executable, str(Path(__file__).parent.parent / "satchel.py")]
 
 KINDS = (
     # folder, type, a live status, a dead one
@@ -70,7 +71,7 @@ def generate(root: Path, pages: int) -> dict[str, Truth]:
     return truths
 
 
-def main(wf: str, pages: int, scratch: Path) -> None:
+def compare(wf: str, pages: int, scratch: Path) -> None:
     corpus = scratch / "fabric" / "corpus"
     truths = generate(corpus, pages)
     environment = os.environ | {
@@ -129,10 +130,13 @@ def main(wf: str, pages: int, scratch: Path) -> None:
         lint(label)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wf", required=True, help="wiki-fabric's command")
-    parser.add_argument("--pages", type=int, default=2000)
-    arguments = parser.parse_args()
+def main(
+    wf: Annotated[str, typer.Option(help="wiki-fabric's command.")],
+    pages: Annotated[int, typer.Option(help="How many to generate.")] = 2000,
+) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.wf, arguments.pages, Path(scratch))
+        compare(wf, pages, Path(scratch))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -8,7 +8,6 @@ highlights and hints. Whoosh's is a query on an open searcher that fetches the b
 first bare and then with highlights.
 """
 
-import argparse
 import random
 import re
 import statistics
@@ -18,6 +17,9 @@ import warnings
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from api.desk import Desk
 from api.ingest import Ingestion
@@ -102,7 +104,7 @@ def seconds(search: Engine, query: str) -> float:
     return time.perf_counter() - started
 
 
-def main(docs: Path, scratch: Path) -> None:
+def compare(docs: Path, scratch: Path) -> None:
     settings = Settings(scratch / "home")
     services = wire(settings)
     desk = Desk(LocalClient(services), settings, DEFAULT, unobserved)
@@ -125,8 +127,10 @@ def main(docs: Path, scratch: Path) -> None:
         print(f"{name:10}{ours:10.1f}{against}")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("docs", type=Path)
+def main(docs: Annotated[Path, typer.Argument(help="Django's `docs` folder.")]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        main(parser.parse_args().docs, Path(scratch))
+        compare(docs, Path(scratch))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -18,7 +18,7 @@ from api.settings import read_settings
 from api.wiring import wire
 from application import checkpoints
 from application.evaluation import accuracy, depth, is_shown, percentage
-from application.selections import Pack
+from application.records import Pack
 from benchmarks.cases import clone_of, oldest_first, read_cases
 from domain.identity import DEFAULT
 from projections.index import unobserved

@@ -1,7 +1,6 @@
 """Timing commands, and the requests of a running server."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ import httpx
 import psutil
 
 from application.local import split_task
+from benchmarks.load import serving
 
 LAUNCHER = Path(__file__).parent.parent / "satchel.py"
 _SAMPLE_SECONDS = 0.25
@@ -103,25 +103,16 @@ class Satchel:
     @contextmanager
     def _server(self) -> Iterator[httpx.Client]:
         token = self._run("token", "create", "--org", "default", "--role", "admin").output.strip()
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        with (self.home.parent / "server.log").open("w") as log:
-            server = subprocess.Popen(
-                [sys.executable, LAUNCHER, "serve", "--port", str(port)],
-                env=_environment({"SATCHEL_HOME": str(self.home)}),
-                stderr=log,
-            )
-        try:
-            with httpx.Client(
+        environment = _environment({"SATCHEL_HOME": str(self.home)})
+        with (
+            serving(str(LAUNCHER), "serve", environment=environment) as port,
+            httpx.Client(
                 base_url=f"http://127.0.0.1:{port}/v1/workspaces/default/",
                 headers={"Authorization": f"Bearer {token}"},
-                transport=httpx.HTTPTransport(retries=8),  # while the server starts
                 timeout=600,
-            ) as client:
-                yield client
-        finally:
-            server.terminate()
-            server.wait()
+            ) as client,
+        ):
+            yield client
 
     def _run(self, *arguments: str | Path) -> Run:
         return timed(sys.executable, LAUNCHER, *arguments, SATCHEL_HOME=str(self.home))

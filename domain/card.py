@@ -112,3 +112,9 @@ def ticked(card: Card, text: str, done: bool) -> Card:
         raise NotFound("checklist item", text)
     items = (replace(item, done=done) if item.text == text else item for item in card.checklist)
     return replace(card, checklist=tuple(items))
+
+
+def texts_of(card: Card) -> list[str]:
+    """What the card says of its task, besides its title."""
+    fields = (value for _, value in sorted(card.fields.items()) if isinstance(value, str))
+    return [card.description, *fields, *(item.text for item in card.checklist)]

@@ -1,7 +1,6 @@
 """Fitting a chat request, in OpenAI's shape or Anthropic's, to a model's window."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,6 +11,8 @@ from domain.identity import Hash, digest
 Json = dict[str, Any]
 
 BYTES_PER_TOKEN = 4
+IMAGE_TOKENS = 1600
+"""Providers scale a picture down, so its cost does not follow its bytes."""
 
 _INSTRUCTIONS = ("system", "developer")
 _BRIEF_MARKS = ("<satchel-brief>", "<satchel-pack>")
@@ -32,6 +33,18 @@ def tokens_in(size_bytes: int) -> int:
     return -(-size_bytes // BYTES_PER_TOKEN)
 
 
+def weight_of(value: object) -> int:
+    """The size in bytes of as much text as would cost the same."""
+    images = [one for one in _within(value) if isinstance(one, dict) and _is_image(one)]
+    return len(encoded(value)) + sum(
+        IMAGE_TOKENS * BYTES_PER_TOKEN - len(encoded(image)) for image in images
+    )
+
+
+def _is_image(block: Json) -> bool:
+    return block.get("type") in ("image", "image_url")
+
+
 def fit(request: Json, window_tokens: int) -> Fitted:
     """Drop the oldest turns until the request and its reply fit.
 
@@ -40,7 +53,7 @@ def fit(request: Json, window_tokens: int) -> Fitted:
     """
     turns = _turns(request.get("messages"))
     reply = max([0, *(request[key] for key in _REPLY_LIMITS if type(request.get(key)) is int)])
-    excess = len(encoded(request)) - (window_tokens - reply) * BYTES_PER_TOKEN
+    excess = weight_of(request) - (window_tokens - reply) * BYTES_PER_TOKEN
     if excess <= 0:
         return Fitted(request, 0)
     pinned, kept, opened = _pinned(turns), [], False
@@ -51,7 +64,7 @@ def fit(request: Json, window_tokens: int) -> Fitted:
             kept += turn
             opened |= role == "user"
         else:
-            excess -= sum(len(encoded(message)) + 1 for message in turn)
+            excess -= sum(weight_of(message) + 1 for message in turn)
     if excess > 0:
         raise Invalid(
             f"The instructions, the brief and the last turn are {tokens_in(excess):,} tokens too "
@@ -72,32 +85,46 @@ def _turns(messages: object) -> list[list[Json]]:
     return turns
 
 
-def _is_tool_result(message: Json) -> bool:
+def _blocks(message: Json) -> list[Json]:
     content = message.get("content")
-    blocks = content if isinstance(content, list) else []
-    return message.get("role") in ("tool", "function") or any(
-        isinstance(block, dict) and block.get("type") == "tool_result" for block in blocks
-    )
+    return [one for one in content if isinstance(one, dict)] if isinstance(content, list) else []
+
+
+def _is_tool_result(message: Json) -> bool:
+    is_block = any(block.get("type") == "tool_result" for block in _blocks(message))
+    return is_block or message.get("role") in ("tool", "function")
 
 
 def _pinned(turns: list[list[Json]]) -> set[int]:
     def where(*roles: str) -> list[int]:
         return [index for index, turn in enumerate(turns) if turn[0].get("role") in roles]
 
-    users = where("user")
-    briefs = [
-        i for i in users if any(m in text for text in _strings(turns[i]) for m in _BRIEF_MARKS)
-    ]
-    return {*where(*_INSTRUCTIONS), *(briefs or users[:1]), *users[-1:], len(turns) - 1}
+    def holding(mark: str) -> list[int]:
+        return [at for at, turn in enumerate(turns) if any(mark in one for one in _strings(turn))]
+
+    users, marked = where("user"), [holding(mark) for mark in _BRIEF_MARKS]
+    sent = {at for places in marked for at in places}.intersection(users)
+    fetched = {places[-1] for places in marked if places}  # by a tool, as an editor's are
+    opening = [] if sent and min(sent) == min(sent | fetched) else users[:1]
+    spoken = [at for at, turn in enumerate(turns) if any(map(_is_spoken, turn))]
+    return {*where(*_INSTRUCTIONS), *sent, *fetched, *opening, *spoken[-1:], len(turns) - 1}
+
+
+def _is_spoken(message: Json) -> bool:
+    """In Anthropic's shape, the user's words can stand beside a tool's result."""
+    has_text = any(block.get("type") == "text" for block in _blocks(message))
+    return message.get("role") == "user" and (has_text or not _is_tool_result(message))
+
+
+def _within(value: object) -> Iterator[object]:
+    yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _within(inner)
 
 
 def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        yield from chain.from_iterable(
-            map(_strings, value.values() if isinstance(value, dict) else value)
-        )
+    return (one for one in _within(value) if isinstance(one, str))
 
 
 def block_hashes(request: Json) -> set[Hash]:

@@ -15,6 +15,8 @@ from domain.run_events import Revision
 
 ACTOR = "private"
 _PREFIX = "private/"
+KEY = f"{_PREFIX}key"
+"""The stream of one record: the workspace's secret, by which its indexes are named."""
 
 Partner = Literal["manager", "station", "planning"]
 
@@ -23,14 +25,14 @@ class PrivateRecorded(Event, frozen=True, tag="private.recorded.v1"):
     record: Hash
 
 
-class Opened(Struct, frozen=True, tag="opened"):
+class Opened(Struct, frozen=True):
     id: str
     kind: Partner
-    subject: str | None
+    about: str | None
     """The station, or the work order."""
 
 
-class ReplyInput(Struct, frozen=True, tag="input"):
+class ReplyInput(Struct, frozen=True):
     """A request as it was about to be sent. Each fallback has one of its own."""
 
     reply: str
@@ -47,9 +49,9 @@ class ReplyInput(Struct, frozen=True, tag="input"):
     time: datetime
 
 
-def index(owner: str) -> str:
-    """Has each conversation's opening."""
-    return f"{_PREFIX}{short_id(owner, length=26)}"
+def index(key: str, owner: str) -> str:
+    """Has each conversation's opening. Without the key, a name does not lead to it."""
+    return f"{_PREFIX}{short_id(key, owner, length=26)}"
 
 
 def stream(opening: Hash) -> str:

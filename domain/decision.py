@@ -22,6 +22,20 @@ class Charge(Struct, frozen=True):
     assignment: str
     actions: tuple[str, ...]
     evidence_hash: Hash | None
+    template_criteria: tuple[str, ...] = ()
+
+    @property
+    def all_criteria(self) -> tuple[str, ...]:
+        return self.template_criteria + self.criteria
+
+    def differences(self, restated: Mapping[str, object]) -> tuple[str, ...]:
+        """What the harness now gives otherwise. It may give its own criteria, or all of them."""
+        return tuple(
+            name
+            for name, value in restated.items()
+            if value not in (None, getattr(self, name))
+            and (name, value) != ("criteria", self.all_criteria)
+        )
 
 
 class DecisionOpened(Event, frozen=True, tag="decision.opened.v1"):
@@ -56,7 +70,7 @@ class Decision(Struct, frozen=True):
     opened: DecisionOpened
     status: Status = "open"
     changes: tuple[Change, ...] = ()
-    action: str | None = None
+    made: DecisionMade | None = None
 
     def require_open(self) -> None:
         if self.status != "open":
@@ -72,7 +86,7 @@ def evolve(decisions: Mapping[str, Decision], event: DecisionEvent) -> Mapping[s
             return decisions
         case DecisionStopped(id, changes):
             return {**decisions, id: replace(decisions[id], status="stopped", changes=changes)}
-        case DecisionMade(id, action):
-            return {**decisions, id: replace(decisions[id], status="made", action=action)}
+        case DecisionMade(id):
+            return {**decisions, id: replace(decisions[id], status="made", made=event)}
         case _:
             assert_never(event)

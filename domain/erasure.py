@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from domain.identity import Hash
-from domain.log import Event
+from domain.log import Decider, Event, Recorded
 
 STREAM = "erasure"
 """Whatever a workspace's caches hold from before this stream's last event is thrown away."""
@@ -26,6 +26,13 @@ class BlobsFreed(Event, frozen=True, tag="blobs.freed.v1"):
 
 
 ErasureEvent = BlobsErased | BlobsFreed
+
+
+def evolve(banned: frozenset[Hash], recorded: Recorded[ErasureEvent]) -> frozenset[Hash]:
+    return banned.union(recorded.event.blobs) if isinstance(recorded.event, BlobsErased) else banned
+
+
+BANNED: Decider[frozenset[Hash], ErasureEvent] = Decider(frozenset(), evolve)
 
 
 def portions(blobs: Collection[Hash]) -> Iterator[tuple[Hash, ...]]:

@@ -37,8 +37,8 @@ class Gone(Refusal):
 
 
 class NotFound(Refusal):
-    def __init__(self, kind: str, name: str) -> None:
-        super().__init__(f"There is no {kind} {name!r}.")
+    def __init__(self, kind: str, name: str, cure: str = "") -> None:
+        super().__init__(f"There is no {kind} {name!r}. {cure}".rstrip())
 
 
 class Erased(Gone):
@@ -47,5 +47,5 @@ class Erased(Gone):
 
 
 class TooLarge(Invalid):
-    def __init__(self, what: str, size: int, limit: int, setting: str) -> None:
-        super().__init__(f"{what} has size {size:,}, over the limit of {limit:,} ({setting}).")
+    def __init__(self, what: str, size: int, unit: str, limit: int, setting: str) -> None:
+        super().__init__(f"{what} has {size:,} {unit}, over the limit of {limit:,} ({setting}).")

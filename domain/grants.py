@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from domain.configuration import Grants, ToolPolicy
 
 SEARCH_TOOL = "knowledge_search"
+HANDOFF = "handoff"
+BEFORE_PUBLISH = "before_publish"
 PUBLISHING = ("commit", "draft_pull_request")
 
 
@@ -16,9 +18,9 @@ def tool_denial(grants: Grants, policy: ToolPolicy, tool: str) -> str | None:
     return None if granted else "tool_not_granted"
 
 
-def action_denial(grants: Grants, action: str, workflow: str | None = None) -> str | None:
+def action_denial(grants: Grants, action: str, at: str, workflow: str | None = None) -> str | None:
     """Whatever is not known to be granted is refused, merging above all."""
-    if action == "handoff":
+    if action == HANDOFF and at != BEFORE_PUBLISH:
         declared = bool(grants.routes) if workflow is None else workflow in grants.routes
         return None if declared else "route_not_declared"
     return None if action in PUBLISHING and grants.commits else "action_not_granted"

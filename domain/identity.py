@@ -8,9 +8,24 @@ from msgspec import Meta
 
 DEFAULT = "default"
 
-# In Python, `$` alone also matches before a final newline.
-Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9._:-]+(?!\n)$", min_length=1, max_length=128)]
-Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}(?!\n)$", description="SHA-256, in hexadecimal")]
+
+def matching(pattern: str, description: str) -> Meta:
+    """In Python, `$` alone also matches before a final newline."""
+    DESCRIPTIONS[whole := rf"^{pattern}(?!\n)$"] = description
+    return Meta(pattern=whole, description=description)
+
+
+DESCRIPTIONS: dict[str, str] = {}
+"""Each pattern in words, for a refusal to quote."""
+
+Id = Annotated[
+    str,
+    # In an address, `.` and `..` would be steps.
+    matching(r"(?!\.\.?$)[A-Za-z0-9._:-]+", "an id of letters, digits and any of `._:-`"),
+    Meta(min_length=1, max_length=128),
+]
+HASH = matching("[0-9a-f]{64}", "a SHA-256, in lower-case hexadecimal")
+Hash = Annotated[str, HASH]
 
 
 def digest(data: bytes) -> Hash:

@@ -32,7 +32,8 @@ class Limits(Struct, frozen=True):
         """Refuse `what` if its size is past the named limit."""
         allowed: int = getattr(self, limit)
         if size > allowed:
-            raise TooLarge(what, size, allowed, setting_of(limit))
+            unit = "levels of nesting" if limit == "nesting" else limit.rpartition("_")[2]
+            raise TooLarge(what, size, unit, allowed, setting_of(limit))
 
 
 def setting_of(limit: str) -> str:

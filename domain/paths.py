@@ -85,3 +85,8 @@ def joined(folder: str, path: str) -> str:
     """A normal path from the root, which is itself written as ''."""
     normal = posixpath.normpath(posixpath.join(folder, path))
     return "" if normal == "." else normal
+
+
+def normal(path: str) -> str:
+    """`./auth/` and `\\auth` are both `auth`."""
+    return joined("", path.replace("\\", "/").lstrip("/"))

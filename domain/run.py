@@ -1,7 +1,7 @@
 """One station working on one card."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import assert_never
 
 from msgspec import Struct
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from domain import decision
 from domain import run_events as events
-from domain.errors import Conflict
+from domain.errors import Conflict, Invalid
 from domain.log import Decider, Recorded
 from domain.run_events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
 from domain.watch import Change, Watch
 
 RERANK = "rerank"
 """The purpose of the one input that Satchel prepares for itself."""
+OWN_REASONS = ("superseded", "missing_knowledge", "lease_expired", "handed_off")
 NAMED_CHANGES = 500
 """A verdict names at most this many changes, the earliest ones."""
 
@@ -51,6 +52,8 @@ class Run(Struct, frozen=True):
     newer_maps: tuple[MapPin, ...] = ()
     briefs: Mapping[tuple[str, str], events.Briefed] = {}
     """Each participant's latest."""
+    searched: Mapping[tuple[str, str], frozenset[events.Revision]] = {}
+    """The sources that each participant's searches gave."""
     attempts: Mapping[str, Attempt] = {}
     """Those that have not been ended."""
     decisions: Mapping[str, decision.Decision] = {}
@@ -64,6 +67,15 @@ class Run(Struct, frozen=True):
         if self.end is None and self.lease and self.lease.expires_at <= now:
             return RunEnded("expired", "lease_expired")
         return self.end
+
+    @property
+    def refs(self) -> events.Refs:
+        return self.pinned.refs if self.pinned else self.start.refs
+
+    def has_attempt(self, id: str, now: datetime) -> bool:
+        """An attempt ends with its run, though a superseded one has its usage still to report."""
+        attempt, end = self.attempts.get(id), self.ending(now)
+        return bool(attempt and now < attempt.lease.expires_at and (end is None or end.changes))
 
     def require_live(self, now: datetime) -> None:
         if end := self.ending(now):
@@ -97,13 +109,15 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
         case events.AttemptStarted() | events.AttemptRenewed() | events.AttemptEnded():
             return replace(run, attempts=_attempts(run.attempts, event, time))
         case RunEnded():
-            # A superseded run's attempts have their usage still to report.
-            return replace(run, end=event, attempts=run.attempts if event.changes else {})
+            return replace(run, end=event)
         case events.InputPrepared() if event.purpose == RERANK:
             return replace(run, rerank_asked_at=time)
         case events.Reranked():
             return replace(run, reranked=event)
-        case events.Searched() | events.InputPrepared() | events.Published():
+        case events.Searched(agent, role):
+            sources = run.searched.get((agent, role), frozenset()).union(event.given.sources)
+            return replace(run, searched={**run.searched, (agent, role): sources})
+        case events.InputPrepared() | events.Published():
             return run
         case _:
             assert_never(event)
@@ -143,11 +157,11 @@ def claims(card: str, station: str) -> str:
     return f"claim/{card}/{station}"
 
 
-def pins(run: Run, current: tuple[MapPin, ...], today: date, *, refresh: bool) -> RunPinned:
+def pins(run: Run, current: RunPinned, *, refresh: bool) -> RunPinned:
     """What the run reads now: what it first used, unless a refresh finds other maps."""
-    if run.pinned is None or (refresh and run.pinned.maps != current):
-        return RunPinned(current, today)
-    return run.pinned
+    if run.pinned is None or (refresh and run.pinned.maps != current.maps):
+        return current
+    return replace(run.pinned, refs=current.refs) if refresh else run.pinned
 
 
 def pin(run: Run, used: RunPinned, current: tuple[MapPin, ...]) -> list[RunEvent]:
@@ -171,11 +185,23 @@ def watch(run: Run, read: Iterable[Watch]) -> list[RunEvent]:
     return [events.WatchesAdded(new)] if new else []
 
 
+def named(changes: Sequence[Change]) -> tuple[tuple[Change, ...], int]:
+    """Those that a verdict names, and how many more there are."""
+    return tuple(changes[:NAMED_CHANGES]), len(changes[NAMED_CHANGES:])
+
+
+def ended_by_caller(status: events.Ending, reason: str) -> RunEnded:
+    if reason in OWN_REASONS:
+        raise Invalid(f"The reason {reason!r} is one that only Satchel gives.")
+    return RunEnded(status, reason)
+
+
 def check(
     asked: events.Checkpointed, changes: Sequence[Change], denial: str | None
 ) -> list[RunEvent]:
     """The verdict of a checkpoint. Any change ends the run, and comes before any grant."""
     if changes:
-        ended = RunEnded("blocked", "superseded", tuple(changes[:NAMED_CHANGES]))
+        first, omitted = named(changes)
+        ended = RunEnded("blocked", "superseded", first, omitted_changes=omitted)
         return [replace(asked, verdict="superseded"), ended]
     return [replace(asked, verdict="denied", reason=denial) if denial else asked]

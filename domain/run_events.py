@@ -12,6 +12,8 @@ from domain.watch import Change, Watch
 
 Ending = Literal["blocked", "completed", "failed", "cancelled", "expired"]
 Verdict = Literal["current", "superseded", "denied"]
+Refs = tuple[tuple[str, str], ...]
+"""For each repository named, the ref to read. The others are read at their main branch."""
 
 
 class MapPin(Struct, frozen=True, order=True):
@@ -47,8 +49,7 @@ class RunStarted(Event, frozen=True, tag="run.started.v1"):
     station_fingerprint: Hash
     requirements_hash: Hash
     watches: tuple[Watch, ...]
-    refs: tuple[tuple[str, str], ...] = ()
-    """For each repository named, the ref to read. The others are read at their main branch."""
+    refs: Refs = ()
     tools: tuple[str, ...] = ()
     lease_seconds: int | None = None
     participants: tuple[Seat, ...] = ()
@@ -61,6 +62,7 @@ class RunPinned(Event, frozen=True, tag="run.pinned.v1"):
 
     maps: tuple[MapPin, ...]
     date: date
+    refs: Refs = ()
 
 
 class NewerMapNoted(Event, frozen=True, tag="run.newer_map_noted.v1"):
@@ -77,6 +79,8 @@ class Briefed(Event, frozen=True, tag="run.briefed.v1"):
     hash: Hash
     selection: str
     held: tuple[Revision, ...]
+    station_fingerprint: Hash
+    requirements_hash: Hash
 
 
 class Searched(Event, frozen=True, tag="run.searched.v1"):
@@ -102,7 +106,7 @@ class InputPrepared(Event, frozen=True, tag="run.input_prepared.v1"):
     station_fingerprint: Hash
     requirements_hash: Hash
     revisions: tuple[Revision, ...]
-    """The memory and the skill of the participant's brief, and the sources of the selection."""
+    """The participant's memory and skill, and the sources of the selection and its searches."""
     selection: str | None
     """Only if the block's text or hash proved it."""
     decision: str | None = None
@@ -163,6 +167,7 @@ class RunEnded(Event, frozen=True, tag="run.ended.v1"):
     changes: tuple[Change, ...] = ()
     missing: tuple[str, ...] = ()
     """The knowledge for want of which it never began."""
+    omitted_changes: int = 0
 
 
 AttemptEvent = AttemptStarted | AttemptRenewed | AttemptEnded

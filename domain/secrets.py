@@ -8,7 +8,7 @@ MASK = "[masked]"
 
 _SECRET_FILE = re.compile(
     r"""(^|/)(
-        \.env(rc)? | \.env[._-][^/]* | [^/]+\.env
+        \.env(rc)? | \.env[._-][^/]* | [^/]+\.env(\.(local|prod\w*|dev\w*|stag\w*))?
       | id_(rsa|dsa|ecdsa|ed25519)(_sk)? | [^/]+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)
       | [._]netrc | \.pgpass | \.pypirc | \.htpasswd | \.git-credentials | \.aws/credentials
       | [^/]+\.tfstate(\.backup)?
@@ -32,7 +32,7 @@ class _Rule(NamedTuple):
 
 def _looks_made_up(value: str) -> bool:
     """Whether a value looks like a credential, and not like a word, a name or a placeholder."""
-    if re.search(r"^[$%<{\[/.]|[$#]\{|\{\{|%\(|://|\(.*\)", value):
+    if re.search(r"^[$%<{\[/.]|[$#]\{|\{\{|%\(|://|^[\w.]*\(.*\)$", value):
         return False
     has_digit, has_letter = re.search(r"\d", value), re.search(r"[A-Za-z]", value)
     if has_digit and has_letter:
@@ -41,19 +41,32 @@ def _looks_made_up(value: str) -> bool:
     return bool(has_letter and re.search(r"[!@#$%&*+]", value)) or case_changes * 5 > len(value)
 
 
+def _is_no_name(value: str) -> bool:
+    """Unquoted, a value has the same shape as code, so what could be a name is never masked."""
+    return _looks_made_up(value) and not _CODE.fullmatch(value)
+
+
+def _is_random(value: str) -> bool:
+    """For where a setting's name leaves open whether it is a secret."""
+    return bool(re.search(r"\d", value)) and len(re.findall(r"[a-z][A-Z\d]", value)) >= 3
+
+
 def _is_literal(value: str) -> bool:
     return value[0] not in "$%<{[*"
 
 
-_NAME_STARTS = ("passw", "pwd", "passphrase", "secret", "token", "credential", "key")
+_NAME_STARTS = ("pass", "pwd", "secret", "token", "credential", "key")
 _KINDS_OF_KEY = ("api", "access", "private", "secret", "auth", "signing", "encryption", "account")
-_NAME = r"(?i:passw(?:or)?d|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
-    "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
+_NAME = (
+    r"(?i:passw(?:or)?d|(?<=_)pass|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
+        "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
+    )
 )
 _ISSUED = {
     "AKIA": r"[A-Z0-9]{16}",
     "ASIA": r"[A-Z0-9]{16}",
     "AIza": r"[\w-]{35}",
+    "django-insecure-": r"[^\s\"']{20,}",
     "eyJ": r"[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
     "gh": r"[pousr]_[A-Za-z0-9]{30,}",
     "github_pat_": r"\w{30,}",
@@ -64,13 +77,15 @@ _ISSUED = {
     "rk_": r"(?:live|test)_\w{16,}",
     "satchel_": r"[A-Za-z0-9]{40,}",
     "SG.": r"[\w-]{20,}\.[\w-]{20,}",
-    "sk-": r"(?=[\w-]{0,60}\d)[\w-]{20,}",
+    "sk-": r"(?=[\w-]{0,60}\d)(?=[\w-]{0,99}?[^\W_]{16})[\w-]{20,}",
     "sk_": r"(?:live|test)_\w{16,}",
     "whsec_": r"\w{24,}",
     "xox": r"[abeprs]-[\w-]{10,}",
 }
 """Keys that their issuers mark with a prefix."""
 
+_WORD_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
+_BARE = r"(?P<secret>[^\s\"'`,;&()\[\]{}<>\\]{6,2000}+)(?=[\s;&\"'`,)<\\]|\Z)"
 _CODE = re.compile(r"[-+*&!~]?[A-Za-z_.]++\d{0,2}+(?:[A-Z][a-z]{2,})*+[a-z_.]*!?")
 
 _RULES = (
@@ -84,7 +99,8 @@ _RULES = (
     ),
     *(
         _Rule(
-            (start.lower(),), re.compile(rf"(?<![\w-])(?P<secret>{re.escape(start)}{rest})", re.A)
+            (start.lower(),),
+            re.compile(rf"{_WORD_START}(?P<secret>{re.escape(start)}{rest})", re.A),
         )
         for start, rest in _ISSUED.items()
     ),
@@ -93,25 +109,45 @@ _RULES = (
     ),
     _Rule(("hooks.slack",), re.compile(r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})")),
     _Rule(
-        ("bearer ", "basic "),
-        re.compile(r"(?:Bearer|Basic) (?P<secret>[\w.~+/=-]{16,})"),
+        ("bearer ", "basic ", "token "),
+        re.compile(r"(?:Bearer|Basic|Token) (?P<secret>[\w.~+/=-]{16,})"),
         _looks_made_up,
     ),
+    # A name and a quoted value: an assignment, a pair of arguments, or SQL.
     _Rule(
         _NAME_STARTS,
         re.compile(
-            _NAME + r"""["']?\]?(?:: ?\w{1,20})?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}[bru]?"""
-            r"""(?P<quote>["'`])(?P<secret>[^\s"'`]{6,2000})(?P=quote)"""
+            _NAME + r"""(?:\\?["'])?\]?(?:(?:: ?\w{1,20})?[ \t]{0,40}(?::=|=>|[:=])"""
+            r"""(?:[ \t]{0,40}|[ \t]?\(?\n[ \t]{1,40})|(?<=[A-Z]["']), ?|(?<=PASSWORD) )[bru]?"""
+            r"""(?P<quote>\\?["'`])(?P<secret>[^\s"'`]{6,2000}?)(?P=quote)"""
         ),
         _looks_made_up,
     ),
-    # Unquoted, as in YAML, INI and shell. Code has the same shape, so a name is never masked.
+    # Unquoted, as in YAML, INI and shell.
+    _Rule(_NAME_STARTS, re.compile(_NAME + r"(?:=|: {1,40}| {1,40}= {1,40})" + _BARE), _is_no_name),
+    # XML, and a name and a value that are each a field of their own.
     _Rule(
         _NAME_STARTS,
         re.compile(
-            _NAME + r"(?:=|: {1,20}| = )(?P<secret>[^\s\"'`,;&()\[\]{}<>]{6,2000}+)(?=[\s;&\"']|\Z)"
+            _NAME + r"""(?:>(?=[^\s<]{6,2000}</)|["']?\s{1,40}value(?:=|: )["']?)""" + _BARE
         ),
-        lambda value: _looks_made_up(value) and not _CODE.fullmatch(value),
+        _is_no_name,
+    ),
+    _Rule(
+        ("--", "env "),
+        re.compile(rf"(?:--|ENV )[\w-]{{0,40}}?{_NAME} {_BARE}"),
+        _is_no_name,
+    ),
+    _Rule(
+        (" -u ", " --user "), re.compile(r" --?u(?:ser)? [\"']?[\w.@-]{1,99}:" + _BARE), _is_no_name
+    ),
+    _Rule(
+        ("_key", "auth", "-key-data"),
+        re.compile(
+            r"""(?:_KEY|(?<=[_"])auth"?|-key-data) ?[:=] ?["']?"""
+            r"(?P<secret>[A-Za-z0-9+/]{20,8000}+=*)(?![\w.(])"
+        ),
+        _is_random,
     ),
 )
 _RULES_BY_START = {

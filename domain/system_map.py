@@ -7,20 +7,25 @@ everything else, and the root's hash is an id that covers it all.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
 
 from domain.blob import Blob, Blobs, to_blob
-from domain.identity import Hash
+from domain.identity import Hash, digest, matching
 from domain.log import Event
 
 T = TypeVar("T")
 
-Ref = Annotated[str, Meta(min_length=1, max_length=255)]
+Ref = Annotated[
+    str, matching(r"[^\x00-\x1f]+", "a ref on one line"), Meta(min_length=1, max_length=255)
+]
 """A branch or worktree, whose current version moves."""
+
+WORKTREE = "worktree:"
+"""Starts the ref of one person's checkout on a server. No branch's name has a colon."""
 
 FILES_PER_CHUNK = 64
 COMMITS_PER_CHUNK = 128
@@ -38,6 +43,14 @@ class Reason(StrEnum):
     SUBMODULE = "submodule"
     UNREADABLE = "unreadable"
     PARSE_FAILURE = "parse failure"
+    ERASED = "erased"
+
+
+class Entry(NamedTuple):
+    path: str
+    stamp: str | None = None
+    """The same stamp means the same content. None if that cannot be known without reading."""
+    reason: Reason | None = None
 
 
 class File(Struct, frozen=True, array_like=True):
@@ -110,3 +123,8 @@ def commits_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[Commit]:
 def _joined(blobs: Blobs, chunks: Sequence[Hash], shape: type[list[T]]) -> list[T]:
     bodies, decode = blobs.read(chunks), msgspec.json.Decoder(shape).decode
     return [item for chunk in chunks if chunk in bodies for item in decode(bodies[chunk])]
+
+
+def mark_of(name: str) -> Hash:
+    """Once erased like a blob, it keeps a path or a commit's subject out of later versions."""
+    return digest(f"\0name\0{name}".encode())

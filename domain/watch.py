@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from domain.entity import Saved
 from domain.log import Event, Recorded
+from domain.memory import ScopeEvent
 
 
 class Watch(Struct, frozen=True, array_like=True):
@@ -26,11 +27,14 @@ class Change(Struct, frozen=True):
     position: int
     actor: str
     time: datetime
+    created: bool = False
+    """The thing did not exist before."""
 
     def __str__(self) -> str:
         what = ", ".join(self.fields) or self.type
         when = f"position {self.position}, {self.time:%Y-%m-%d %H:%M:%S} UTC"
-        return f"{self.actor} changed {self.stream} ({what}) at {when}"
+        deed = f"added {self.stream}" if self.created else f"changed {self.stream} ({what})"
+        return f"{self.actor} {deed} at {when}"
 
 
 def judge(watches: Iterable[Watch], later: Iterable[Recorded[Event]], run: str) -> list[Change]:
@@ -50,8 +54,10 @@ def judge(watches: Iterable[Watch], later: Iterable[Recorded[Event]], run: str) 
             )
             if not fields or event.by_run == run:
                 continue
+        elif isinstance(event, ScopeEvent):
+            fields = (f"memory:{event.memory}",)
         if watching:
-            changes.append(
-                Change(one.stream, event.type(), fields, one.position, one.actor, one.time)
-            )
+            created = one.version == 1 and isinstance(event, Saved)
+            when = one.position, one.actor, one.time
+            changes.append(Change(one.stream, event.type(), fields, *when, created))
     return changes

@@ -76,6 +76,6 @@ def _measure(text: str, limits: Limits) -> None:
                 raise BadYaml(line, f"the alias *{event.anchor} names nothing that is complete")
             size += anchors[event.anchor][0]
             deepest = max(deepest, len(opened) + anchors[event.anchor][1])
-        limits.check("nesting", f"The nesting at line {line}", deepest)
+        limits.check("nesting", f"The YAML at line {line}", deepest)
         if size > ALIAS_GROWTH * len(text) + 10_000:
             raise BadYaml(line, f"aliases make the document over {ALIAS_GROWTH} times as large")

@@ -8,7 +8,7 @@ from domain.entity import Removed, Saved
 from domain.erasure import STREAM, BlobsErased, BlobsFreed
 from domain.identity import Hash
 from domain.log import Event, Recorded, Scope
-from domain.system_map import MapRecorded
+from domain.system_map import WORKTREE, MapRecorded
 from domain.token import TokenIssued
 from projections.sql_model import FOREVER, SqlModel
 
@@ -151,6 +151,16 @@ class Catalog(SqlModel):
             *(*scope, repository, position, position),
         )
         return dict(rows)
+
+    def first_ref(self, scope: Scope, position: int, repository: str) -> str | None:
+        """The first that was recorded, those of single checkouts aside."""
+        rows = self._select(
+            position,
+            """SELECT ref FROM maps WHERE organization = ? AND workspace = ? AND repository = ?
+            AND position <= ? AND ref NOT LIKE ? ORDER BY position LIMIT 1""",
+            *(*scope, repository, position, f"{WORKTREE}%"),
+        )
+        return str(rows[0][0]) if rows else None
 
     def has_version(self, scope: Scope, position: int, repository: str, version: str) -> bool:
         rows = self._select(

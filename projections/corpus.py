@@ -12,7 +12,7 @@ from domain.blob import Blob, Blobs, lines_of
 from domain.identity import Hash
 from domain.pack.candidate import Subject
 from domain.pack.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
-from domain.paths import Purpose
+from domain.paths import Purpose, normal
 from projections.arrays import hashed, offsets_of
 from projections.graph.bridges import Bridge, Bridges
 from projections.graph.chart import NOWHERE
@@ -89,13 +89,14 @@ class IndexedCorpus:
         return np.array([node for node in map(self._find, addresses) if node is not None], int)
 
     def within(self, component: str) -> Ints:
+        component = normal(component)
         of_services = [
             first + one.view.file_nodes[one.view.chart.holds(node)]
             for one, first in self._placed()
             for node, service in one.view.chart.of_shape(Shape.SERVICE).items()
-            if component in (service.name, *service.aliases)
+            if component in (service.key, service.name, *service.aliases)
         ]
-        _, files = self.holders(Field.EXACT_PATH, [f"/{component.strip('/')}"])
+        _, files = self.holders(Field.EXACT_PATH, [f"/{component}"])
         by_path = np.extract(self.nodes.purpose[files] != Purpose.KNOWLEDGE, files)
         return np.unique(np.concatenate([by_path, *of_services]))
 

@@ -79,8 +79,7 @@ class Derived:
         return last.position if last else 0
 
     def _erased(self, scope: Scope) -> Set[Hash]:
-        events = (one.event for one in self._log.stream(scope, erasure.STREAM, FOREVER))
-        return {hash for e in events if isinstance(e, erasure.BlobsErased) for hash in e.blobs}
+        return erasure.BANNED.fold(self._log.stream(scope, erasure.STREAM, FOREVER))
 
 
 def _name(scope: Scope, era: int | None = None) -> str:

@@ -18,6 +18,8 @@ from projections.view import View
 TITLES = ("Purpose", "Public symbols", "Endpoints", "Data", "Dependencies", "Tests")
 """A section's number, which its citation holds, is its place here."""
 PURPOSE_CHARACTERS = 400
+OWN_WORDS = frozenset({"depends", "used", "outside", "systems", "reads", "writes"})
+"""Those of a page that come from no file."""
 
 _SEARCHED_CHARACTERS = 4000
 _INTRODUCTIONS = (
@@ -151,7 +153,7 @@ class GeneratedDocs:
             yield f"and {len(items) - self._entries:,} more"
 
     def _name(self, node: int) -> str:
-        return self._chart[node].name
+        return self._chart[node].title
 
     def _path(self, file: int) -> str:
         return self._view.files[file].path

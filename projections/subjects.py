@@ -59,7 +59,7 @@ def describe_landmark(repository: str | None, landmark: Landmark, files: Sequenc
 
 def describe_section(repository: str | None, of: Landmark, section: Section, blob: Hash) -> Subject:
     citation = cite_section(repository, of.key, section.number)
-    name, lines = f"{section.title} of {KINDS[of.shape]} {of.name}", section.text.count("\n") + 1
+    name, lines = f"{section.title} of {KINDS[of.shape]} {of.title}", section.text.count("\n") + 1
     return Subject(citation, "doc", repository, None, name, (1, lines), None, blob)
 
 

@@ -105,7 +105,7 @@ def eventually(found, seconds=120):
 
 
 def admin_token(services, organization=SCOPE.organization):
-    return LocalClient(services, organization)(create_token, CreateToken("admin")).token
+    return LocalClient(services, organization)(create_token, CreateToken("admin", "admin")).token
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import msgspec
 import typer
 
 from api.cli.options import Format, RepoOption, spread
-from api.cli.output import remark, show
+from api.cli.output import remark, remarks, show
 from api.cli.places import Place
 from api.settings import read_settings
 from domain.errors import Conflict
@@ -31,7 +31,8 @@ def execute(
     role: Annotated[str, typer.Option(help="Its role in the run.")] = "worker",
     model: Annotated[str, typer.Option(help="The model to name in the record.")] = "unknown",
     env: Annotated[
-        list[str] | None, typer.Option(help="A variable to pass on. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A variable to pass on. May be repeated."),
     ] = None,
     lease: Annotated[
         int, typer.Option(min=1, max=86_400, help="Seconds for which a token outlives its runner.")
@@ -52,7 +53,7 @@ def execute(
             from api.wiring import wire
 
             address = stack.enter_context(beside(wire(settings)))
-        runner = Runner(call, address, place.workspace, agent, role, model, lease)
+        runner = Runner(call, address, place.workspace, agent, role, model, lease, remarks)
         outcome = runner.run(card, station, command, environment)
     if outcome.changes:
         changes = "; ".join(map(str, outcome.changes))

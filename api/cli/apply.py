@@ -24,7 +24,7 @@ def apply(
 ) -> None:
     """Declare a workspace: all of the file takes effect, or none of it.
 
-    Example: satchel apply -f workspace.yaml
+    Example: satchel apply -f examples/workspace.yaml
     """
     from api.declaration import batch_of
     from api.routes import run_batch

@@ -13,7 +13,7 @@ from api.cli.progress import progress_bar
 from api.local import LocalClient
 from api.wiring import wire
 from application.context import Context, Req, Res
-from domain.identity import DEFAULT
+from domain.errors import NotFound, Refusal
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,18 @@ class Everyone(Organization):
             return [self.client()(use_case, request)]
         with progress_bar() as progress:
             services = wire(self.settings, progress)
-            names = [self.org] if self.org else services.log.organizations() or [DEFAULT]
-            return [LocalClient(services, name)(use_case, request) for name in names]
+            names = services.log.organizations()
+            if self.org and self.org not in names:
+                raise NotFound(
+                    "organization", self.org, f"The store has: {', '.join(names) or 'none'}."
+                )
+            if not names:
+                raise Refusal("The store is empty. Check SATCHEL_HOME and SATCHEL_DATABASE_URL.")
+            return [
+                LocalClient(services, name)(use_case, request)
+                for name in names
+                if self.org in (None, name)
+            ]
 
 
 @spread

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from api.cli.options import Format, FormatOption, day_option, spread, text_argument
-from api.cli.output import show
+from api.cli.output import lines, show
 from api.cli.places import Place
 from domain.errors import Invalid
+from domain.wording import counted
 
 
 @spread
@@ -21,7 +22,8 @@ def erase(
     repository: Annotated[str | None, typer.Option(help="The repository of --path.")] = None,
     path: Annotated[str | None, typer.Option(help="Every version of this file.")] = None,
     containing: Annotated[
-        str | None, typer.Option(help="Every body that holds this. With -, it is read from stdin.")
+        str | None,
+        typer.Option(help="Every body in the workspace that holds this, or - for stdin."),
     ] = None,
     before: Annotated[date | None, day_option("Free the packs and maps unused since then.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
@@ -41,6 +43,10 @@ def erase(
     else:
         named = erasure_plan.Erase(entity, version, repository, path, text, dry_run)
         done = place.call(erasing.erase, named)
-    remove, take = ("would remove", "would erase") if dry_run else ("removed", "erased")
-    removed = "".join(f"{remove} {one}\n" for one in done.removed)
-    show(done, f"{removed}{take} {done.blobs:,} blobs\n", format)
+    verbs = ("free" if before else "erase", "remove")
+    take, remove = (f"would {verb}" if dry_run else f"{verb}d" for verb in verbs)
+    printed = [f"found in {one}" for one in done.found_in] + [
+        f"{remove} {one}" for one in done.removed
+    ]
+    printed.append(f"{take} {counted(done.blobs, 'blob')} in workspace {place.workspace}")
+    show(done, lines(printed), format)

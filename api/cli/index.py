@@ -20,7 +20,7 @@ def index(
     place: Place,
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="By default, the repository around here."),
+        typer.Argument(metavar="DIR", help="By default, the repository around here."),
     ] = None,
     rev: RevOption = None,
     name: Annotated[
@@ -44,7 +44,7 @@ def index(
 def _summary(report: MapReport) -> str:
     reasons = Counter(skipped.reason.value for skipped in report.skipped)
     text = (
-        f"{report.repository}, version {report.version}\n"
+        f"{report.repository} at {report.ref}, version {report.version}\n"
         f"nodes: {counts(report.nodes)}\nedges: {counts(report.edges)}\n"
         f"left out or read only as text: {counts(reasons)}\n"
     )

@@ -7,17 +7,18 @@ from typing import Annotated
 import typer
 
 from api.cli.options import Format, FormatOption, RepoOption, spread
-from api.cli.output import remarks, show
+from api.cli.output import remark, remarks, show
 from api.cli.places import Place
 from api.desk import checkout_around
 from domain.identity import DEFAULT
 from domain.wiki.page import slug
+from domain.wording import counted
 
 
 @spread
 def ingest(
     place: Place,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files and folders.")],
     collection: Annotated[
         str | None, typer.Option(help="Share them in this collection, beyond one repository.")
     ] = None,
@@ -43,15 +44,12 @@ def ingest(
     with place.desk() as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
         name = at.name(checkout) if checkout else None
-        own = Ingestion(at, f"repository:{name}", name, kind, origin) if name else None
-        into = (
-            own
-            if own and not collection
-            else Ingestion(at, collection or DEFAULT, None, kind, origin)
-        )
+        own = Ingestion(at, f"repository:{name}" if name else DEFAULT, name, kind, origin)
+        into = Ingestion(at, collection, None, kind, origin) if collection else own
         report = into.remove(paths) if remove else into.add(paths)
-        if own and collection and collection != own.collection:
-            own.remove(paths)  # once shared, the private copy would only go stale
+        # Or the first copy would go stale, and be read by those whom the collection keeps out.
+        if into.collection != own.collection and (moved := own.remove(paths).removed):
+            remark(f"Removed {counted(moved, 'earlier copy')} from {own.collection}.")
     text = (
         f"{report.collection}: {report.added:,} added, {report.changed:,} changed, "
         f"{report.removed:,} removed, {report.unchanged:,} unchanged\n"

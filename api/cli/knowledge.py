@@ -25,10 +25,7 @@ def search(
         found = at.search(place.checkout(), query, limit, place.today, moment(place.as_of))
     printed = []
     for hit in found.results:
-        where = hit.path or hit.source
-        if hit.lines and not hit.page:
-            where = f"{where}:{hit.lines[0]}-{hit.lines[1]}"
-        printed += [f"[{hit.citation}] {where} {hit.name}", f"    {hit.snippet}"]
+        printed += [f"[{hit.citation}] {hit.label}", f"    {hit.snippet}"]
         printed += [
             f"    {one.relation}: {one.title or one.stem} ({one.path or 'not held'})"
             for one in hit.lineage
@@ -64,7 +61,7 @@ def thread(
         (
             one.relation,
             one.stem,
-            one.withdrawn or one.type or "-",
+            ", ".join(filter(None, (one.type, one.withdrawn))) or "-",
             one.title if one.path else "not held",
         )
         for one in found.neighbours

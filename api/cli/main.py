@@ -35,6 +35,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 COMMANDS: dict[str, Callable[..., None]] = {
     "pack": packs.pack,
@@ -61,7 +62,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "relay": relay.relay,
 }
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.add_typer(map.app, name="map")
 app.add_typer(runs.app, name="runs")
 app.add_typer(agents.hook_app, name="hook")

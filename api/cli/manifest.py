@@ -1,5 +1,7 @@
 """`manifest`."""
 
+import json
+from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -14,8 +16,10 @@ from api.cli.shelves import ShelvesOrFolder
 from application import manifests, receipts
 from application.judgments import judge_pages
 from domain.errors import Invalid, Unavailable
+from domain.wiki.borderline import NO_ANSWER
 from domain.wiki.manifest import Manifest, Navigation
 from domain.wiki.markdown import as_markdown
+from domain.wiki.receipt import id_of
 from domain.wiki.shortlist import MOST_PAGES
 from domain.wiki.wiki import UNREADABLE
 from infrastructure.files import replacing
@@ -36,7 +40,8 @@ def manifest(
     place: ShelvesOrFolder,
     task: Annotated[str, typer.Option(help="What is to be done, or - to read it from stdin.")],
     paths: Annotated[
-        list[str] | None, typer.Option(help="Favour pages about this code path. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Favour pages about this code path. May be repeated."),
     ] = None,
     project: Annotated[
         str | None, typer.Option(help="Pin this project, and keep the others out.")
@@ -88,9 +93,9 @@ def manifest(
     if write_receipt:
         _keep(place, made, folder)
     show(made, as_markdown(made), Format.JSON if format == Rendering.JSON else Format.TEXT)
-    remarks(
-        f"{one.path}: {one.reason}" for one in made.excluded if one.reason.startswith(UNREADABLE)
-    )
+    for one in made.excluded:
+        if one.reason.startswith(UNREADABLE) or NO_ANSWER in one.reason:
+            remarks([f"{one.path}: {one.reason}"])
 
 
 def _keep(place: Place, made: Manifest, folder: "Corpus | None") -> None:
@@ -100,8 +105,16 @@ def _keep(place: Place, made: Manifest, folder: "Corpus | None") -> None:
     path = (folder.root if folder else place.settings.home) / written.path
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path, 0o666) as file:
-            file.write(written.file.encode())
+        if not _holds(path, written.id):
+            with replacing(path, 0o666) as file:
+                file.write(written.file.encode())
     except OSError as error:
         raise Unavailable(f"Cannot write {path}: {error.strerror}.") from error
     remarks([f"receipt: {printable(str(path))} ({written.id})"])
+
+
+def _holds(path: Path, id: str) -> bool:
+    """A sound receipt stands, though a colleague wrote it at another commit."""
+    with suppress(OSError, ValueError, AttributeError):
+        return id_of(json.loads(path.read_bytes())) == id
+    return False

@@ -57,5 +57,5 @@ class MapSource(PlaceInTime):
     def _map(self, at: Desk, revision: str | None) -> tuple[str, str]:
         """A revision is recorded under its commit, since looking at it should move no branch."""
         checkout = open_checkout(at.settings, self.repo, revision)
-        pin = at.map(checkout, ref=checkout.commit if revision else None)
+        pin = at.map(checkout, ref=checkout.commit if revision and not at.settings.server else None)
         return pin.repository, pin.version

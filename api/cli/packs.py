@@ -1,6 +1,7 @@
 """`pack` and `open`."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import Annotated
 
 import typer
@@ -19,7 +20,10 @@ from api.cli.output import lines, remark, remarks, show
 from api.cli.places import Place, PlaceInTime
 from api.desk import open_checkout
 from application import citations, local
-from application.selections import Pack
+from application.records import Pack
+from domain.wording import counted
+
+_INDENT = " " * 8
 
 ExplainOption = Annotated[
     bool, typer.Option("--explain", help="Show each signal's share of each item's score.")
@@ -33,7 +37,8 @@ def pack(
     repo: RepoOption = None,
     rev: RevOption = None,
     paths: Annotated[
-        list[str] | None, typer.Option(help="A file or folder that matters. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="PATH", help="A file or folder that matters. May be repeated."),
     ] = None,
     budget: BudgetOption = None,
     today: TodayOption = None,
@@ -56,12 +61,11 @@ def show_pack(pack: Pack, explain: bool, format: Format) -> None:
     show(pack, pack.block + lines(_explanation(pack) if explain else ()), format)
     if not pack.items:
         remark("Nothing fits the budget." if pack.omitted else "Nothing matched the task.")
-    if pack.order == "model_failed":
-        remark("The model gave no usable choice, so this is the rule's order.")
+    remarks(pack.warnings)
     if format == Format.TEXT:
-        items = "1 item" if len(pack.items) == 1 else f"{len(pack.items)} items"
         remark(
-            f"{items}, {pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "
+            f"{counted(len(pack.items), 'item')}, "
+            f"{pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "
             f"{pack.selection}, revision {pack.revision} in {pack.run}"
         )
 
@@ -69,10 +73,12 @@ def show_pack(pack: Pack, explain: bool, format: Format) -> None:
 def _explanation(pack: Pack) -> Iterator[str]:
     yield ""
     for item in pack.items:
-        label = " ".join(filter(None, (item.path or item.source, item.name)))
-        shares = ", ".join(f"{signal} {share:+.2f}" for signal, share in item.signals.items())
-        yield f"{item.score:6.2f}  [{item.citation}] {label}"
-        yield f"        {item.reason}: {shares}"
+        largest_first = sorted(item.signals.items(), key=lambda one: -one[1])
+        shares = ", ".join(f"{signal} {share:+.2f}" for signal, share in largest_first)
+        yield f"{item.score:6.2f}  [{item.citation}] {item.label}"
+        yield from wrap(
+            f"{item.reason}: {shares}", 100, initial_indent=_INDENT, subsequent_indent=_INDENT
+        )
 
 
 @spread

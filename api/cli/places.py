@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Annotated, TypeVar
 
 import typer
@@ -16,8 +15,10 @@ from api.local import LocalClient
 from api.settings import Settings, read_settings
 from api.wiring import wire
 from application.context import AsOf, Client, Context, Query, Request, Res
+from domain import values
 from domain.errors import Invalid
 from domain.identity import DEFAULT
+from domain.token import names_in
 from projections.index import Progress, unobserved
 
 R = TypeVar("R", bound=Request)
@@ -39,6 +40,8 @@ class Organization:
         if (settings := self.settings).server:
             from api.remote import RemoteClient
 
+            if self.org and (names := names_in(settings.token or "")) and names[0] != self.org:
+                raise Invalid(f"--org is {self.org}, and the token is of organization {names[0]}.")
             return RemoteClient(settings.server, settings.token)
         return LocalClient(wire(settings, progress), settings.org)
 
@@ -70,13 +73,4 @@ class PlaceInTime(Place):
 
 
 def moment(as_of: str | None) -> AsOf:
-    """A time that names no zone is in UTC, like every time that Satchel prints."""
-    if as_of is None or as_of.isdecimal():
-        return None if as_of is None else int(as_of)
-    try:
-        time = datetime.fromisoformat(as_of)
-    except ValueError:
-        raise Invalid(
-            f"--as-of is {as_of!r}: give a position, or a time like 2026-03-10T12:00Z."
-        ) from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return None if as_of is None else values.moment(as_of)

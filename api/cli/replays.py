@@ -1,7 +1,7 @@
 """`replay` and `diff`."""
 
 from api.cli.options import Format, FormatOption, SelectionArgument, spread
-from api.cli.output import lines, show, table
+from api.cli.output import lines, remark, show, table
 from api.cli.places import PlaceInTime
 from domain.comparison import Items
 from domain.errors import Refusal
@@ -29,7 +29,8 @@ def replay(
     text = f"identical: {result.recorded_hash}\n" if result.identical else _listed(result.items)
     show(result, text, format)
     if causes := "; ".join(_CAUSES[cause] for cause in result.causes):
-        raise Refusal(f"{selection} comes out differently: {causes}.")
+        outcome = "comes out differently" if result.replayed_hash else "cannot be computed again"
+        raise Refusal(f"{selection} {outcome}: {causes}.")
 
 
 @spread
@@ -49,6 +50,7 @@ def diff(
     printed = [f"asked with other {', '.join(result.inputs)}"] * bool(result.inputs)
     printed += [*map(str, result.events), *["and more"] * result.more_events]
     text = "The blocks are identical.\n" if result.identical else _listed(result.items)
+    remark(f"From {result.before}, the earlier, to {result.after}.")
     show(result, text + lines(printed), format)
 
 

@@ -6,7 +6,7 @@ import typer
 from msgspec.structs import replace
 
 from api.cli.options import Format, FormatOption, SelectionArgument, spread, text_argument
-from api.cli.output import counts, remark, show, table
+from api.cli.output import counts, lines, remark, show, table
 from api.cli.packs import ExplainOption, show_pack
 from api.cli.places import PlaceInTime
 from application import citations, provenance, recorder, records, runs, savings
@@ -60,7 +60,7 @@ def show_run(
     run: RunArgument,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """List the packs that a run was given.
+    """Say where a run stands, and list the packs that it was given.
 
     Example: satchel runs show run-k2a5q7f3xe
     """
@@ -79,13 +79,26 @@ def show_run(
     ]
     heads = ("SELECTION", "TIME (UTC)", "AGENT", "ROLE", "REVISION", "HASH", "ITEMS")
     older = f"and {usage.older:,} older\n" if usage.older else ""
-    show(usage, table(heads, rows) + older, format)
+    state = place.call(runs.get_run, runs.GetRun(run))
+    status = ", ".join(dict.fromkeys(filter(None, (state.status, state.reason, *state.missing))))
+    about = lines([f"{run} on card {state.card}: {status}", *map(str, state.changes), ""])
+    show(usage, about + table(heads, rows) + older, format)
 
 
 def _contents(selection: recorder.SelectionSummary) -> str:
     if selection.deleted or selection.included is None:
         return "deleted" if selection.deleted else "imported"
     return counts(selection.included)
+
+
+@app.command("snapshot")
+@spread
+def get_snapshot(place: PlaceInTime, run: RunArgument) -> None:
+    """Print a run as JSON, with each participant's candidates and any imported pack.
+
+    Example: satchel runs snapshot run-k2a5q7f3xe > run.json
+    """
+    show(place.call(recorder.get_snapshot, runs.GetRun(run)), "", Format.JSON)
 
 
 @app.command("pack")
@@ -149,6 +162,8 @@ def list_readers(
         items += page.items
     rows = [(one.position, one.run, one.agent, one.role, one.revision) for one in items]
     show({"items": items}, table(("POSITION", "RUN", "AGENT", "ROLE", "REVISION"), rows), format)
+    if not items:
+        remark("No run was given anything of that name. Names are matched exactly.")
 
 
 @app.command("made")

@@ -31,7 +31,8 @@ def create_token(
     role: Annotated[StaffRole, typer.Option(help="What it may do.")],
     subject: Annotated[str | None, typer.Option(help="Who acts with it.")] = None,
     workspace: Annotated[
-        list[str] | None, typer.Option(help="Limit it to this workspace. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Limit it to this workspace. May be repeated."),
     ] = None,
     days: Annotated[
         int | None, typer.Option(min=1, max=36_500, help="Expire after so many.")

@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse
 
 from api.console.visit import address, query_string
 from domain.pack import weights
+from domain.wording import counted, tally
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -20,7 +21,6 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 
-_PLURALS = {"knowledge": "knowledge", "data-entity": "data-entities"}
 _REASONS = {
     one.name: one.reason for one in vars(weights).values() if isinstance(one, weights.Signal)
 }
@@ -45,14 +45,6 @@ def _meaning(signal: str) -> str:
     return _REASONS.get(signal) or _words(signal)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
-
-
-def _kinds(counts: Mapping[str, int]) -> str:
-    return ", ".join(_counted(count, kind) for kind, count in counts.items()) or "nothing"
-
-
 def _utc(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
@@ -68,8 +60,8 @@ _templates = Environment(
 _templates.globals |= {"address": address, "query_string": query_string}
 _templates.filters |= {
     "words": _words,
-    "counted": _counted,
-    "kinds": _kinds,
+    "counted": counted,
+    "kinds": lambda counts: tally(counts) or "nothing",
     "meaning": _meaning,
     "utc": _utc,
     "number": "{:,.0f}".format,

@@ -30,7 +30,7 @@ from application.idempotency import once
 from application.tokens import authenticate
 from application.upkeep import catch_up
 from domain.errors import Forbidden, Refusal, Unavailable
-from domain.token import Caller
+from domain.token import Caller, Role
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -112,8 +112,9 @@ class _Server:
         return _json({"status": "ready"})
 
     async def metrics(self, request: Request) -> Response:
-        if (await run_in_threadpool(self._caller, request)).attempt:
-            raise Forbidden("An attempt's token does not read metrics.")
+        caller = await run_in_threadpool(self._caller, request)
+        if caller.role not in (Role.ADMIN, Role.AUDITOR) or caller.workspaces is not None:
+            raise Forbidden("Metrics need an admin's or an auditor's token, for every workspace.")
         exposition = await run_in_threadpool(self._telemetry.exposition)
         return Response(exposition, media_type=CONTENT_TYPE_LATEST)
 

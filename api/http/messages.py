@@ -1,6 +1,7 @@
 """Reading an HTTP message within the limits."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -47,27 +48,29 @@ def parse_json(body: bytes, limits: Limits) -> Any:
     try:
         value = msgspec.json.decode(body)
     except RecursionError:
-        limits.check("nesting", "The body's nesting", body.count(b"[") + body.count(b"{"))
+        limits.check("nesting", "The body", body.count(b"[") + body.count(b"{"))
         raise Malformed("The body is nested too deeply to read.") from None
     except (msgspec.DecodeError, UnicodeError) as error:
         lone = re.search(rb"\\u[dD][89a-fA-F]", body) and "surrogate" not in str(error)
         hint = " Look for a lone surrogate escape." if lone else ""
         raise Malformed(f"The body is not valid JSON in UTF-8: {error}.{hint}") from error
-    _inspect(value, limits)
+    # A chat request is never stored, and a tool's output in it may hold anything.
+    stored = value | {"request": None} if isinstance(value, dict) else value
+    for depth, _ in enumerate(_levels(value)):
+        limits.check("nesting", "The body", depth)
+    for level in _levels(stored) if b"\\u0000" in body else ():
+        for text in (one for one in level if isinstance(one, str)):
+            refuse_nul(text, "A string in the body")
     return value
 
 
-def _inspect(value: Any, limits: Limits) -> None:
-    """Level by level, so that depth costs no stack."""
-    level, depth = [value], 0
-    while level:
-        for text in (one for one in level if isinstance(one, str)):
-            refuse_nul(text, "A string in the body")
-        containers = [one for one in level if isinstance(one, dict | list)]
-        depth += bool(containers)
-        limits.check("nesting", "The body's nesting", depth)
+def _levels(value: Any) -> Iterator[list[Any]]:
+    """The value, then the keys and values within it, and so on. Depth costs no stack."""
+    yield (level := [value])
+    while containers := [one for one in level if isinstance(one, dict | list)]:
         level = [item for one in containers for item in one]
         level += [item for one in containers if isinstance(one, dict) for item in one.values()]
+        yield level
 
 
 def refuse_nul(text: str, what: str) -> None:

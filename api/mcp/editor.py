@@ -10,6 +10,7 @@ from api.desk import Desk, checkout_around, open_checkout
 from api.mcp.search import Question, answer_of
 from api.mcp.tools import Answer, Tool
 from application import briefs, checkpoints, citations, selections, starting
+from application.records import Pack
 from domain.errors import Conflict
 from domain.identity import Id
 from domain.values import Bytes, Count, Value
@@ -64,7 +65,7 @@ class EditorTools:
         """Get the code and decisions to read first for a task, ranked and cited."""
         checkout = open_checkout(self.desk.settings, self.folder, None)
         pack = self.desk.pack(checkout, arguments.task, arguments.paths, arguments.budget_bytes)
-        return Answer(f"{pack.block}Run: {pack.run}\n", pack)
+        return Answer(pack.block + _footer(pack), pack)
 
     def get_manifest(self, arguments: ManifestWanted) -> Answer:
         """List the decisions and patterns that govern a task, and which wins in a conflict."""
@@ -97,7 +98,7 @@ class EditorTools:
         brief = call(
             briefs.make_brief, selections.Select(run=run.id, agent=AGENT, workspace=workspace)
         )
-        return Answer(f"{brief.text}Run: {run.id}\n", brief)
+        return Answer(brief.text + _footer(brief.pack), brief)
 
     def check_run(self, arguments: Check) -> Answer:
         """Ask whether what a run was given still holds."""
@@ -107,3 +108,7 @@ class EditorTools:
             return Answer("current: go on.", judgment)
         changes = "".join(f"\n- {change}" for change in judgment.changes)
         return Answer(f"superseded: discard the work and start again.{changes}", judgment)
+
+
+def _footer(pack: Pack) -> str:
+    return "".join(f"{line}\n" for line in (*pack.warnings, f"Run: {pack.run}"))

@@ -20,10 +20,11 @@ class Question(Value, frozen=True):
 def answer_of(found: search.Results) -> Answer:
     lines = [_OPENING if found.results else "Nothing matched."]
     for hit in found.results:
-        label = quote(one_line(f"{hit.path or hit.source} {hit.name}"))
+        label = quote(one_line(hit.label))
         lines.append(f"@@ [{hit.citation}] {label}")
-        origins = (f"{one.relation}: {one.title or one.stem}" for one in hit.lineage)
-        lines += map(quote, filter(None, (hit.before, hit.text.rstrip("\n"), hit.after, *origins)))
+        notes = [f"{one.relation}: {one.title or one.stem}" for one in hit.lineage]
+        notes += (f"does not apply: {one}" for one in hit.counterexamples)
+        lines += map(quote, filter(None, (hit.before, hit.text.rstrip("\n"), hit.after, *notes)))
     if found.hint:
         lines.append(f"Did you mean: {quote(one_line(found.hint))}")
     return Answer("\n".join(lines), found)

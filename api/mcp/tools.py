@@ -9,10 +9,12 @@ import anyio
 import anyio.to_thread
 import msgspec
 from mcp import types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from domain.errors import Invalid, NotFound, Refusal
+from domain.errors import NotFound, Refusal
+from domain.values import invalid
 
 
 class Answer(NamedTuple):
@@ -24,6 +26,9 @@ class Answer(NamedTuple):
 
 Tool = Callable[[Any], Answer]
 
+_TEXT_ONLY = ("claude-code", "codex-mcp-client")
+"""These give their model any structured content in place of the text, at four times the size."""
+
 
 def serve(tools: Sequence[Tool]) -> None:
     by_name = {tool.__name__: tool for tool in tools}
@@ -32,7 +37,9 @@ def serve(tools: Sequence[Tool]) -> None:
     async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(tool) for tool in tools])
 
-    async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
             if (tool := by_name.get(call.name)) is None:
                 raise NotFound("tool", call.name)
@@ -42,9 +49,13 @@ def serve(tools: Sequence[Tool]) -> None:
             return types.CallToolResult(
                 content=[types.TextContent(text=str(refusal))], is_error=True
             )
+        client = context.session.client_params
+        is_text_only = client and client.client_info.name in _TEXT_ONLY
         return types.CallToolResult(
             content=[types.TextContent(text=text)],
-            structured_content=msgspec.json.decode(msgspec.json.encode(data)),
+            structured_content=None
+            if is_text_only
+            else msgspec.json.decode(msgspec.json.encode(data)),
         )
 
     async def run() -> None:
@@ -67,4 +78,4 @@ def _bound(tool: Tool, arguments: dict[str, Any]) -> object:
     try:
         return msgspec.convert(arguments, get_type_hints(tool)["arguments"])
     except msgspec.ValidationError as error:
-        raise Invalid(f"{error}.") from error
+        raise invalid(error) from error

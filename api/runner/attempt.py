@@ -1,6 +1,6 @@
 """From claiming a card to the closing checkpoint."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,6 +34,7 @@ class Runner:
     role: str
     model: str
     lease_seconds: int
+    warn: Callable[[Sequence[str]], None]
 
     def run(
         self, card: str, station: str | None, words: Sequence[str], environment: Mapping[str, str]
@@ -89,6 +90,7 @@ class Runner:
         agent, role, workspace = self.agent, self.role, self.workspace
         request = selections.Select(run=run, agent=agent, role=role, workspace=workspace)
         brief = self.call(briefs.make_brief, request)
+        self.warn(brief.pack.warnings)
         prepared = inputs.PrepareInput(
             run=run,
             agent=agent,
@@ -107,7 +109,8 @@ class Runner:
         with suppress(Unavailable):
             if self._check(attempt.run, "keep_alive"):
                 return False
-            self.call(attempts.renew_attempt, attempt)
+            with suppress(Conflict):  # it has ended just now, as the next checkpoint will say
+                self.call(attempts.renew_attempt, attempt)
         return True
 
     def _check(self, run: str, at: str) -> tuple[Change, ...]:

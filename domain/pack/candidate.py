@@ -28,6 +28,10 @@ class Subject(Struct, frozen=True):
     source: str | None = None
     """The id of the source that a passage of knowledge is from."""
 
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.path or self.source, self.name)))
+
 
 class Candidate(Subject, frozen=True, kw_only=True):
     score: float

@@ -41,6 +41,7 @@ def find(corpus: Corpus, query: Query) -> Matches:
     terms = {term: task.text[term] for term in chosen}
     rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
+    given = mentions.given(corpus, query.paths)[files]
     of_files: Signals = {
         w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title)[files],
         w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms)[files],
@@ -53,7 +54,8 @@ def find(corpus: Corpus, query: Query) -> Matches:
         w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
         w.PATH_IN_TITLE: mentions.mentioned(corpus, task.title_paths)[files],
         w.MODULE_NAMED: mentions.modules(corpus, task)[files],
-        w.PATH_GIVEN: mentions.given(corpus, query.paths)[files],
+        w.PATH_GIVEN: np.ceil(given),
+        w.FILE_GIVEN: given,
         w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on)[files],
     }
     of_parts = {

@@ -46,9 +46,9 @@ def mentioned(corpus: Corpus, paths: Sequence[Sequence[str]]) -> Floats:
 
 
 def given(corpus: Corpus, paths: Sequence[str]) -> Floats:
-    """The files at or under the paths that the caller named."""
-    _, file = corpus.holders(Field.EXACT_PATH, [f"/{path}" for path in paths])
-    return greatest(file, np.ones(len(file)), len(corpus.nodes.shape))
+    """The files at or under the paths that the caller named, each with its share of one."""
+    path, file = corpus.holders(Field.EXACT_PATH, [f"/{path}" for path in paths])
+    return greatest(file, 1 / np.bincount(path)[path], len(corpus.nodes.shape))
 
 
 def marked(corpus: Corpus, addresses: Iterable[Address]) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict, replace
 
-from domain.pack.block import Reader, body
+from domain.pack.block import Reader, body, one_line, quote
 from domain.pack.candidate import Candidate
 from domain.pack.corpus import Address
 from domain.pack.query import Query
@@ -29,7 +29,7 @@ def lead(
     above = max((one.candidate.score for one in ranked), default=0) + len(query.pages)
     pages: list[Candidate] = []
     texts = set()
-    for place, (forms, reason) in enumerate(query.pages):
+    for place, (forms, reason, _) in enumerate(query.pages):
         score = round(above - place, 3)
         options = [
             Candidate(**asdict(form), score=score, reason=reason, signals={"governs": score})
@@ -37,7 +37,7 @@ def lead(
         ]
         for option in options:
             text = body(item := replace(option, form="source"), read)
-            size = len((heading(item) + text).encode())
+            size = len((heading(item) + notes_of(item, query) + text).encode())
             if text in texts:
                 break
             if size <= room:
@@ -48,6 +48,13 @@ def lead(
         else:
             pages += options[:1]
     return pages
+
+
+def notes_of(item: Candidate, query: Query) -> str:
+    """The lines that go under the heading of a page that is shown in part."""
+    partial = (one for one in query.pages if one.forms and item.citation != one.forms[0].citation)
+    notes = next((one.notes for one in partial if item.citation == one.forms[-1].citation), ())
+    return "".join(f"{quote(one_line(note))}\n" for note in notes if item.kind == "page")
 
 
 def is_displaced(candidate: Candidate, query: Query, pages: Sequence[Candidate]) -> bool:

@@ -32,6 +32,8 @@ class Governing(NamedTuple):
     forms: Sequence[Subject]
     """The whole of it, then the passage that can stand for it."""
     reason: str
+    notes: Sequence[str] = ()
+    """Its exceptions and its provenance, which that passage would leave out."""
 
 
 class Query(NamedTuple):

@@ -44,7 +44,8 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Packe
     included = _kinds(items)
     omitted = dict(sorted((counts - included).items()))
     opening = block.OPENING + pages.PRECEDENCE * (included["page"] > 1)
-    framing = Framing(opening, tuple(map(heading, items)), block.closing(len(items), omitted))
+    headings = tuple(heading(item) + pages.notes_of(item, query) for item in items)
+    framing = Framing(opening, headings, block.closing(len(items), omitted))
     return Packed(
         block=block.assemble(framing, items, read),
         framing=framing,

@@ -51,7 +51,7 @@ def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]
     shares = np.rint(values * [1000 * signal.weight for signal in order])
     # An exact mention explains more than a larger share of loose matches does.
     is_exact = (values >= SURE_MENTION) & [signal in EXACT for signal in order]
-    claims = (shares + is_exact * 1e6) * [bool(signal.reason) for signal in order]
+    claims = (shares + is_exact * 1e6 + 1e9) * [bool(signal.reason) for signal in order]
     names = [signal.name for signal in order]
     return [
         Candidate(

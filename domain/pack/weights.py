@@ -41,12 +41,14 @@ FILE_USES_NAMED = FileSignal("file_uses_named", 0.59, "its file uses something n
 FILE_CALLED = FileSignal("file_called", 0.66, "its file is used by the best matches")
 FILE_NEAR = FileSignal("file_near", 0.87, "its file is linked to the best matches")
 PATH_GIVEN = FileSignal("path_given", 6.0, "its path was given by the caller")
+FILE_GIVEN = FileSignal("file_given", 6.0, "its path was given by the caller")
+"""Shared among a folder's files. For one file, it outweighs being a test or prose."""
 WORKED_ON = FileSignal("worked_on", 4.0, "its file is in an earlier pull request for this work")
 
 # What has happened to its file.
 PRECEDENT = FileSignal("precedent", 0.81, "its file changed in commits like this task")
-PRECEDENT_TITLE = FileSignal("precedent_title", 0.82, "its file changed in commits like this task")
-TOPIC = FileSignal("topic", 0.87, "its file changed in commits like this task")
+PRECEDENT_TITLE = FileSignal("precedent_title", 0.82, "its file changed in commits like the title")
+TOPIC = FileSignal("topic", 0.87, "its file often changes in commits like this task")
 CHANGES_WITH_TESTS = FileSignal("changes_with_tests", 0.51, "its file changes with matching tests")
 CHURN = FileSignal("churn", -1.07)
 RECENT = FileSignal("recent", 0.43, "its file changed recently")
@@ -221,6 +223,29 @@ PAGE_ENTRIES = 5
 ON_SEED = Signal("on_seed", 0.6, "an open incident on the component of a best match")
 SEVERITY = Signal("severity", 4.0)
 MOST_INCIDENTS = 10
+
+GROUPS = {
+    "words": (
+        *(FILE_TITLE, FILE_TEXT, FILE_RARE, PATH_TITLE, PATH_WORDS, FILE_RARE_TITLE),
+        *(FILE_RARE_PART, FILE_NAMES, TITLE, TEXT, RARE, NAME_TITLE, NAME_WORDS, ABOUT_SEEDS),
+    ),
+    "shape": (FILE_LENGTH, LENGTH, EXTENT, IS_NESTED, IS_CLASS, IS_DECLARATION, IS_PASSAGE),
+    "mentions": (
+        *(FILE_NAMED, FILE_IN_TRACE, FILE_QUOTED, MODULE_NAMED, QUALIFIED, NAMED, NAMED_IN_TITLE),
+        *(OWNER_NAMED, IN_TRACE, QUOTED, ROUTED, PATH_MENTIONED, PATH_IN_TITLE),
+        *(PATH_GIVEN, FILE_GIVEN, TESTS_WANTED, PROSE_WANTED),
+    ),
+    "meaning": (FILE_MEANING, MEANING),
+    "map": (
+        *(FILE_USES_NAMED, FILE_CALLED, FILE_NEAR, CALLED, USES_NAMED, USED_BY_NAMED),
+        *(NEAR, TESTS_SEED, ENDS, BESIDE, DESCRIBES),
+    ),
+    "history": (
+        *(PRECEDENT, PRECEDENT_TITLE, TOPIC, CHANGES_WITH_TESTS, CHURN, RECENT),
+        *(TROUBLE, WORKED_ON, ON_SEED, SEVERITY),
+    ),
+}
+"""What the signals that can raise a candidate are evidence of."""
 
 BUDGET_BYTES = 12_000
 KEPT_CANDIDATES = 200

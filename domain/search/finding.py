@@ -112,7 +112,7 @@ def _bounds(corpus: Corpus, clause: Clause | None) -> _Bounds:
     if clause is None:
         return _Bounds(np.ones(size, bool), np.ones(size, bool))
     if isinstance(clause, Phrase):
-        said = words.words(clause.text)
+        said = [] if clause.is_character else words.words(clause.text)
         terms = sorted({term for word in said for term in words.terms_of(word)[:1]})
         _, holders = corpus.holders(Field.PART_TEXT, terms)
         possible = np.bincount(holders, minlength=size) == len(terms)

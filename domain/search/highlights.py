@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from domain import words
+from domain.passages import frontmatter_of
 from domain.search.query import Parsed
 
 MOST_CHARACTERS = 8000
@@ -36,6 +37,7 @@ def abridged(text: str, query: Parsed) -> str:
 
 def snippet(text: str, marks: Sequence[Span]) -> str:
     """The stretch with the most different matches, on one line, with each between `**`."""
+    text, marks = _past_frontmatter(text, marks)
 
     def within(at: int) -> Sequence[Span]:
         limit = marks[at][0] + SNIPPET_CHARACTERS - LEAD_CHARACTERS
@@ -84,3 +86,11 @@ def _at_space(text: str, at: int) -> int:
         return len(text)
     space = max(text.rfind(blank, max(at - 20, 0), at) for blank in " \n")
     return at if space < 0 and at >= 20 else space + 1
+
+
+def _past_frontmatter(text: str, marks: Sequence[Span]) -> tuple[str, Sequence[Span]]:
+    """Unless the query's words are there alone, a page's prose says more than its fields."""
+    lines = text.split("\n")
+    start = sum(len(line) + 1 for line in lines[: (frontmatter_of(lines) or (0, 0))[1]])
+    later = [(first - start, last - start) for first, last in marks if first >= start]
+    return (text[start:], later) if later else (text, marks)

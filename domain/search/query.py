@@ -26,6 +26,11 @@ class Phrase(NamedTuple):
 
     text: str
 
+    @property
+    def is_character(self) -> bool:
+        """Of Chinese or Japanese, which the index has only in pairs."""
+        return len(self.text) == 1 and not self.text.isascii()
+
 
 class Not(NamedTuple):
     clause: "Clause"
@@ -66,7 +71,7 @@ def parse(query: str) -> Parsed:
     """Whatever is not well formed is plain words."""
     query = re.sub("[“”„]", '"', query)
     if _OPERATOR.search(query) and _is_well_formed(query):
-        with suppress(RecursionError):
+        with suppress(RecursionError, IndexError):  # Whoosh trips over `NOT NOT`
             if condition := _clause(_parser().parse(query, normalize=False)):
                 return Parsed(" ".join(_sought(condition)), condition)
     return Parsed(query, None)
@@ -79,7 +84,7 @@ def asks_origin(query: str) -> bool:
 def _holds(clause: Clause, spaced: str) -> bool:
     match clause:
         case Phrase(text):
-            return _spaced(text) in spaced
+            return (text if clause.is_character else _spaced(text)) in spaced
         case Not(inner):
             return not _holds(inner, spaced)
         case All(clauses):
@@ -115,7 +120,7 @@ def _parser() -> Any:
 
     operators = qparser.OperatorsPlugin(AndNot=None, AndMaybe=None, Require=None)
     plugins = [qparser.WhitespacePlugin(), qparser.PhrasePlugin(), qparser.GroupPlugin(), operators]
-    return qparser.QueryParser("text", None, plugins, group=qparser.OrGroup)
+    return qparser.QueryParser("text", None, plugins, group=qparser.DisMaxGroup)
 
 
 def _clause(node: Any) -> Clause | None:
@@ -129,6 +134,8 @@ def _clause(node: Any) -> Clause | None:
         return None
     if kind == "Not":
         return Not(clauses[0])
+    if kind == "Or":
+        return AnyOf(tuple(clauses))
     # Side by side, words are alternatives, but `a NOT b` still means without b.
     refused = [one for one in clauses if isinstance(one, Not)]
     wanted = tuple(one for one in clauses if not isinstance(one, Not))

@@ -7,6 +7,7 @@ from domain.wiki.shortlist import Shortlist, Verdict
 MOST_JUDGED = 5
 MOST_PROMOTED = 2
 LEAST_PROBABILITY = 0.5
+NO_ANSWER = "no answer"
 
 
 def borderline(pages: Shortlist) -> list[Verdict]:
@@ -24,6 +25,6 @@ def reconsidered(pages: Shortlist, probabilities: Sequence[float | None]) -> Sho
         if at in promoted:
             selected.append(one._replace(reason=f"judged-relevant (judged p={p:.2f})"))
         else:
-            judgment = "no answer" if p is None else f"p={p:.2f}"
+            judgment = NO_ANSWER if p is None else f"p={p:.2f}"
             beyond.append(one._replace(reason=f"{one.reason} (judged: {judgment}, not promoted)"))
     return Shortlist(selected, beyond + pages.beyond[len(probabilities) :], pages.excluded)

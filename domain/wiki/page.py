@@ -120,6 +120,13 @@ class Page(Struct, frozen=True, omit_defaults=True):
     def address(self) -> Address:
         return Address(self.repository, self.source or self.path)
 
+    @property
+    def notes(self) -> list[str]:
+        """Where it came from, and where it does not hold."""
+        links = (link for link in self.links if link.relation in PROVENANCE)
+        origins = [f"{PROVENANCE[link.relation]}: [[{link.target}]]" for link in links]
+        return [*origins, *(f"does not apply: {one}" for one in self.counterexamples)]
+
     def targets(self, relation: str) -> list[str]:
         return [link.target for link in self.links if link.relation == relation]
 

@@ -6,12 +6,14 @@ from datetime import date
 from functools import cached_property
 from itertools import takewhile
 
+from domain.pack.corpus import Address
 from domain.paths import name_of, stem_of
 from domain.wiki.page import Page, Tier, slug
 
 UNREADABLE = "unreadable: "
 DEAD = frozenset({"superseded", "retracted", "rejected", "deprecated", "expired", "cancelled"})
 UNSETTLED = frozenset({"proposed", "draft", "candidate", "contested"})
+_NEVER_HELD = (UNREADABLE, "unreviewed", "rejected", "retracted", "cancelled")
 LAPSING = frozenset({"pattern", "anti-pattern", "skill"})
 """The types that are withdrawn once their review is overdue. Others only warn."""
 
@@ -57,6 +59,10 @@ class Wiki:
     def ontology(self) -> dict[str, str]:
         return {name: domain for page in self.pages for name, domain in page.ontology.items()}
 
+    @cached_property
+    def by_address(self) -> dict[Address, Page]:
+        return {page.address: page for page in self.pages}
+
     def _lapse(self, page: Page) -> str | None:
         """What the page itself says against its being current."""
         for problem in page.problems:
@@ -78,12 +84,16 @@ class Wiki:
 
     @cached_property
     def _superseded(self) -> set[int]:
-        """A successor need not wait for the older page to be edited, but it must be settled."""
+        """A successor need not wait for the older page to be edited, but it must be settled.
+
+        One that was in force and has lapsed does not bring the older page back.
+        """
         return {
             id(older)
             for page in self.pages
             for target in page.targets("supersedes")
-            if page.status not in UNSETTLED and self._lapse(page) in (None, "superseded")
+            if page.status not in UNSETTLED
+            and not (self._lapse(page) or "").startswith(_NEVER_HELD)
             for older in self.resolve(target, page)
             if older.path != page.path
         }

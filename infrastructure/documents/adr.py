@@ -3,28 +3,35 @@
 import re
 
 _HEAD_CHARACTERS = 4000
-_LABELLED = re.compile(r"^[ #*_|:>-]{0,8}status[*_ ]{0,4}[:|][*_ \t]{0,40}([^*_\s].*)", re.I | re.M)
+_LABELLED = re.compile(
+    r"(?:^|[|·;] )[ #*_|:>-]{0,8}status[*_ ]{0,4}[:|][*_ \t]{0,40}([^*_\s].*)", re.I | re.M
+)
 _TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)", re.M)
 _SECTION = re.compile(
     r"^[#=*_ \d.]{0,12}status[:#*_ ]{0,8}\n(?:[=~^-]{3,}[ \t]*\n)?"
     r"(.*?)(?=^[#=]+ |^[^\n]+\n[=~^-]{3,}|\Z)",
     re.I | re.M | re.S,
 )
+_DATED = re.compile(r"\A\W*\d{4}-\d\d-\d\d")
 _STRUCK = re.compile(r"~~[^~]*~~")
 _ENDED = re.compile(
-    r"(?:^|[,;.:(→>])[^\w\n]{0,8}(super[sc]eded|deprecated|rejected|replaced)"
+    r"(?:^|[,;.:(→>]|\d{4}-\d\d-\d\d)[^\w\n]{0,8}(super[sc]eded|deprecated|rejected|replaced)"
     r"[^\w\n]{0,8}(by\b|on\b|in\b|\d|$)",
     re.I | re.M,
 )
 
 
 def status_in(text: str) -> str:
-    """What it says of its status. An ending counts even after the word "Accepted"."""
     head = text[:_HEAD_CHARACTERS]
     found = _LABELLED.search(head) or _SECTION.search(text)
-    said = _STRUCK.sub("", _in_column(head) or (found[1] if found else ""))
+    return _in_column(head) or (found[1] if found else "")
+
+
+def deciding_words_of(status: str) -> str:
+    """An ending counts even after the word "Accepted"."""
+    said = _STRUCK.sub("", status)
     ended = _ENDED.search(said)
-    return ended[1] if ended else said.strip().partition("\n")[0]
+    return ended[1] if ended else _DATED.sub("", said.strip())
 
 
 def _in_column(text: str) -> str:

@@ -15,6 +15,8 @@ from infrastructure.repository.checkout import SATCHEL_IGNORE
 from infrastructure.repository.ignore import IgnoreRules
 from infrastructure.repository.working_tree import NEVER_SOURCE
 
+_HIDDEN = (".", "~$")
+"""The second starts the lock file of a document that is open in Word."""
 _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
 
 
@@ -44,7 +46,7 @@ def walk(root: Path) -> Iterator[Found]:
             yield Found(folder, Reason.UNREADABLE)
             continue
         has_rules |= any(child.name in rule_files for child in children)
-        for child in (child for child in children if not child.name.startswith(".")):
+        for child in (child for child in children if not child.name.startswith(_HIDDEN)):
             path, is_folder = folder + child.name, child.is_dir(follow_symlinks=False)
             if child.name in NEVER_SOURCE or (
                 has_rules and rules.ignores(path, is_folder=is_folder)

@@ -140,7 +140,7 @@ def _governing(page: Page, front: Frontmatter, body: str) -> Page:
 def _status(front: Frontmatter, type: str, body: str) -> str:
     """The first word decides, as in "Superseded by ADR 7"."""
     written = front.text("status") or (adr.status_in(body) if type == "decision" else "")
-    word = slug(written).partition("-")[0]
+    word = slug(adr.deciding_words_of(written)).partition("-")[0]
     return _SAME_STATUS.get(word, word)
 
 

@@ -8,7 +8,8 @@ from domain.routes import METHODS
 from infrastructure.frameworks import Framework, Source
 
 _PLACE = (
-    r"(?:^|/)(?:app/(?P<folder>(?:[^/]+/)*)(?P<kind>route|page)|pages/(?P<api>api/.+))\.[jt]sx?"
+    r"(?:^.*/src/|^|(?<!packages)(?<!apps)/)"  # a package may be called `app` too
+    r"(?:app/(?P<folder>(?:[^/]+/)*)(?P<kind>route|page)|pages/(?P<api>api/.+))\.[jt]sx?"
 )
 _NOT_IN_THE_PATH = re.compile(r"\([^/]*\)/|@[^/]*/|(^|/)index$")
 """Groups, slots and index files."""

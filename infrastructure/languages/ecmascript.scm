@@ -34,7 +34,10 @@
 (export_statement declaration: (_)) @wrapper
 
 ((call_expression
-  function: [(identifier) @_runner (member_expression object: (identifier) @_runner)]
+  function: [
+    (identifier) @_runner
+    (member_expression object: (identifier) @_runner)
+    (call_expression function: (member_expression object: (identifier) @_runner))]
   arguments: (arguments
     . [(string) (template_string)] @name
     [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @definition.test

@@ -66,10 +66,14 @@ class RustResolver(Resolver):
     def __init__(self, tree: Tree) -> None:
         self._paths = tree.paths
         self._crates: dict[str, str] = {}
+        self._renamed: dict[str, str] = {}
         self._target_folders: set[str] = set()
         for path in tree.paths:
             if name_of(path) == "Cargo.toml":
                 self._add_crate(folder_of(path), read_config(tree, path, parse_toml))
+        for alias, package in self._renamed.items():
+            if package in self._crates:
+                self._crates.setdefault(alias, self._crates[package])
 
     def place(self, path: str) -> str:
         is_root = name_of(path) in _ROOT_FILES or folder_of(path) in self._target_folders
@@ -102,6 +106,10 @@ class RustResolver(Resolver):
 
     def _add_crate(self, folder: str, tables: Json) -> None:
         self._target_folders |= {joined(folder, name) for name in _TARGET_FOLDERS}
+        for table in (tables, as_object(tables.get("workspace"))):
+            for alias, wanted in as_object(table.get("dependencies")).items():
+                if package := as_object(wanted).get("package"):
+                    self._renamed[alias.replace("-", "_")] = str(package).replace("-", "_")
         library = as_object(tables.get("package")) | as_object(tables.get("lib"))
         root = joined(folder, str(library.get("path", "src/lib.rs")))
         if root in self._paths:

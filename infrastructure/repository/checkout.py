@@ -6,10 +6,9 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 
-from application.mapping import Entry
 from domain.identity import short_id
 from domain.limits import Limits
-from domain.system_map import Commit, Reason
+from domain.system_map import Commit, Entry, Reason
 from infrastructure.decoding import decode
 from infrastructure.repository.git import Git, GitFailed
 from infrastructure.repository.ignore import IgnoreRules

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from application.mapping import Entry
 from domain.errors import NotFound
 from domain.limits import Limits
-from domain.system_map import Reason
+from domain.system_map import Entry, Reason
 from infrastructure.repository.checkout import BaseCheckout, printable
 from infrastructure.repository.git import Git
 

@@ -8,11 +8,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from application.mapping import Entry
 from domain.identity import short_id
 from domain.limits import Limits
 from domain.paths import folder_of
-from domain.system_map import Reason
+from domain.system_map import Entry, Reason
 from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout, printable
 from infrastructure.repository.git import Git
 from infrastructure.repository.ignore import IgnoreRules

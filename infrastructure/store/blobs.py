@@ -61,7 +61,9 @@ class SqlBlobs:
                 yield Kept(hash, parent, data)
 
     def erase(self, hashes: Collection[Hash]) -> None:
-        self._each(f"UPDATE blobs SET body = NULL WHERE {_SCOPE} AND hash = ?", hashes)
+        statement = """INSERT INTO blobs VALUES (?, ?, ?, NULL, NULL)
+            ON CONFLICT (organization, workspace, hash) DO UPDATE SET body = NULL"""
+        self._each(statement, hashes)
 
     def free(self, hashes: Collection[Hash]) -> None:
         self._each(f"DELETE FROM blobs WHERE {_SCOPE} AND hash = ? AND body IS NOT NULL", hashes)

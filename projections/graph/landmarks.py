@@ -33,6 +33,10 @@ class Landmark(Struct, frozen=True, array_like=True):
     summary: str = ""
 
     @property
+    def title(self) -> str:
+        return "(top folder)" if self.shape == Shape.MODULE and not self.folder else self.name
+
+    @property
     def key(self) -> str:
         """Two services may each have a `GET /health`."""
         owner = self.service if self.shape == Shape.ENDPOINT else ""

@@ -2,8 +2,10 @@ import asyncio
 import fcntl
 import json
 
+import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
 
 from api.hook import MOST_CHARACTERS, Prompt, context_for
 from api.launcher import SATCHEL
@@ -115,3 +117,19 @@ def test_the_hook_stays_short_and_keeps_quiet_on_a_weak_match(store, shop):
     for prompt in ("thanks, that looks good", "yes", "commit this and push it", "/rotate", ""):
         assert answer(prompt) == "", prompt
     assert answer(TASK, shop.path.parent) == ""
+
+
+def test_a_client_that_would_show_its_model_the_json_gets_only_the_text(satchel, shop):
+    server = StdioServerParameters(
+        command=SATCHEL[0], args=[*SATCHEL[1:], "mcp"], env=satchel.environment(), cwd=shop.path
+    )
+
+    async def session():
+        named = Implementation(name="claude-code", version="2")
+        async with Client(server, client_info=named) as client:
+            return await client.call_tool("get_pack", {"task": TASK})
+
+    result = anyio.run(session)
+
+    assert result.content[0].text.startswith("<satchel-pack>")
+    assert result.structured_content is None

@@ -112,7 +112,7 @@ def test_the_tool_is_staged_only_for_a_capability_that_is_exactly_true(api, stor
         return msgspec.convert({k: v for k, v in fields.items() if v is not None}, StartedAttempt)
 
     run = set_up(api).start()
-    runner = Runner(call, "http://127.0.0.1:1", "default", "default", "worker", "unknown", 60)
+    runner = Runner(call, "http://127.0.0.1:1", "default", "default", "worker", "unknown", 60, list)
 
     outcome = runner.run("card", None, ["sh", "-c", 'cat "$SATCHEL_MCP_CONFIG"; ls ~'], {})
 

@@ -22,7 +22,8 @@ def test_with_no_map_knowledge_alone_supplies_a_pack_that_is_recorded(api, run):
     pack = api.post(f"{run}/selections")
 
     assert (pack["maps"], [item["source"] for item in pack["items"]]) == ([], ["note"])
-    assert api.get(f"/selections/{pack['selection']}") == pack
+    assert api.get(f"/selections/{pack['selection']}") == pack | {"warnings": []}
+    assert pack["warnings"] == ["Workflow 'default' has no repository, so the pack has no code."]
     assert api.get(f"/citations/{pack['items'][0]['citation']}")["text"].strip() == TEXT
 
 
@@ -121,3 +122,31 @@ def test_an_input_is_linked_only_by_the_blocks_exact_text_or_hash(api, run):
     assert links() == ["linked", "unknown", "unknown"]
     api.delete(f"/selections/{pack['selection']}")
     assert links() == ["unavailable", "unknown", "unknown"]
+
+
+def test_an_input_records_the_card_as_its_brief_held_it_and_what_was_searched(api, run):
+    sizes = {"model": "m", "request_hash": "0" * 64, "size_bytes": 1}
+    api.post(f"{run}/cancel")
+    api.patch("/stations/default", grants={"knowledge_search": True})
+    run = api.start(id="next")
+    before = api.post(f"{run}/inputs", **sizes)["input"]
+    api.post("/search", query="token", run="next")
+    api.patch("/cards/card", title="Other")
+    api.post(f"{run}/briefs")
+
+    after = api.post(f"{run}/inputs", **sizes)["input"]
+
+    assert after["requirements_hash"] != before["requirements_hash"]
+    assert [one["id"] for one in after["revisions"]] == ["note"]
+
+
+def test_a_chat_request_may_hold_any_character(api, run):
+    request = {"messages": [{"role": "user", "content": "a\0b"}]}
+
+    assert api.post(f"{run}/inputs", model="m", request=request)["request"] == request
+
+
+def test_the_same_block_again_is_the_selection_as_it_was_recorded(api, run):
+    first = api.post(f"{run}/selections")
+
+    assert api.post(f"{run}/selections", today="2025-01-01", budget_bytes=5000) == first

@@ -134,3 +134,17 @@ def test_an_attempt_acts_only_as_its_own_participant(api):
     [selection] = api.get(f"{run}/context-usage")["selections"]
     assert (selection["agent"], selection["role"]) == ("ide", "member")
     attempt.refusal(403, "POST", f"{run}/selections", agent="lead")
+
+
+def test_a_route_grants_no_publishing(api):
+    api.patch("/stations/default", grants={"routes": ["qa"]})
+
+    assert (
+        api.post(f"{api.start()}/publish", action="handoff", commit="3fa9c2d")["verdict"]
+        == "denied"
+    )
+    assert api.get("/makers", commit="3fa9c2d")["runs"] == []
+
+
+def test_a_caller_cannot_give_one_of_satchels_own_reasons(api):
+    api.refusal(422, "POST", f"{api.start()}/finish", reason="superseded")

@@ -81,15 +81,20 @@ SUPERSEDING = [
     ("PATCH /sources/sought", {"text": "No."}, "source/sought text"),
     ("DELETE /sources/given", {}, "source/given"),
     ("PATCH /sources/given", {"collection": "vault"}, "source/given collection"),
+    ("PATCH /collections/wiki", {"repository": "other"}, "collection/wiki repository"),
     ("DELETE /collections/wiki", {}, "collection/wiki"),
     ("PATCH /workers/lead", {"collections": []}, "worker/lead collections"),
     ("PATCH /factories/default", {"collections": []}, "factory/default collections"),
     ("PATCH /repositories/shop", {"live": False}, "repository/shop live"),
     ("PUT /workflows/default", {}, "workflow/default repositories:shop"),
     ("PATCH /product-links/metrics", {"active": False}, "product_link/metrics active"),
-    ("POST /memories/waiting{n}/approve", {}, "memory_scope/station/default"),
-    ("PATCH /memories/kept{n}", {"text": "Be long."}, "memory_scope/workspace/default"),
-    ("POST /memories/kept{n}/retire", {}, "memory_scope/workspace/default"),
+    ("POST /memories/waiting{n}/approve", {}, "memory_scope/station/default memory:waiting{n}"),
+    (
+        "PATCH /memories/kept{n}",
+        {"text": "Be long."},
+        "memory_scope/workspace/default memory:kept{n}",
+    ),
+    ("POST /memories/kept{n}/retire", {}, "memory_scope/workspace/default memory:kept{n}"),
 ]
 HARMLESS = [
     ("POST /cards/card/comments", {"text": "Any news?"}, None),
@@ -125,7 +130,7 @@ def test_a_run_is_superseded_by_what_it_read_and_by_nothing_else(api, store, sho
             assert after["changes"] == judged["changes"]
             if named:
                 [found] = judged["changes"]
-                assert [found["stream"], *found["fields"]] == named.split()
+                assert [found["stream"], *found["fields"]] == named.format(n=n).split()
                 assert (found["position"], found["actor"]) == (written["position"], "owner")
                 assert datetime.fromisoformat(found["time"]) == clock()
                 assert (after["status"], after["reason"]) == ("blocked", "superseded")
@@ -199,3 +204,42 @@ def test_publishing_handing_off_and_finishing_make_their_own_checkpoint(api, com
     assert api.get(run)["status"] == "blocked"
     assert api.get("/cards/card")["workflow"] == "default"
     assert "run.published.v1" not in {event["type"] for event in api.events()}
+
+
+def test_detaching_the_repository_that_a_given_source_serves_supersedes(api):
+    api.put("/collections/wiki", repository="shop")
+    api.put("/workflows/default", repositories=["shop"])
+    api.put("/sources/note", title="Rotation", text="Rotate the refresh token.", collection="wiki")
+    assert api.post(f"{(run := api.start())}/selections")["items"]
+
+    api.put("/workflows/default")
+
+    assert api.post(f"{run}/checkpoints")["changes"][0]["fields"] == ["repositories:shop"]
+
+
+def test_a_run_that_is_out_of_date_ticks_nothing(api):
+    api.put("/cards/card", title="Rotate", checklist=[{"text": "Test it"}])
+    run = api.start()
+    api.patch("/cards/card", title="Other")
+
+    assert api.post(f"{run}/ticks", item="Test it")["verdict"] == "superseded"
+    assert api.get("/cards/card")["checklist"] == [{"text": "Test it", "done": False}]
+
+
+def test_a_verdict_counts_the_changes_that_it_does_not_name(api):
+    run = api.start()
+    edits = [
+        {"method": "PUT", "path": "/cards/card", "body": {"title": f"{n}"}} for n in range(503)
+    ]
+    api.post("/batch", commands=edits)
+
+    for answer in (api.get(run), api.post(f"{run}/checkpoints"), api.get(run)):
+        assert (len(answer["changes"]), answer["omitted_changes"]) == (500, 3)
+
+
+def test_a_claim_with_other_tools_supersedes_the_live_run(api):
+    run = api.start(id="first", tools=["sh"])
+
+    assert api.post("/cards/card/claim")["id"] == "first"
+    assert api.post("/cards/card/claim", tools=["sh", "deploy"])["id"] != "first"
+    assert api.get(run)["changes"][0]["fields"] == ["tools", "deploy"]

@@ -115,7 +115,7 @@ def test_one_revision_can_be_erased_and_configuration_in_use_cannot(api):
 
     assert api.post("/erasures", entity="station/default", version=2)["blobs"] == 1
     assert api.get("/stations/default")["instructions"] == "Clean"
-    assert api.post("/erasures", containing="instructions")["blobs"] == 0  # only a field's name
+    api.refusal(404, "POST", "/erasures", containing="instructions")  # only a field's name
     api.refusal(404, "POST", "/erasures", entity="card/ghost")
 
 
@@ -153,3 +153,47 @@ def test_old_packs_and_file_bodies_are_freed_and_may_come_back(api, store, shop,
     shop.edit("auth/vault.py", "gone", PRIVATE).edit("billing/invoices.py", "Sum", "Add up")
     again = store.pack(shop, "Vault.forget")
     assert api.get(f"/selections/{again.selection}")["block"] == old.block
+
+
+def test_an_erased_name_stays_out_of_later_maps_and_takes_no_other_file_along(api, store, shop):
+    shop.write({f"staff/{PRIVATE}.py": "x = 1"}).commit(f"Pay {PRIVATE}")
+    files, bodies = store.index(shop).nodes["file"], bodies_in(store)
+
+    api.post("/erasures", containing=PRIVATE)
+    report = store.index(shop.edit("README.md", "things", "more").commit("Sell more"))
+
+    assert report.nodes["file"] == files - 1
+    assert [(one.path, one.reason) for one in report.skipped] == [("[masked]", "erased")]
+    assert store.pack(shop, TASK).items[0].path == "auth/tokens.py"
+    assert_gone(api, store, bodies)
+
+
+def test_an_erased_file_is_reported_and_is_not_parsed_again_under_another_name(api, store, shop):
+    store.index(shop.write({"a.py": f"class {PRIVATE}: ..."}))
+    bodies = bodies_in(store)
+
+    assert api.post("/erasures", containing=PRIVATE)["found_in"] == ["shop: a.py"]
+    report = store.index(shop.write({"b.rb": f"class {PRIVATE}: ..."}))
+
+    assert {one.path: one.reason for one in report.skipped} == {"a.py": "erased", "b.rb": "erased"}
+    assert_gone(api, store, bodies)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pyproject.toml", f'[project]\nname = "{PRIVATE}"'),
+        ("auth/README.md", PRIVATE),
+        ("auth/rotate.py", f'def rotate_token(db): db.run("SELECT a FROM {PRIVATE}")'),
+        ("docs/adr/1.md", f"# {TASK} for {PRIVATE}\n\nStatus: Accepted"),
+    ],
+    ids=["service", "purpose", "table", "receipt"],
+)
+def test_a_single_word_goes_from_all_that_was_made_of_its_file(api, store, shop, path, text):
+    store.pack(shop.write({path: text}), TASK)
+    api.post("/receipts", manifest=api.post("/manifest", task=TASK))
+    bodies = bodies_in(store)
+
+    api.post("/erasures", repository="shop", path=path)
+
+    assert_gone(api, store, bodies)

@@ -82,6 +82,7 @@ def test_each_kind_of_tampering_is_found_at_its_position(api, store, run, subtes
             renumbered([*before, after[0], events[source - 1], *after[1:]]),
             blobs,
         ),
+        "put before the first": (0, "belongs at", [extra, *events], blobs),
         "cut": (len(events), "cut short", events[:-1], blobs),
         "rewritten": (len(events), "rewritten", rechained([*before, forged, *after]), blobs),
         "altered blob": (source, "altered", events, with_text(zlib.compress(b"Never."))),

@@ -1,6 +1,8 @@
+import json
 import os
 import pty
 import subprocess
+import tomllib
 from contextlib import suppress
 
 import pytest
@@ -56,6 +58,12 @@ def test_a_pack_as_json_has_the_promised_fields(satchel, shop):
     }
 
 
+def test_the_version_is_the_packages(satchel):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+    assert satchel("--version").stdout == f"satchel {project['version']}\n"
+
+
 def test_explain_shows_each_signals_share(satchel, shop):
     assert "meaning +" in satchel("pack", TASK, "--repo", shop.path, "--explain").stdout
 
@@ -67,6 +75,8 @@ def test_the_recorder_shows_what_was_given(satchel, shop):
 
     assert "invoice discount" in satchel("runs").stdout
     assert pack["selection"] in satchel("runs", "show", pack["run"]).stdout
+    snapshot = json.loads(satchel("runs", "snapshot", pack["run"]).stdout)
+    assert snapshot["participants"][0]["candidates"][0]["citation"] == citation
     assert satchel("runs", "pack", pack["selection"]).stdout == pack["block"]
     assert satchel("open", f"[{citation}]").stdout.endswith("- discount\n")
     assert satchel("runs", "cite", pack["run"], f"See {citation}").returncode == 0
@@ -93,8 +103,12 @@ def test_modules_in_the_current_folder_are_never_imported(satchel, shop):
         (["pack", TASK, "--budget", "-1"], 2, "--budget"),
         (["pack", TASK, "--budget", "9" * 30], 2, "satchel: "),
         (["pack", TASK, "--paths", "../../etc"], 2, "is not inside"),
-        (["index", "--name", "a b"], 2, "repository"),
-        (["open", "Kaaaaaaaa:L1"], 1, "no pack that delivered"),
+        (
+            ["index", "--name", "a b"],
+            2,
+            "an id of letters, digits and any of `._:-` - at `$.repository`",
+        ),
+        (["open", "Kaaaaaaaa:L1"], 1, "no pack, or search within a run, that delivered"),
         (["runs", "show", "run-x"], 1, "no run 'run-x'"),
     ],
 )

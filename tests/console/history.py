@@ -60,7 +60,7 @@ def _cards(admin):
 
 
 def _conversations(admin):
-    since = admin.put("/conversations/plan", kind="planning", subject="order")["position"]
+    since = admin.put("/conversations/plan", kind="planning", about="order")["position"]
     request = {"messages": [{"role": "user", "content": "Plan it"}]}
     reply = {"reply": "first", "since": since, "request": request}
     admin.post("/conversations/plan/inputs", model="small", **reply)

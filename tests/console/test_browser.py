@@ -231,7 +231,7 @@ def test_the_slider_shows_the_past_by_keyboard_or_pointer_and_links_stay_there(p
 
     with page.expect_navigation():
         slider.click(position={"x": slider.bounding_box()["width"] - 5, "y": 8})
-    assert texts(page, ".when") == ["Now"]
+    assert texts(page, ".when") == ["Now. Slide back in time:"]
 
 
 def test_a_task_is_tried_by_keyboard_and_a_refused_one_is_not_lost(page, site):

@@ -46,3 +46,35 @@ def test_room_is_kept_for_the_reply():
 
     with pytest.raises(Invalid, match="990 are kept for the reply"):
         fit(request, 1000)
+
+
+@pytest.mark.parametrize("call", [openai_call, anthropic_call])
+def test_a_brief_that_a_tool_fetched_stays(call):
+    asked, fetched = {"role": "user", "content": "Take a card."}, call("a", BRIEF["content"])
+    messages = [asked, *fetched, *call("b", "x" * 4000), *(last := call("c", "Done."))]
+
+    assert fit({"messages": messages}, 200).request["messages"] == [asked, *fetched, *last]
+
+
+def test_the_users_words_beside_a_tools_result_stay():
+    spoken = anthropic_call("a", "Done.")
+    spoken[1]["content"].append({"type": "text", "text": "Leave the database alone."})
+    last = anthropic_call("c", "Done.")
+    messages = [BRIEF, *spoken, *anthropic_call("b", "x" * 4000), *last]
+
+    assert fit({"messages": messages}, 200).request["messages"] == [BRIEF, *spoken, *last]
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        {"type": "image", "source": {"type": "base64", "data": "A" * 900_000}},
+        {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 900_000}},
+    ],
+)
+def test_a_picture_is_not_weighed_by_its_bytes(image):
+    request = {"messages": [BRIEF, {"role": "user", "content": [image]}]}
+
+    assert fit(request, 2000).request == request
+    with pytest.raises(Invalid):
+        fit(request, 1000)

@@ -18,6 +18,29 @@ NOISE = "q7Zp2Lx9Wd4Rt6Yb1Nc8Vm3Kj5Hg0Fs2Aa7Bb9Cc"
         "Authorization: Bearer {}",
         "use ghp_{} to push",
         "İİİ sk-proj-{}",
+        "set `password={}` there",
+        "(token={})",
+        "secret={}, then",
+        '"line\\nghp_{}"',
+        '{{\\"password\\": \\"{}\\"}}',
+        'SECRET_KEY = "django-insecure-(a)%({}"',
+        'os.environ.get("SECRET_KEY", "{}")',
+        "define('DB_PASSWORD', '{}');",
+        'STRIPE_KEY = "{}"',
+        '"Authorization": "Token {}"',
+        'API_TOKEN = (\n    "{}"\n)',
+        "password    = {}",
+        "<password>{}</password>",
+        '<property name="password" value="{}"/>',
+        "- name: DB_PASSWORD\n  value: {}",
+        "ENV DB_PASSWORD {}",
+        "DB_PASS={}",
+        "mysql --password {} shop",
+        "curl -u app:{} localhost",
+        "CREATE ROLE app WITH PASSWORD '{}';",
+        "_auth={}==",
+        '{{"auth": "{}"}}',
+        "client-key-data: {}",
     ],
 )
 def test_a_credential_is_masked(template):
@@ -49,13 +72,22 @@ def test_a_private_key_is_masked_and_lines_keep_their_numbers():
         'sort_key = "created_at_2"',
         "https://example.org:8080/a@b",
         "the task-scheduler-for-queue-number-2",
+        "sk-1234-fix-the-login-redirect",
+        "login(password=password1, token=token)",
+        'fields = ("password", "password_2")',
+        'CACHE_KEY = "sessionsOfTheLastThirtyDays"',
+        "--password PASSWORD",
+        "<token>{{ token }}</token>",
+        "bypass = True1234",
     ],
 )
 def test_ordinary_code_is_left_alone(text):
     assert mask(text) == text
 
 
-@pytest.mark.parametrize("path", [".env", "app/.env.local", "prod.env", "tls/site.KEY", "id_rsa"])
+@pytest.mark.parametrize(
+    "path", [".env", "app/.env.local", "prod.env", "prod.env.local", "tls/site.KEY", "id_rsa"]
+)
 def test_a_file_of_secrets_is_known_by_its_name(path):
     assert is_secret_file(path)
 

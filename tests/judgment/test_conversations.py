@@ -25,7 +25,7 @@ REQUEST = {"messages": [{"role": "user", "content": "NEVER STORED"}]}
 @pytest.fixture
 def owner(api):
     owner = api.acting_as("editor", subject="owner")
-    owner.put(PATH, kind="station", subject="default")
+    owner.put(PATH, kind="station", about="default")
     return owner
 
 
@@ -98,7 +98,7 @@ def test_after_deletion_nobody_can_and_a_rebuild_brings_nothing_back(api, owner,
 
 def test_planning_keeps_the_same_history_and_both_lists_are_bounded(api, store):
     api.put("/work-orders/q1", title="First quarter")
-    api.refusal(422, "PUT", PATH, kind="planning", subject="ghost")
+    api.refusal(422, "PUT", PATH, kind="planning", about="ghost")
     with store.services.writer.writing():
         for number in range(101):
             store.call(open_conversation, OpenConversation(f"c{number}", "planning", "q1"))
@@ -113,3 +113,29 @@ def test_planning_keeps_the_same_history_and_both_lists_are_bounded(api, store):
 
     assert (len(listed.items), listed.older, listed.items[0].id) == (100, 1, "c100")
     assert (len(history.inputs), history.older, history.inputs[0].step) == (200, 2, 201)
+
+
+def test_a_move_to_other_memory_during_a_step_asks_for_a_retry(api, owner):
+    api.put("/factories/other")
+    since = owner.get(f"{PATH}/notes")["position"]
+
+    api.patch("/workflows/default", factory="other")
+
+    assert step(owner, since)["verdict"] == "retry"
+
+
+def test_a_name_does_not_lead_to_its_stubs_in_the_feed(api):
+    owner = api.acting_as("editor", subject="owner")
+    for name in ("one", "two"):
+        api.within(name).put("")
+        owner.within(name).put(PATH)
+
+    streams = [one["subject"] for one in api.events() if one["type"] == "private.recorded.v1"]
+    assert streams[0] == streams[2] == "private/key"
+    assert streams[1] != streams[3]
+
+
+def test_tokens_that_name_no_subject_share_no_conversation(api):
+    api.acting_as("editor").put(PATH)
+
+    api.acting_as("editor").refusal(404, "GET", PATH)

@@ -55,7 +55,7 @@ def test_what_the_harness_holds_itself_is_compared_too(api, run):
         "assignment": "Other",
         "actions": ["approve"],
         "evidence_hash": "2" * 64,
-        "criteria": [],
+        "criteria": ["Other"],
     }
     for name, value in other.items():
         decision = opened(api, run, kind="supervisor")
@@ -88,3 +88,41 @@ def test_frozen_criteria_stay_frozen_through_a_fallback_of_its_own_identity(api,
     api.refusal(403, "POST", f"{decision}/result", action="approve", workflow="billing")
     assert api.post(f"{decision}/result", action="approve", workflow="qa")["status"] == "made"
     assert api.get("/cards/card")["workflow"] == "qa"
+
+
+def test_the_harness_may_give_its_own_criteria_again_or_all_of_them(api, run):
+    decision = opened(api, run, criteria=["Mine"])
+
+    for criteria in (["Mine"], ["Tests pass", "Mine"]):
+        assert api.post(f"{decision}/checkpoints", criteria=criteria)["status"] == "open"
+
+
+def test_an_evaluator_follows_the_cards_template(api, run):
+    api.patch("/cards/card", template="done")
+    decision = opened(api, run, template=None)
+    assert api.get(decision)["criteria"] == ["Tests pass"]
+
+    api.patch("/cards/card", template=None)
+
+    assert api.post(f"{decision}/result", action="approve")["status"] == "stopped"
+
+
+def test_a_change_to_the_job_shows_on_a_decision_and_refuses_its_input(api, run):
+    decision = opened(api, run)
+    asked = INPUT | {"decision": decision.rpartition("/")[2]}
+    [skill] = api.post(f"{run}/inputs", **asked)["input"]["revisions"]
+    assert skill["id"] == "review"
+
+    api.patch("/cards/card", description="Other")
+
+    assert api.get(decision)["changes"][0]["fields"] == ["description"]
+    api.refusal(409, "POST", f"{run}/inputs", **asked)
+
+
+def test_a_refused_route_is_on_record_and_decides_nothing(api, run):
+    decision = opened(api, run)
+
+    api.refusal(403, "POST", f"{decision}/result", action="approve", workflow="far")
+
+    assert api.get(f"{run}/timeline")["items"][-1]["data"]["reason"] == "route_not_declared"
+    assert api.get(decision)["status"] == "open"

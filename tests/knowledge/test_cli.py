@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from api.cli.main import app
 from application.tokens import CreateToken, create_token
 from tests.calls import Server
-from tests.knowledge.support import EXAMPLE
+from tests.knowledge.support import EXAMPLE, page
 from tests.support import Repo
 
 MANIFEST = ("manifest", "--task", "Rotate refresh tokens", "--today", "2026-03-10")
@@ -124,3 +124,31 @@ def test_a_graphify_graph_gives_the_code_navigation(run, corpus, tmp_path):
     Repo(tmp_path).write({"graphify-out/graph.json": "{"})
     result = run(*MANIFEST, "--corpus", corpus)
     assert (result.exit_code, "is no graphify graph" in result.stderr) == (0, True)
+
+
+def test_sharing_a_folder_moves_its_sources_out_of_the_default_collection(satchel, tmp_path):
+    folder = Repo(tmp_path / "notes").write({"a.md": "Zeppelins land."}).path
+    satchel("ingest", folder, cwd=tmp_path)
+
+    moved = satchel("ingest", folder, "--collection=staff", cwd=tmp_path)
+
+    assert "Removed 1 earlier copy from default" in moved.stderr
+
+
+def test_a_colleagues_receipt_is_not_written_over(satchel, repo, tmp_path):
+    repo.write({"patterns/p.md": page("pattern")}).commit("Add a pattern")
+    command = (
+        "manifest",
+        "--task=token",
+        "--corpus",
+        repo.path,
+        "--write-receipt",
+        "--today=2026-03-10",
+    )
+    satchel(*command, cwd=tmp_path)
+    [file] = repo.path.rglob("receipt-*.json")
+    first = file.read_bytes()
+    repo.commit("Keep the receipt")
+
+    assert satchel(*command, cwd=tmp_path, env={"SATCHEL_HOME": str(tmp_path / "other")}).stdout
+    assert file.read_bytes() == first

@@ -1,5 +1,7 @@
 """Pages as they reach an agent: by pack, manifest and search, from sources and from a map."""
 
+import re
+
 import pytest
 
 from api.desk import open_checkout
@@ -142,3 +144,18 @@ def test_an_erased_decision_record_governs_nothing(store, shop):
     store.call(erase, Erase(repository="shop", path="docs/adr/refresh-token.md"))
 
     assert pages_in(store.pack(shop, TASK)) == []
+
+
+def test_a_page_shown_in_part_keeps_its_exceptions_and_its_provenance(store, shop, tmp_path):
+    body = "## Solution\n\nRotate the zeppelin.\n\n## Notes\n\n" + "word " * 900
+    text = page(
+        "pattern", TASK, f"Why.\n\n{body}", counterexamples=["Kiosks"], decided_in="[[pr-7]]"
+    )
+    ingest(store, Repo(tmp_path / "wiki").write({"patterns/p.md": text}).path)
+
+    pack = store.pack(shop, TASK)
+
+    assert "decided in: [[pr-7]]\ndoes not apply: Kiosks\n## Solution" in pack.block
+    records = re.search(r"@@ \[.*\n(?=\n(Left out|Nothing was))", pack.block, re.DOTALL)[0]
+    assert pack.size_bytes == len(records.encode())
+    assert store.desk.search(None, "zeppelin").results[0].counterexamples == ("Kiosks",)

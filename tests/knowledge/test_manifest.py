@@ -250,3 +250,15 @@ def test_markdown_counts_the_exclusions_that_it_does_not_list():
 
     assert "- [[z]] — *deprecated*" in text
     assert "- 11 more: no match with the task" in text
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [({"review_after": "2020-01-01"}, "superseded"), ({"status": "rejected"}, None)],
+)
+def test_only_a_successor_that_never_held_leaves_the_older_page_in_force(fields, reason):
+    newer = page("pattern", supersedes="[[old]]", **fields)
+
+    made = manifest({"patterns/old.md": page("pattern"), "patterns/new.md": newer})
+
+    assert reasons(made.excluded).get("old") == reason

@@ -107,6 +107,10 @@ def test_a_text_that_opens_with_a_rule_has_no_frontmatter(text):
         ("Queues\n======\n\nStatus\n------\n\nProposed\n\nContext\n-------\n", "proposed"),
         ("---\nstatus: accepted\n---\n# Queues\n", "accepted"),
         ("# Queues\n\nStatus: Accepted. Rejected options are below.", "accepted"),
+        ("# Queues\n\nDate: 2024-01-01 | Status: Rejected", "rejected"),
+        ("## Status\n\n2024-01-01 accepted\n2025-01-01 superseded by ADR-2", "superseded"),
+        ("## Status\n\n2024-01-01 accepted", "accepted"),
+        ("---\nstatus: Accepted, superseded by ADR 9\n---\n", "superseded"),
         ("# Queues\n\nWe use them.", ""),
     ],
 )

@@ -1,7 +1,10 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from domain.search.query import parse
 from tests.knowledge.support import EXAMPLE, ingest
 from tests.support import Repo, Store
 
@@ -69,6 +72,9 @@ def test_awkward_queries_find_what_was_meant(search, query, first):
         ("cafe OR zeppelin", {"french", "long"}),
         ("token AND (expire OR mobile)", {"ordered", "reversed"}),
         ("foo-bar AND set", {"dashed"}),
+        ("zeppelin OR NOT token", {"long"}),
+        ("zeppelin NOT NOT cafe", {"long", "french"}),
+        ("牌 AND 轮换", {"chinese"}),
         ("NOT mobile", set()),
         ("the a to", set()),
         ("", set()),
@@ -147,3 +153,8 @@ def test_hidden_text_changes_no_score_and_no_hint(api):
     assert search("zeppelin mergr") == before
     assert (len(before["results"]), before["hint"]) == (1, None)
     assert api.post("/search", query="zeppelin mergr")["hint"] == "zeppelin merger"
+
+
+def test_no_run_of_operators_fails_to_parse():
+    for tokens in product(["a1", '"b c"', "AND", "OR", "NOT", "(", ")"], repeat=4):
+        assert isinstance(parse(" ".join(tokens)).admits("b c"), bool)

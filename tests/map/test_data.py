@@ -152,3 +152,25 @@ def test_nothing_else_passes_for_a_table(mapped):
     used = {use.split()[-1] for uses in USES.values() for use in uses}
 
     assert mapped.named("data-entity") == used | {"blog_author"}
+
+
+def test_a_session_is_no_model_and_a_core_table_is_one(store, repo):
+    text = """
+        from sqlalchemy import Table
+        from sqlalchemy.orm import Session
+
+        audit = Table("audit", metadata)
+
+        class User(Base):
+            __tablename__="users"
+
+        def listing(db: Session):
+            return db.query(User).all()
+
+        def note():
+            return audit.insert()
+    """
+
+    assert not Mapped(store, repo.write({"a.py": text})).lacks(
+        "a.py::listing reads data-entity:users", "a.py::note writes data-entity:audit"
+    )

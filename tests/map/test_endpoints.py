@@ -313,3 +313,10 @@ def test_a_request_finds_the_route_that_fits_best():
     assert table.find("GET", "/users/7?x=1") == ["one"]
     assert table.find("POST", "/users") == ["all"]
     assert table.find("POST", "/users/7") == []
+
+
+def test_a_package_called_app_is_no_part_of_a_next_route(store, repo):
+    paths = ("packages/app/src/app/one/route.ts", "apps/app/app/two/route.ts", "app/app/route.ts")
+    repo.write(dict.fromkeys(paths, "export function GET() {}"))
+
+    assert Mapped(store, repo).named("endpoint") == {"GET /one", "GET /two", "GET /app"}

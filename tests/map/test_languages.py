@@ -221,3 +221,17 @@ def test_the_other_languages_get_symbols_and_possible_edges(mapped):
 def test_no_edge_is_guessed_from_one_language_to_another(mapped):
     ends = [edge.split() for edge in mapped.edges if " possibly depends-on " in edge]
     assert {end[0].split("/")[0] == end[-1].split("/")[0] for end in ends} == {True}
+
+
+def test_a_renamed_crate_and_a_table_of_tests_are_read(store, repo):
+    files = {
+        "core/Cargo.toml": '[package]\nname = "shop-core"',
+        "core/src/lib.rs": "pub fn total() {}",
+        "cli/Cargo.toml": '[package]\nname = "cli"\n[dependencies]\nbase = {package = "shop-core"}',
+        "cli/src/main.rs": "fn main() { base::total(); }",
+        "a.test.js": 'it.each([1, 2])("adds", (n) => { add(n); });',
+    }
+    found = Mapped(store, repo.write(files))
+
+    assert not found.lacks("cli/src/main.rs::main depends-on core/src/lib.rs::total")
+    assert found.symbols["a.test.js::adds"].kind == "test"

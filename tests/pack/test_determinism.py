@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from application.checkpoints import Cancel, cancel
 from tests.support import Repo, Store
 
 TASK = "Rotator.rotate forgets the refresh token and the invoice"
@@ -70,6 +71,9 @@ def test_an_index_kept_up_through_edits_equals_one_built_afresh(tmp_path):
                 (repo.path / path).unlink()
         shutil.rmtree(tmp_path / "fresh", ignore_errors=True)
 
-        assert essence(kept.pack(repo, TASK)) == essence(Store(tmp_path / "fresh").pack(repo, TASK))
+        pack = kept.pack(repo, TASK)
+        kept.call(cancel, Cancel(pack.run))  # or the same block would come with its first scores
+
+        assert essence(pack) == essence(Store(tmp_path / "fresh").pack(repo, TASK))
 
     check()

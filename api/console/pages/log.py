@@ -2,7 +2,9 @@
 
 from api.console.rendering import View
 from api.console.visit import Visit
-from application import positions, rebuilding, verification, workspaces
+from application import feed, positions, rebuilding, verification, workspaces
+
+LISTED_EVENTS = 25
 
 
 def state(
@@ -11,7 +13,11 @@ def state(
     audited: rebuilding.Rebuilt | None = None,
 ) -> View:
     visit.ask(workspaces.get_workspace)
-    return View("log", lag=visit.ask(positions.get_lag), verified=verified, audited=audited)
+    lag = visit.ask(positions.get_lag)
+    latest = visit.ask(feed.list_events, after=max(lag.head - LISTED_EVENTS, 0)).events
+    return View(
+        "log", lag=lag, verified=verified, audited=audited, latest=latest, listed=LISTED_EVENTS
+    )
 
 
 def verify(visit: Visit) -> View:

@@ -5,7 +5,7 @@ from api.console.picture import Picture
 from api.console.rendering import View
 from api.console.visit import Visit
 from application import citations, recorder, records, replays, resources
-from application.selections import Pack
+from application.records import Pack
 from domain.comparison import Items
 from domain.errors import Invalid
 

@@ -1,0 +1,43 @@
+"""Which station a run gets, and what it needs before it starts."""
+
+import pytest
+
+pytestmark = pytest.mark.both_stores
+
+
+def test_the_default_station_stands_in_only_for_a_workflow_with_none(api):
+    api.put("/workflows/qa")
+    for id in "abc":
+        api.put(f"/cards/{id}", title="Check it", workflow="qa")
+    assert api.post("/runs", card="a")["station"] == "default"
+
+    for id in ("triage", "check"):
+        api.put(f"/stations/{id}", workflow="qa")
+
+    assert api.post("/runs", card="b")["station"] == "triage"
+    assert "belongs to workflow" in api.refusal(409, "POST", "/runs", card="c", station="default")
+
+
+@pytest.mark.parametrize("text", ["---\nstatus: superseded\n---\nBe kind.", ""])
+def test_knowledge_that_cannot_be_delivered_meets_no_requirement(api, text):
+    api.patch("/stations/default", requires=[{"kind": "policy"}])
+    api.put("/sources/policy", title="Policy", kind="policy", text=text)
+
+    assert api.get(api.start())["missing"] == ["policy"]
+
+
+def test_a_repositorys_decision_record_meets_a_requirement_of_no_age(api, store, shop):
+    store.index(shop.write({"docs/adr/1.md": "# Queues\n\nStatus: Accepted"}))
+    api.put("/workflows/default", repositories=["shop"])
+    needs = [{"kind": "decision"}, {"kind": "decision", "max_age_days": 9}]
+    api.patch("/stations/default", requires=needs)
+
+    assert api.get(api.start())["missing"] == ["decision at most 9 days old"]
+
+
+def test_a_worker_whose_skill_is_gone_does_not_start(api):
+    api.put("/workers/default", skill="review")
+    api.put("/cards/card", title="Check it")
+    api.delete("/skills/review")
+
+    assert "skill 'review'" in api.refusal(409, "POST", "/runs", card="card")

@@ -1,7 +1,7 @@
 """A harness that takes one card from start to finish, using only Satchel's HTTP API.
 
     SATCHEL_SERVER=… SATCHEL_TOKEN=… MODEL_URL=http://localhost:11434/v1 \\
-        python examples/harness.py shop pay-17 --model small --model large [--hand-off qa]
+        .venv/bin/python examples/harness.py shop pay-17 --model small --model large
 """
 
 import argparse

@@ -55,12 +55,10 @@ def _is_literal(value: str) -> bool:
     return value[0] not in "$%<{[*"
 
 
-_NAME_STARTS = ("pass", "pwd", "secret", "token", "credential", "key")
+_NAME_STARTS = ("passw", "passphrase", "_pass", "pwd", "secret", "token", "credential", "key")
 _KINDS_OF_KEY = ("api", "access", "private", "secret", "auth", "signing", "encryption", "account")
-_NAME = (
-    r"(?i:passw(?:or)?d|(?<=_)pass|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
-        "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
-    )
+_NAME = r"(?i:passw(?:or)?d|_pass|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
+    "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
 )
 _ISSUED = {
     "AKIA": r"[A-Z0-9]{16}",
@@ -123,28 +121,24 @@ _RULES = (
         ),
         _looks_made_up,
     ),
-    # Unquoted, as in YAML, INI and shell.
-    _Rule(_NAME_STARTS, re.compile(_NAME + r"(?:=|: {1,40}| {1,40}= {1,40})" + _BARE), _is_no_name),
-    # XML, and a name and a value that are each a field of their own.
+    # Unquoted, as in YAML, INI and shell; XML; a name and a value that are each a field; a flag.
     _Rule(
         _NAME_STARTS,
         re.compile(
-            _NAME + r"""(?:>(?=[^\s<]{6,2000}</)|["']?\s{1,40}value(?:=|: )["']?)""" + _BARE
+            r"(?:(?<=-)(?P<flag>)|(?<=_)(?=[A-Z])(?P<variable>))?"
+            + _NAME
+            + r"""(?:=|: {1,40}| {1,40}= {1,40}|>(?=[^\s<]{6,200}</)"""
+            r"""|["']?\s{1,40}value(?:=|: )["']?|(?(flag) |(?(variable) |(?!))))""" + _BARE
         ),
-        _is_no_name,
-    ),
-    _Rule(
-        ("--", "env "),
-        re.compile(rf"(?:--|ENV )[\w-]{{0,40}}?{_NAME} {_BARE}"),
         _is_no_name,
     ),
     _Rule(
         (" -u ", " --user "), re.compile(r" --?u(?:ser)? [\"']?[\w.@-]{1,99}:" + _BARE), _is_no_name
     ),
     _Rule(
-        ("_key", "auth", "-key-data"),
+        ("_key", "_auth", '"auth"', "-key-data"),
         re.compile(
-            r"""(?:_KEY|(?<=[_"])auth"?|-key-data) ?[:=] ?["']?"""
+            r"""(?:_KEY|_auth|"auth"|-key-data) ?[:=] ?["']?"""
             r"(?P<secret>[A-Za-z0-9+/]{20,8000}+=*)(?![\w.(])"
         ),
         _is_random,

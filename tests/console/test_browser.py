@@ -196,7 +196,8 @@ def test_two_revisions_stand_side_by_side_with_what_changed_them(page, site):
     before, after = (page.locator(side).bounding_box() for side in ("#before", "#after"))
     assert before["y"] == after["y"]
     assert marked("Refresh tokens") in " ".join(texts(page, "#after li.added"))
-    expect(page.locator("#causes")).to_contain_text("source/rotation")
+    expect(page.locator("#causes")).to_contain_text("added source/rotation")
+    assert texts(page, "#causes a") == ["See it"]
     follow(page, "After: revision 2")
     follow(page, "Replay")
     expect(page.get_by_role("status")).to_contain_text("Identical")
@@ -303,6 +304,8 @@ def test_planning_history_is_among_ones_conversations(page):
 def test_the_log_is_verified_against_a_kept_head_and_its_models_are_audited(page):
     page.goto(f"{W}/log")
     assert texts(page, "#models td:first-child") == ["catalog", "run history"]
+    positions = list(map(int, texts(page, "#events td:first-child")))
+    assert positions == list(range(positions[0], positions[0] - 25, -1))
     press(page, "Verify the log")
     expect(page.get_by_role("status")).to_contain_text("Intact")
 

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from domain import words
+from domain.pack import weights
 from domain.pack.task import read_task
 from tests.support import names
 
@@ -204,3 +205,10 @@ def test_a_name_can_mean_the_module_that_bears_it(store, repo):
 
     assert [item.path for item in items if "module_named" in item.signals] == ["date_parser.py"]
     assert items[0].path == "date_parser.py"
+
+
+def test_every_signal_that_can_raise_a_score_is_in_one_group():
+    signals = [one for one in vars(weights).values() if isinstance(one, weights.Signal)]
+    grouped = [one for group in weights.GROUPS.values() for one in group]
+
+    assert [one.name for one in signals if one.weight > 0 and grouped.count(one) != 1] == []

@@ -86,6 +86,10 @@ class Ingestion:
     def remove(self, paths: Sequence[Path]) -> Report:
         return self._remove(self._known(paths))
 
+    def other_holders(self, paths: Sequence[Path]) -> set[str]:
+        """The other collections that hold something from these paths."""
+        return {one.collection for one in self._earlier(paths, None)} - {self.collection}
+
     def _remove(self, ids: Iterable[str]) -> Report:
         ordered = sorted(ids)
         for start in range(0, len(ordered), BATCH_SOURCES):
@@ -106,13 +110,18 @@ class Ingestion:
             self.report.added += sum(id not in known for id in save.keys() - erased)
 
     def _known(self, paths: Sequence[Path]) -> dict[str, ingestion.IngestedFile]:
+        return {one.id: one for one in self._earlier(paths, self.collection)}
+
+    def _earlier(
+        self, paths: Sequence[Path], collection: str | None
+    ) -> list[ingestion.IngestedFile]:
         """The sources that came from these paths before."""
         if self.origin and len(paths) > 1:
             raise Invalid("--origin stands for one path. Ingest each of them by itself.")
         origins = tuple(f"{self._origin(path)}/" for path in paths)
-        request = ingestion.ListIngested(self.collection, workspace=self.desk.workspace)
+        request = ingestion.ListIngested(collection, workspace=self.desk.workspace)
         files = self.desk.call(ingestion.list_ingested, request).files
-        return {one.id: one for one in files if f"{one.origin}/".startswith(origins)}
+        return [one for one in files if f"{one.origin}/".startswith(origins)]
 
     def _origin(self, path: Path) -> str:
         return mask(printable(self.origin or _real(path).as_posix())).rstrip("/")

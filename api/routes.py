@@ -178,7 +178,7 @@ ROUTES: tuple[Route, ...] = (
     *_resource(resources.RECEIPTS, None),
     Route("POST", W + "/thread", pages.get_thread, STAFF),
     Route("POST", W + "/lint", pages.lint_pages, STAFF),
-    Route("GET", W + "/collections/{collection}/files", ingestion.list_ingested, EDITOR),
+    Route("GET", W + "/ingested-files", ingestion.list_ingested, EDITOR),
     Route("POST", W + "/collections/{collection}/files", ingestion.ingest, EDITOR),
     Route("POST", W + "/judgments", judgments.judge_pages, EDITOR | HARNESS),
     # Decisions

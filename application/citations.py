@@ -8,13 +8,14 @@ from application.context import Context, Query
 from application.participants import Participant, run_of
 from application.readable import Readable
 from application.records import undeleted
-from application.workspace import reading
+from application.setting import Setting
+from application.workspace import Reading, reading
 from domain.blob import from_blob, lines_of
 from domain.errors import NotFound
 from domain.facts import Lines
 from domain.identity import Id
 from domain.pack.block import excerpt
-from domain.pack.candidate import Form, citations_in
+from domain.pack.candidate import Candidate, Form, citations_in
 from domain.selection import Choice
 
 
@@ -59,7 +60,7 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         undeleted(workspace, delivery.selection)
     items = from_blob(workspace.blobs, delivery.choice, Choice).items
     item = next(item for item in items if item.citation == citation)
-    if who and not Readable.now(context, request.workspace, who).allows(item):
+    if who and not _may_read_now(context, request.workspace, who, item):
         raise NotFound(f"{within} that delivered", citation)
     read = partial(lines_of, workspace.blobs)
     return Cited(
@@ -67,6 +68,11 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         *(item.name, item.lines, item.form),
         text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
     )
+
+
+def _may_read_now(context: Context, workspace: str, who: Participant, item: Candidate) -> bool:
+    now = Reading(context, workspace)
+    return Readable(Setting.of(now, run_of(context, now, who.run)), who.agent, ()).allows(item)
 
 
 class CheckCitations(Query, frozen=True):

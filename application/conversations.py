@@ -170,6 +170,8 @@ class DeleteConversation(Request, frozen=True):
 
 def delete_conversation(context: Context, request: DeleteConversation) -> Written:
     """Erase a conversation's records, from the past too."""
+    if context.is_retry:  # the first call left nothing by which to find it again
+        return Written(context.services.log.head())
     with writing(context, request) as workspace:
         own = _own(context, workspace, request.id)
         hashes = [own.opening, *_records(workspace, own)]

@@ -75,4 +75,4 @@ def _remove(workspace: Writing, stream: str) -> None:
     note = workspace.get(memory.MEMORY, id) if kind == memory.MEMORY.name else None
     if note and note.status == "approved":
         workspace.append(memory.stream(note.scope, note.scope_id), [memory.MemoryRetired(id)])
-    workspace.append(stream, [KINDS[kind].removed()])
+    workspace.remove(KINDS[kind], id)

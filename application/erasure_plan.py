@@ -28,6 +28,8 @@ from projections.generated_docs import OWN_WORDS
 from projections.graph.landmarks import KINDS
 
 _FROM_MANY_FILES = ("doc", *KINDS.values())
+_WORDED = ("doc", "incident")
+"""The items whose blob Satchel wrote. That of any other is a file or a source."""
 
 
 class Erase(Request, frozen=True):
@@ -63,6 +65,7 @@ class Plan:
         self._words: set[str] = set()
         self._paths: dict[Hash, set[str]] = {}
         self._trees = inventory.MapTrees(workspace.blobs)
+        self._chunks: set[Hash] = set()
         self._followed: set[Hash] = set()
         if request.containing:
             self.banned.update(_holding(workspace, request.containing))
@@ -82,6 +85,7 @@ class Plan:
         match event := recorded.event:
             case Saved():
                 self._present[recorded.stream] = event.body
+                self.kept.update(inventory.blobs_named(event))
                 is_named = recorded.stream == request.entity
                 if is_named and request.version in (None, recorded.version):
                     self.banned.update(inventory.blobs_named(event))
@@ -93,14 +97,32 @@ class Plan:
                         self.banned.update(inventory.blobs_of(file))
             case MapRecorded() if request.containing:
                 self._find_names(event, request.containing)
+            case SelectionRecorded() | Searched() if request.path:
+                self._find_shown(event.choice)
+
+    def _find_shown(self, choice: Hash) -> None:
+        """A pack keeps the text that it showed, even when no map lists that file any more."""
+        file = self._request.repository, self._request.path
+        with suppress(Erased):
+            for item in from_blob(self._workspace.blobs, choice, Choice).items:
+                if item.blob and (item.repository, item.path) == file and item.kind not in _WORDED:
+                    self.banned.add(item.blob)
 
     def _find_names(self, recorded: MapRecorded, text: str) -> None:
-        """Paths and subjects lie in chunks. The chunk is freed, and only the name is banned."""
+        """Paths and subjects lie in chunks. Only the name is banned.
+
+        Its chunk is freed, and so are the files that nothing else leads to: left behind, they
+        would be out of reach of a later erasure by path or by age.
+        """
         if recorded.version in self.banned:
             raise Conflict("That text is in a map's own listing, which holds only hashes.")
         blobs = self._workspace.blobs
         with suppress(Erased):
             root = from_blob(blobs, recorded.version, MapVersion)
+            for chunk in set(root.files) - self._chunks:
+                self._chunks.add(chunk)
+                side = self.derived if chunk in self.banned else self.kept
+                side.update(*map(inventory.blobs_of, files_in(blobs, [chunk])))
             files, history = (
                 list(self.banned.intersection(one)) for one in (root.files, root.history)
             )
@@ -158,8 +180,10 @@ class Plan:
         if isinstance(event, SelectionRecorded):
             (self.derived if any(one.form for one in tainted) else self.kept).add(event.framing)
         for item in choice.items:
-            if item.blob and item.kind in ("doc", "incident"):
+            if item.blob and item.kind in _WORDED:
                 (self.derived if item in tainted else self.kept).add(item.blob)
+            elif item.blob and not tainted and event.choice not in self.banned:
+                self.kept.add(item.blob)
 
     def _is_tainted(self, one: Candidate, paths: dict[str, set[str]]) -> bool:
         banned = paths.get(one.repository or "", set())

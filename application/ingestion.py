@@ -16,11 +16,12 @@ from projections.catalog import Filter
 
 
 class ListIngested(Query, frozen=True):
-    collection: Id
+    collection: Id | None = None
 
 
 class IngestedFile(Struct, frozen=True):
     id: str
+    collection: str
     origin: str
     path: str
     fingerprint: Hash
@@ -31,11 +32,13 @@ class Ingested(Struct, frozen=True):
 
 
 def list_ingested(context: Context, request: ListIngested) -> Ingested:
-    """List a collection's sources that came from files, so that only changes need be sent."""
+    """List the sources that came from files, so that only changes need be sent."""
     sources = reading(context, request).all(SOURCE, Filter(request.collection))
     return Ingested(
         tuple(
-            IngestedFile(entry.id, source.external_ref, source.path, fingerprint(source))
+            IngestedFile(
+                entry.id, source.collection, source.external_ref, source.path, fingerprint(source)
+            )
             for entry, source in sources
             if source.external_ref and source.path
         )
@@ -52,7 +55,7 @@ class Ingest(Request, frozen=True):
 
 class Taken(Written, frozen=True):
     erased: tuple[str, ...]
-    """The sources that were not saved, because their text has been erased."""
+    """The sources that were not saved, because their text or their name has been erased."""
 
 
 def ingest(context: Context, request: Ingest) -> Taken:
@@ -73,16 +76,17 @@ def ingest(context: Context, request: Ingest) -> Taken:
             workspace.save(
                 COLLECTION, request.collection, Collection(repository=request.repository)
             )
-        gone = workspace.blobs.erased([text.hash for _, (text, _) in prepared.values()])
-        erased = tuple(id for id, (_, (text, _)) in prepared.items() if text.hash in gone)
+        owners = [(id, blob.hash) for id, (_, document) in prepared.items() for blob in document]
+        gone = set(workspace.blobs.erased({hash for _, hash in owners}))
+        erased = tuple(dict.fromkeys(id for id, hash in owners if hash in gone))
         for id in (*request.remove, *prepared):
             saved = workspace.saved(SOURCE, id)
             if saved and saved.event.filing.parent != request.collection:
                 raise Conflict(f"The source {id!r} is in collection {saved.event.filing.parent!r}.")
             if id in prepared and id not in erased:
                 workspace.save(SOURCE, id, *prepared[id])
-            elif saved:
-                workspace.append(SOURCE.stream(id), [SOURCE.removed()])
+            else:
+                workspace.remove(SOURCE, id)
     return Taken(workspace.position, erased)
 
 

@@ -1,18 +1,15 @@
 """Gathering what one participant may read into a corpus. The rest never enters it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from application.context import Context
 from application.map_refs import is_live
-from application.participants import Participant, run_of
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
-from domain.errors import Gone
-from domain.identity import short_id
+from domain.identity import DEFAULT, short_id
 from domain.knowledge import COLLECTION, NODE, SOURCE, Node
 from domain.pack.candidate import Candidate, cite_node
 from domain.pack.corpus import Address, Relation
@@ -39,12 +36,6 @@ class Readable:
     pinned: Sequence[MapPin]
     today: date | None = None
     has_map: bool = True
-
-    @classmethod
-    def now(cls, context: Context, workspace: str, who: Participant) -> "Readable":
-        """A participant's present rights, whichever past the request is being answered from."""
-        present = Reading(context.aside(), workspace)
-        return cls(Setting.of(present, run_of(context, present, who.run)), who.agent, ())
 
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
@@ -115,6 +106,8 @@ class Readable:
         """What the participant has relied on in being given the admitted candidates."""
         setting, workspace = self.setting, self.setting.workspace
         yield from setting.worker_watches(setting.worker_of(self.agent))
+        if self.agent != DEFAULT:  # an outside agent could yet be made a worker, with less to read
+            yield setting.watch(config.WORKER, self.agent)
         for pin in self.maps:
             yield setting.watch(config.REPOSITORY, pin.repository)
             yield setting.attachment_watch(pin.repository)
@@ -147,11 +140,3 @@ class Readable:
             and node.stands_for_workspace in (None, workspace.scope.workspace)
             and node.product_link in (None, *active)
         ]
-
-
-def refuse_withdrawn(
-    context: Context, workspace: str, who: Participant, items: Iterable[Candidate]
-) -> None:
-    """A retry is answered from the past, and must not give what may no longer be read."""
-    if context.is_retry and not all(map(Readable.now(context, workspace, who).allows, items)):
-        raise Gone("This request took effect, and its answer holds what may no longer be read.")

@@ -36,8 +36,6 @@ class Resource(Generic[T]):
     """The field that names the entity inside which these ids are unique."""
     owner: Kind[Any] | None = None
     """The kind of entity whose id each of these shares."""
-    holds: tuple[Kind[Any], ...] = ()
-    """The kinds that lie within it, and are removed with it."""
     check: Callable[[Limits, T], None] = lambda limits, entity: None
     warn: Callable[[Reading, T], Iterable[str]] = lambda workspace, entity: ()
     document: Callable[[T], tuple[str, Facts]] | None = None
@@ -113,10 +111,7 @@ class Resource(Generic[T]):
             if key == DEFAULT and self.kind in DEFAULTS:
                 raise Conflict(f"The default {self.kind.label} can be changed, but not removed.")
             workspace.expect(self.kind, key, request.if_match)
-            for kind in self.holds:
-                for inner in workspace.ids_within(kind, key):
-                    workspace.append(kind.stream(inner), [kind.removed()])
-            workspace.append(self.kind.stream(key), [self.kind.removed()])
+            workspace.remove(self.kind, key)
         return Written(workspace.position)
 
     def _entity_in(self, request: Any) -> T:

@@ -107,7 +107,6 @@ CARDS = Resource(
         "work_order": card.WORK_ORDER,
         "template": card.TEMPLATE,
     },
-    holds=(card.COMMENT, card.ARTIFACT),
     check=_within_task_limit,
 )
 COMMENTS = Resource(card.COMMENT, "comments", {"card": card.CARD}, within="card")

@@ -5,11 +5,12 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
+from application.changes import refuse_stale_retry
 from application.checkpoints import judge
 from application.context import Context
 from application.library import Consult, library_of
 from application.participants import WORKER_ROLE, Participant, participant, run_of
-from application.readable import Readable, refuse_withdrawn
+from application.readable import Readable
 from application.setting import Setting
 from application.workspace import reading, writing
 from domain import grants, run
@@ -105,6 +106,7 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     workspace = reading(context, request)
     found = run_of(context, workspace, who.run)
     found.require_live(workspace.time)
+    refuse_stale_retry(context, workspace, found.id)
     setting = Setting.of(workspace, found)
     if denial := grants.tool_denial(setting.station.grants, setting.policy, grants.SEARCH_TOOL):
         with writing(context, request) as locked:
@@ -115,7 +117,6 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     pins = found.pinned or setting.current_pins(dict(found.refs))
     readable = Readable(setting, who.agent, pins.maps, pins.date, not found.start.held_out)
     hits, results = _search(readable.library, readable.corpus(), workspace.blobs, request)
-    refuse_withdrawn(context, request.workspace, who, hits)
     choice = to_blob(Choice(hits))
     watches, given = list(readable.watches(hits)), readable.given(hits)
     with writing(context, request) as locked:

@@ -9,11 +9,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from application import reranking
+from application.changes import refuse_stale_retry
 from application.context import Context
 from application.masking import masked
 from application.packing import Computed, Recipe, compute
-from application.participants import OfParticipant, Participant, participant_in, run_of
-from application.readable import refuse_withdrawn
+from application.participants import OfParticipant, participant_in, run_of
 from application.records import Pack, as_pack, undeleted
 from application.setting import Setting
 from application.workspace import Reading, Writing, reading, writing
@@ -82,6 +82,7 @@ class Draft:
         workspace, who = reading(context, request), participant_in(context, request)
         found = run_of(context, workspace, who.run)
         found.require_live(workspace.time)
+        refuse_stale_retry(context, workspace, found.id)
         setting = Setting.of(workspace, found)
         _check(context, request, setting, found)
         current = _current(setting, found, request.refs)
@@ -140,9 +141,7 @@ class Draft:
         if latest.choice != new.choice:  # the same block, which was chosen with other scores
             choice = from_blob(workspace.blobs, latest.choice, Choice)
         if context.is_retry:
-            name, who = workspace.scope.workspace, Participant(new.run, new.agent, new.role)
-            undeleted(Reading(context.aside(), name), latest.id)
-            refuse_withdrawn(context, name, who, choice.items)
+            undeleted(Reading(context.aside(), workspace.scope.workspace), latest.id)
         position, block = history.latest.position, self.computed.block
         pack = as_pack(latest, history.revisions, position, block, choice)
         return replace(pack, warnings=tuple(self._warnings(found)))

@@ -11,7 +11,7 @@ from application.setting import Setting
 from application.workspace import Reading, Writing, reading, writing
 from domain import run
 from domain.card import CARD, TEMPLATE, lacks
-from domain.configuration import SKILL, STATION, SWITCHES, WORKER, WORKSPACE, Switches
+from domain.configuration import SKILL, STATION, SWITCHES, TOOL_POLICY, WORKER, WORKSPACE, Switches
 from domain.errors import Conflict
 from domain.holdout import is_held_out
 from domain.identity import DEFAULT, Id, short_id
@@ -47,6 +47,8 @@ def claim_card(context: Context, request: StartRun) -> RunState:
             tools = request.tools or None
             if changes_under(workspace, live) or (tools and set(tools) != set(live.start.tools)):
                 judge(workspace, live, Checkpointed("before_claim", "current"), tools)
+            elif not request.refs.items() <= set(live.refs):
+                raise Conflict(f"The card's live run, {live.id!r}, reads other `refs`.")
             else:
                 return state_of(workspace, live)
         return state_of(workspace, _start_once(workspace, request, missing))
@@ -140,6 +142,8 @@ def _obstacles(setting: Setting) -> Iterator[str]:
     }
     yield from (f"{what} is paused" for what, paused in pauses.items() if paused)
     yield from (f"it is on hold ({hold})" for hold in card.holds)
+    if not workspace.saved(TOOL_POLICY, policy := setting.station.tool_policy):
+        yield f"the tool policy {policy!r} has been removed"
     for worker in setting.roster:
         if (skill := workspace.get(WORKER, worker).skill) and not workspace.saved(SKILL, skill):
             yield f"the skill {skill!r} of worker {worker!r} has been removed"

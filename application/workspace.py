@@ -126,13 +126,20 @@ class Writing(Reading):
         if (last := self.last(erasure.STREAM)) and last.position > position:
             raise Overtaken
 
-    def ids_within(self, kind: Kind[Any], parent: str) -> list[str]:
+    def remove(self, kind: Kind[Any], id: str) -> None:
+        if self.saved(kind, id):
+            for held in kind.holds:
+                for inner in self._ids_within(held, id):
+                    self.remove(held, inner)
+            self.append(kind.stream(id), [kind.removed()])
+
+    def _ids_within(self, kind: Kind[Any], parent: str) -> list[str]:
         """The catalog cannot know what this transaction has saved, so the log's end is read too."""
         ids = [entry.id for entry in self.entries(kind, Filter(parent))]
         latest = self.services.log.after(self.services.catalog.cursor(), FOREVER)
         start = kind.stream(f"{parent}/")
         ids += (e.subject for e in latest if e.scope == self.scope and e.stream.startswith(start))
-        return [id for id in dict.fromkeys(ids) if self.saved(kind, id)]
+        return sorted(set(ids))
 
     def keep(self, typed: object) -> Hash:
         """Store what a person typed."""
@@ -151,8 +158,8 @@ class Writing(Reading):
         if changed := tuple(kind.changes(self.find(kind, id), entity)):
             file = None
             if document:
-                if self.blobs.erased([document[0].hash]):
-                    raise Erased(document[0].hash)
+                if erased := self.blobs.erased([blob.hash for blob in document]):
+                    raise Erased(erased[0])
                 self.blobs.write(document)
                 file = File(id, document[0].hash, document[1].hash)
             saved = kind.saved(self.keep(entity), changed, kind.filing(entity), file, by_run)

@@ -89,11 +89,11 @@ class Artifact(Value, frozen=True):
     url: str | None = None
 
 
-CARD = Kind("card", Card, lambda card: Filing(card.work_order))
 TEMPLATE = Kind("template", Template)
 WORK_ORDER = Kind("work_order", WorkOrder)
 COMMENT = Kind("comment", Comment, lambda comment: Filing(comment.card))
 ARTIFACT = Kind("artifact", Artifact, lambda artifact: Filing(artifact.card))
+CARD = Kind("card", Card, lambda card: Filing(card.work_order), holds=(COMMENT, ARTIFACT))
 
 _TYPES: dict[type, FieldType] = {str: "text", int: "number", float: "number", bool: "boolean"}
 

@@ -15,7 +15,7 @@ IMAGE_TOKENS = 1600
 """Providers scale a picture down, so its cost does not follow its bytes."""
 
 _INSTRUCTIONS = ("system", "developer")
-_BRIEF_MARKS = ("<satchel-brief>", "<satchel-pack>")
+_BRIEF_TAGS = ("satchel-brief", "satchel-pack")
 _REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
 
 
@@ -34,15 +34,20 @@ def tokens_in(size_bytes: int) -> int:
 
 
 def weight_of(value: object) -> int:
-    """The size in bytes of as much text as would cost the same."""
-    images = [one for one in _within(value) if isinstance(one, dict) and _is_image(one)]
-    return len(encoded(value)) + sum(
-        IMAGE_TOKENS * BYTES_PER_TOKEN - len(encoded(image)) for image in images
-    )
+    """The size in bytes of as much text as would cost the same, of a request or a message."""
+    sizes = (len(encoded(image)) for image in _images(value))
+    return len(encoded(value)) + sum(IMAGE_TOKENS * BYTES_PER_TOKEN - size for size in sizes)
 
 
-def _is_image(block: Json) -> bool:
-    return block.get("type") in ("image", "image_url")
+def _images(value: object) -> Iterator[Json]:
+    """In the content of messages, and of tools' results. A tool's arguments are only text."""
+    if isinstance(value, list):
+        yield from (image for inner in value for image in _images(inner))
+    elif isinstance(value, dict):
+        if value.get("type") in ("image", "image_url"):
+            yield value
+        else:
+            yield from _images([value.get("messages"), value.get("content")])
 
 
 def fit(request: Json, window_tokens: int) -> Fitted:
@@ -99,12 +104,12 @@ def _pinned(turns: list[list[Json]]) -> set[int]:
     def where(*roles: str) -> list[int]:
         return [index for index, turn in enumerate(turns) if turn[0].get("role") in roles]
 
-    def holding(mark: str) -> list[int]:
-        return [at for at, turn in enumerate(turns) if any(mark in one for one in _strings(turn))]
+    def holding(tag: str) -> list[int]:
+        return [at for at, turn in enumerate(turns) if any(_enclosed(turn, tag))]
 
-    users, marked = where("user"), [holding(mark) for mark in _BRIEF_MARKS]
+    users, marked = where("user"), [holding(tag) for tag in _BRIEF_TAGS]
     sent = {at for places in marked for at in places}.intersection(users)
-    fetched = {places[-1] for places in marked if places}  # by a tool, as an editor's are
+    fetched = {at for places in marked for at in places[:1] + places[-1:]}  # by a tool, say
     opening = [] if sent and min(sent) == min(sent | fetched) else users[:1]
     spoken = [at for at, turn in enumerate(turns) if any(map(_is_spoken, turn))]
     return {*where(*_INSTRUCTIONS), *sent, *fetched, *opening, *spoken[-1:], len(turns) - 1}
@@ -127,9 +132,13 @@ def _strings(value: object) -> Iterator[str]:
     return (one for one in _within(value) if isinstance(one, str))
 
 
+def _enclosed(value: object, tag: str) -> Iterator[str]:
+    """Each stretch of text from the tag to its closing tag, both included."""
+    opening, closing = f"<{tag}>", f"</{tag}>"
+    pieces = (piece for text in _strings(value) for piece in text.split(opening)[1:])
+    return (opening + one.partition(closing)[0] + closing for one in pieces if closing in one)
+
+
 def block_hashes(request: Json) -> set[Hash]:
     """The hash of each whole pack in the request's text."""
-    opening, closing = "<satchel-pack>", "</satchel-pack>"
-    pieces = (piece for text in _strings(request) for piece in text.split(opening)[1:])
-    inner = (piece.partition(closing)[0] for piece in pieces if closing in piece)
-    return {digest(f"{opening}{text}{closing}\n".encode()) for text in inner}
+    return {digest(f"{block}\n".encode()) for block in _enclosed(request, "satchel-pack")}

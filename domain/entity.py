@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -48,14 +48,19 @@ class Kind(Generic[T]):
         shape: type[T],
         filing: Callable[[T], Filing] = lambda _: Filing(),
         itemised: tuple[str, ...] = (),
+        holds: tuple["Kind[Any]", ...] = (),
     ) -> None:
-        """In an `itemised` list of ids, each one that comes or goes is named as `field:id`."""
+        """In an `itemised` list of ids, each one that comes or goes is named as `field:id`.
+
+        The kinds that it `holds` lie within it, and are removed with it.
+        """
         self.name = name
         self.shape = shape
         self.body: type[Salted[T]] = Salted[shape]  # type: ignore[valid-type]
         self.saved = self._event_type(Saved)
         self.removed = self._event_type(Removed)
         self.filing = filing
+        self.holds = holds
         self._itemised = itemised
 
     @property

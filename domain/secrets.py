@@ -58,13 +58,14 @@ def _is_literal(value: str) -> bool:
 _NAME_STARTS = ("passw", "passphrase", "_pass", "pwd", "secret", "token", "credential", "key")
 _KINDS_OF_KEY = ("api", "access", "private", "secret", "auth", "signing", "encryption", "account")
 _NAME = r"(?i:passw(?:or)?d|_pass|pwd|passphrase|secret|token|credentials?|(?:{})key){}".format(
-    "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY), "(?:_[A-Z_]{1,20})?"
+    "|".join(f"(?<={kind})|(?<={kind}[_-])" for kind in _KINDS_OF_KEY),
+    "(?:_(?:[A-Z_\\d]{1,20}|base|prod|dev))?",
 )
 _ISSUED = {
     "AKIA": r"[A-Z0-9]{16}",
     "ASIA": r"[A-Z0-9]{16}",
     "AIza": r"[\w-]{35}",
-    "django-insecure-": r"[^\s\"']{20,}",
+    "django-insecure-": r"[^\s\"']{40,}",
     "eyJ": r"[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
     "gh": r"[pousr]_[A-Za-z0-9]{30,}",
     "github_pat_": r"\w{30,}",
@@ -72,18 +73,18 @@ _ISSUED = {
     "hf_": r"[A-Za-z0-9]{30,}",
     "npm_": r"[A-Za-z0-9]{36}",
     "pypi-AgE": r"[\w-]{40,}",
-    "rk_": r"(?:live|test)_\w{16,}",
+    "rk_": r"(?:live|test)_[A-Za-z0-9]{16,}",
     "satchel_": r"[A-Za-z0-9]{40,}",
     "SG.": r"[\w-]{20,}\.[\w-]{20,}",
-    "sk-": r"(?=[\w-]{0,60}\d)(?=[\w-]{0,99}?[^\W_]{16})[\w-]{20,}",
-    "sk_": r"(?:live|test)_\w{16,}",
+    "sk-": r"(?=[\w-]{0,60}\d)(?=[\w-]{0,99}?(?![a-z]{16})[^\W_]{16})[\w-]{20,}",
+    "sk_": r"(?:live|test)_[A-Za-z0-9]{16,}",
     "whsec_": r"\w{24,}",
-    "xox": r"[abeprs]-[\w-]{10,}",
+    "xox": r"[abeprs]-\d[\w-]{10,}",
 }
 """Keys that their issuers mark with a prefix."""
 
 _WORD_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
-_BARE = r"(?P<secret>[^\s\"'`,;&()\[\]{}<>\\]{6,2000}+)(?=[\s;&\"'`,)<\\]|\Z)"
+_BARE = r"(?P<secret>[^\s\"'`,;&()\[\]{}<>\\]{6,2000}+)(?=[\s;&\"'`,)}<\\]|\Z)"
 _CODE = re.compile(r"[-+*&!~]?[A-Za-z_.]++\d{0,2}+(?:[A-Z][a-z]{2,})*+[a-z_.]*!?")
 
 _RULES = (
@@ -107,8 +108,17 @@ _RULES = (
     ),
     _Rule(("hooks.slack",), re.compile(r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})")),
     _Rule(
-        ("bearer ", "basic ", "token "),
-        re.compile(r"(?:Bearer|Basic|Token) (?P<secret>[\w.~+/=-]{16,})"),
+        ("bearer ", "basic "),
+        re.compile(r"(?:Bearer|Basic) (?P<secret>[\w.~+/=-]{16,}+)(?!\()"),
+        _looks_made_up,
+    ),
+    _Rule(("token ",), re.compile(r"\bToken (?P<secret>[\w.~+/=-]{16,}+)(?!\()"), _is_no_name),
+    _Rule(
+        ("password(", "identified by ", "pass:", "pass ="),
+        re.compile(
+            r"(?:Password\(|(?i:identified by) |(?:\bp|(?<=[a-z])P)ass(?:: ?| = ))"
+            r"""["'](?P<secret>[^\s"']{6,2000})["']"""
+        ),
         _looks_made_up,
     ),
     # A name and a quoted value: an assignment, a pair of arguments, or SQL.
@@ -127,7 +137,7 @@ _RULES = (
         re.compile(
             r"(?:(?<=-)(?P<flag>)|(?<=_)(?=[A-Z])(?P<variable>))?"
             + _NAME
-            + r"""(?:=|: {1,40}| {1,40}= {1,40}|>(?=[^\s<]{6,200}</)"""
+            + r"""(?:=|:-|:\*{0,2} {1,40}| {1,40}= {1,40}|>(?=[^\s<]{6,200}</)"""
             r"""|["']?\s{1,40}value(?:=|: )["']?|(?(flag) |(?(variable) |(?!))))""" + _BARE
         ),
         _is_no_name,

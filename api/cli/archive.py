@@ -9,6 +9,7 @@ import typer
 
 from api.cli.options import file_argument
 from api.cli.output import remark
+from api.cli.places import EMPTY_STORE
 from api.cli.progress import progress_bar
 from api.local import LocalClient
 from api.settings import Settings, read_settings
@@ -26,11 +27,13 @@ def export(
     """
     from infrastructure.store import archive
 
-    database = open_store(_own_settings()).database
+    store = open_store(_own_settings())
+    if not store.log.head():
+        raise Refusal(EMPTY_STORE)
     try:
         opened = nullcontext(sys.stdout.buffer) if str(file) == "-" else replacing(file)
         with progress_bar() as progress, opened as stream:
-            rows = archive.export(database, stream, progress)
+            rows = archive.export(store.database, stream, progress)
     except OSError as error:
         raise Refusal(f"Cannot write {file}: {error.strerror}.") from error
     remark(f"Exported {rows:,} rows.")

@@ -8,7 +8,7 @@ import typer
 
 from api.cli.options import Format, FormatOption, spread
 from api.cli.output import lines, show
-from api.cli.places import Organization
+from api.cli.places import EMPTY_STORE, Organization
 from api.cli.progress import progress_bar
 from api.local import LocalClient
 from api.wiring import wire
@@ -33,7 +33,7 @@ class Everyone(Organization):
                     "organization", self.org, f"The store has: {', '.join(names) or 'none'}."
                 )
             if not names:
-                raise Refusal("The store is empty. Check SATCHEL_HOME and SATCHEL_DATABASE_URL.")
+                raise Refusal(EMPTY_STORE)
             return [
                 LocalClient(services, name)(use_case, request)
                 for name in names

@@ -10,9 +10,12 @@ from api.cli.options import Format, FormatOption, RepoOption, spread
 from api.cli.output import remark, remarks, show
 from api.cli.places import Place
 from api.desk import checkout_around
+from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.wiki.page import slug
 from domain.wording import counted
+
+OF_REPOSITORY = "repository:"
 
 
 @spread
@@ -44,12 +47,18 @@ def ingest(
     with place.desk() as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
         name = at.name(checkout) if checkout else None
-        own = Ingestion(at, f"repository:{name}" if name else DEFAULT, name, kind, origin)
-        into = Ingestion(at, collection, None, kind, origin) if collection else own
+        own = f"{OF_REPOSITORY}{name}" if name else DEFAULT
+        into = Ingestion(at, collection or own, None if collection else name, kind, origin)
+        others = into.other_holders(paths)
+        shared = sorted(one for one in others - {DEFAULT} if not one.startswith(OF_REPOSITORY))
+        if shared and not collection:
+            raise Invalid(f"Some of this is in {', '.join(shared)}. Name one with --collection.")
         report = into.remove(paths) if remove else into.add(paths)
         # Or the first copy would go stale, and be read by those whom the collection keeps out.
-        if into.collection != own.collection and (moved := own.remove(paths).removed):
-            remark(f"Removed {counted(moved, 'earlier copy')} from {own.collection}.")
+        for earlier in sorted(others & {own, DEFAULT}) if collection else ():
+            moved = Ingestion(at, earlier, origin=origin).remove(paths).removed
+            remark(f"Removed {counted(moved, 'earlier copy')} from {earlier}.")
+        remarks(f"Some of this is in {one} too, and stays there." for one in shared)
     text = (
         f"{report.collection}: {report.added:,} added, {report.changed:,} changed, "
         f"{report.removed:,} removed, {report.unchanged:,} unchanged\n"

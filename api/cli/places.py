@@ -23,6 +23,8 @@ from projections.index import Progress, unobserved
 
 R = TypeVar("R", bound=Request)
 
+EMPTY_STORE = "The store is empty. Check SATCHEL_HOME and SATCHEL_DATABASE_URL."
+
 
 @dataclass(frozen=True)
 class Organization:

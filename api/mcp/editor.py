@@ -9,7 +9,7 @@ from msgspec import Meta
 from api.desk import Desk, checkout_around, open_checkout
 from api.mcp.search import Question, answer_of
 from api.mcp.tools import Answer, Tool
-from application import briefs, checkpoints, citations, selections, starting
+from application import briefs, checkpoints, citations, search, selections, starting
 from application.records import Pack
 from domain.errors import Conflict
 from domain.identity import Id
@@ -34,6 +34,10 @@ class ManifestWanted(Value, frozen=True):
     paths: Paths = ()
     project: str | None = None
     max: Count = MOST_PAGES
+
+
+class EditorsQuestion(Question, frozen=True):
+    run: Annotated[Id, Meta(description="The run of a card that you claimed.")] | None = None
 
 
 class Citation(Value, frozen=True):
@@ -75,8 +79,13 @@ class EditorTools:
         )
         return Answer(as_markdown(manifest), manifest)
 
-    def knowledge_search(self, arguments: Question) -> Answer:
+    def knowledge_search(self, arguments: EditorsQuestion) -> Answer:
         """Search this repository and the ingested documents, for cited passages."""
+        if run := arguments.run:
+            request = search.Search(
+                arguments.query, arguments.limit, run, AGENT, workspace=self.desk.workspace
+            )
+            return answer_of(self.desk.call(search.search, request))
         checkout = checkout_around(self.desk.settings, self.folder)
         return answer_of(self.desk.search(checkout, arguments.query, arguments.limit))
 

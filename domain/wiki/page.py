@@ -79,6 +79,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     id: str = ""
     title: str = ""
     summary: str = ""
+    is_blank: bool = False
     status: str = ""
     scope: Tier = "global"
     project: str = ""

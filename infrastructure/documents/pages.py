@@ -100,6 +100,7 @@ def read_page(path: str, text: str, kind: str, title: str, limits: Limits) -> Pa
     return replace(
         page,
         hash=digest(msgspec.json.encode([_canonical(page, front), body.strip()], order="sorted")),
+        is_blank=not (body.strip() or page.summary),
         key_lines={key: n for key, n in front.key_lines.items() if key in ("id", "review_after")},
         problems=tuple(front.problems),
     )

@@ -8,7 +8,7 @@ from domain.routes import METHODS
 from infrastructure.frameworks import Framework, Source
 
 _PLACE = (
-    r"(?:^.*/src/|^|(?<!packages)(?<!apps)/)"  # a package may be called `app` too
+    r"(?:^.*/src/|^|(?<!\bpackages)(?<!\bapps)/)"  # a package may be called `app` too
     r"(?:app/(?P<folder>(?:[^/]+/)*)(?P<kind>route|page)|pages/(?P<api>api/.+))\.[jt]sx?"
 )
 _NOT_IN_THE_PATH = re.compile(r"\([^/]*\)/|@[^/]*/|(^|/)index$")

@@ -11,7 +11,7 @@ from infrastructure.frameworks.orm import Verb, accesses, snake_case
 _NAMED = re.compile(r"""__tablename__[^=\n]{0,40}= *["'](\w+)""")
 _CORE = re.compile(r"""\w+ = (?:\w+\.)?Table\(\s*["'](\w+)""")
 _VERBS = (
-    Verb(r"(?P<model>(\w+\.)?(?!\w*Session\b)[A-Z]\w*)\.query(\..+)?"),
+    Verb(r"(?P<model>(\w+\.)?(?!\w*Session\.query$)[A-Z]\w*)\.query(\..+)?"),
     Verb(r"((sa|sqlalchemy|db)\.)?select|.+\.query|.*_or_404"),
     Verb(r"((sa|sqlalchemy|db)\.)?(insert|update|delete)", writes=True),
     Verb(r"(.*([sS]ession\w*|db)|\?)\.(add|add_all|merge|delete)", writes=True),

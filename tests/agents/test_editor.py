@@ -43,6 +43,8 @@ def test_the_official_client_drives_every_tool_and_edits_are_noticed(api, satche
 
             text, brief = await call("claim_card", card="card")
             assert "release notes" in text
+            within_run = await call("knowledge_search", query="x", run=brief["pack"]["run"])
+            assert "tool_not_granted" in within_run[0]
             assert (await call("check_run", run=brief["pack"]["run"]))[1]["verdict"] == "current"
             api.patch("/cards/card", title="Never mind")
             assert "card/card (title)" in (await call("check_run", run=brief["pack"]["run"]))[0]

@@ -34,7 +34,18 @@ def test_it_dies_with_its_runs_lease(api, run, attempt, clock):
     api.refusal(409, "POST", f"{run}/attempts/{attempt['id']}/renew")
 
 
-def test_a_retry_gives_nothing_that_may_no_longer_be_read(api, run, attempt):
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("PATCH", "/sources/note", {"collection": "vault"}),
+        ("PATCH", "/sources/note", {"text": "Never mind."}),
+        ("PUT", "/stations/default", {}),
+        ("DELETE", "/cards/card", {}),
+        ("POST", "/erasures", {"entity": "comment/card/c"}),
+    ],
+)
+def test_a_retry_gives_nothing_that_has_been_withdrawn(api, run, attempt, method, path, body):
+    api.put("/cards/card/comments/c", text="Mine")
     agent = api.holding(attempt["token"])
     calls = {"/search": {"query": "token"}, f"{run}/selections": {}, f"{run}/briefs": {}}
 
@@ -43,7 +54,7 @@ def test_a_retry_gives_nothing_that_may_no_longer_be_read(api, run, attempt):
         return [response.status_code for response in sent]
 
     assert statuses() == statuses() == [200] * 3
-    api.patch("/sources/note", collection="vault")
+    api.call(method, path, **body)
     assert statuses() == [410] * 3
 
 

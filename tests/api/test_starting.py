@@ -18,7 +18,9 @@ def test_the_default_station_stands_in_only_for_a_workflow_with_none(api):
     assert "belongs to workflow" in api.refusal(409, "POST", "/runs", card="c", station="default")
 
 
-@pytest.mark.parametrize("text", ["---\nstatus: superseded\n---\nBe kind.", ""])
+@pytest.mark.parametrize(
+    "text", ["---\nstatus: superseded\n---\nBe kind.", "", " \n", "---\nowner: qa\n---\n"]
+)
 def test_knowledge_that_cannot_be_delivered_meets_no_requirement(api, text):
     api.patch("/stations/default", requires=[{"kind": "policy"}])
     api.put("/sources/policy", title="Policy", kind="policy", text=text)
@@ -41,3 +43,19 @@ def test_a_worker_whose_skill_is_gone_does_not_start(api):
     api.delete("/skills/review")
 
     assert "skill 'review'" in api.refusal(409, "POST", "/runs", card="card")
+
+
+def test_a_station_whose_tool_policy_is_gone_does_not_start(api):
+    api.put("/tool-policies/strict")
+    api.put("/stations/default", tool_policy="strict")
+    api.put("/cards/card", title="Check it")
+    api.delete("/tool-policies/strict")
+
+    assert "tool policy 'strict'" in api.refusal(409, "POST", "/runs", card="card")
+
+
+def test_a_claim_does_not_join_a_run_that_reads_other_refs(api):
+    api.put("/workflows/default", repositories=["shop"])
+    api.start()
+
+    api.refusal(409, "POST", "/cards/card/claim", refs={"shop": "feature"})

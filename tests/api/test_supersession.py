@@ -243,3 +243,11 @@ def test_a_claim_with_other_tools_supersedes_the_live_run(api):
     assert api.post("/cards/card/claim")["id"] == "first"
     assert api.post("/cards/card/claim", tools=["sh", "deploy"])["id"] != "first"
     assert api.get(run)["changes"][0]["fields"] == ["tools", "deploy"]
+
+
+def test_making_an_outside_agent_a_worker_supersedes_its_run(api):
+    api.post(f"{(run := api.start())}/selections", agent="ide")
+
+    api.put("/workers/ide", collections=[])
+
+    assert api.post(f"{run}/checkpoints")["changes"][0]["stream"] == "worker/ide"

@@ -197,3 +197,30 @@ def test_a_single_word_goes_from_all_that_was_made_of_its_file(api, store, shop,
     api.post("/erasures", repository="shop", path=path)
 
     assert_gone(api, store, bodies)
+
+
+def test_no_file_is_out_of_reach_once_the_chunk_that_listed_it_is_erased(api, store, shop):
+    files = {"janedoe.py": f"shy = '{PRIVATE}'", "staff.py": f"def staff_list(): '{PRIVATE}'"}
+    store.index(shop.write(files))
+    (shop.path / "janedoe.py").unlink()
+    store.pack(shop, "staff list")
+    bodies = bodies_in(store)
+    store.index(shop.write({"staff.py": "def staff_list(): ..."}))
+
+    api.post("/erasures", containing="janedoe")
+    api.post("/erasures", containing="README.md")
+    store.index(shop)
+    api.post("/erasures", repository="shop", path="staff.py")
+
+    assert store.pack(shop, TASK).items[0].path == "auth/tokens.py"
+    assert_gone(api, store, bodies)
+
+
+def test_a_file_whose_name_was_erased_is_not_ingested_again(api, store, tmp_path):
+    folder = Repo(tmp_path / "notes").write({"janedoe.md": "# Review\n\nDoes well."}).path
+    Ingestion(store.desk, "default").add([folder])
+
+    api.post("/erasures", containing="janedoe")
+    again = Ingestion(store.desk, "default").add([folder])
+
+    assert (again.added, [one.reason for one in again.skipped]) == (0, ["erased"])

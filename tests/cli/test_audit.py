@@ -28,6 +28,7 @@ def test_an_auditor_gets_answers_and_a_failed_check_exits_1(satchel, store, shop
 
 def test_a_check_that_looked_in_the_wrong_place_fails(satchel):
     assert "The store is empty" in satchel("verify").stderr
+    assert "The store is empty" in satchel("export", "-").stderr
     satchel(
         "apply", "--org=acme", "-f-", stdin="workspace: shop\ncards: {c: {title: Private words}}"
     )

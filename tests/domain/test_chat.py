@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from domain.chat import BYTES_PER_TOKEN, encoded, fit
+from domain.chat import BYTES_PER_TOKEN, encoded, fit, weight_of
 from domain.errors import Invalid
 
 SYSTEM = {"role": "system", "content": "Be careful."}
@@ -51,7 +51,12 @@ def test_room_is_kept_for_the_reply():
 @pytest.mark.parametrize("call", [openai_call, anthropic_call])
 def test_a_brief_that_a_tool_fetched_stays(call):
     asked, fetched = {"role": "user", "content": "Take a card."}, call("a", BRIEF["content"])
-    messages = [asked, *fetched, *call("b", "x" * 4000), *(last := call("c", "Done."))]
+    messages = [
+        asked,
+        *fetched,
+        *call("b", "x" * 4000),
+        *(last := call("c", "See <satchel-brief>.")),
+    ]
 
     assert fit({"messages": messages}, 200).request["messages"] == [asked, *fetched, *last]
 
@@ -78,3 +83,10 @@ def test_a_picture_is_not_weighed_by_its_bytes(image):
     assert fit(request, 2000).request == request
     with pytest.raises(Invalid):
         fit(request, 1000)
+
+
+def test_a_tools_arguments_are_text_whatever_they_call_themselves():
+    use = {"type": "tool_use", "input": {"type": "image", "caption": "x" * 20_000}}
+    request = {"messages": [BRIEF, {"role": "assistant", "content": [use]}]}
+
+    assert weight_of(request) == len(encoded(request))

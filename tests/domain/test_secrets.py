@@ -41,6 +41,15 @@ NOISE = "q7Zp2Lx9Wd4Rt6Yb1Nc8Vm3Kj5Hg0Fs2Aa7Bb9Cc"
         "_auth={}==",
         '{{"auth": "{}"}}',
         "client-key-data: {}",
+        "secret_key_base: {}",
+        "DB_PASSWORD_2={}",
+        "auth: {{ user: 'a', pass: '{}' }}",
+        'dbPass = "{}"',
+        "{{password: {}}}",
+        "PASSWORD=${{DB_PASSWORD:-{}}}",
+        'source.setPassword("{}")',
+        "CREATE USER app IDENTIFIED BY '{}';",
+        "**Password:** {}",
     ],
 )
 def test_a_credential_is_masked(template):
@@ -79,6 +88,12 @@ def test_a_private_key_is_masked_and_lines_keep_their_numbers():
         "--password PASSWORD",
         "<token>{{ token }}</token>",
         "bypass = True1234",
+        "Token nextTokenOrEndOfInput() {",
+        "JsonToken _parseNegativeNumberUtf8Text(int c)",
+        "fix/django-insecure-key-warning-in-settings",
+        "fix/xoxb-token-refresh",
+        "feat/sk_test_webhook_signature",
+        "sk-1234-internationalization",
     ],
 )
 def test_ordinary_code_is_left_alone(text):

@@ -139,3 +139,9 @@ def test_tokens_that_name_no_subject_share_no_conversation(api):
     api.acting_as("editor").put(PATH)
 
     api.acting_as("editor").refusal(404, "GET", PATH)
+
+
+def test_a_retried_deletion_succeeds(owner):
+    sent = [owner.send("DELETE", PATH, headers={"Idempotency-Key": "k"}) for _ in range(2)]
+
+    assert sent[0].json() == sent[1].json()

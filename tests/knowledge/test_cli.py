@@ -132,7 +132,12 @@ def test_sharing_a_folder_moves_its_sources_out_of_the_default_collection(satche
 
     moved = satchel("ingest", folder, "--collection=staff", cwd=tmp_path)
 
+    unnamed = satchel("ingest", folder, cwd=tmp_path)
+    copied = satchel("ingest", folder, "--collection=board", cwd=tmp_path)
+
     assert "Removed 1 earlier copy from default" in moved.stderr
+    assert (unnamed.returncode, "is in staff. Name one" in unnamed.stderr) == (2, True)
+    assert "is in staff too" in copied.stderr
 
 
 def test_a_colleagues_receipt_is_not_written_over(satchel, repo, tmp_path):

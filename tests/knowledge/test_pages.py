@@ -111,6 +111,16 @@ def test_a_text_that_opens_with_a_rule_has_no_frontmatter(text):
         ("## Status\n\n2024-01-01 accepted\n2025-01-01 superseded by ADR-2", "superseded"),
         ("## Status\n\n2024-01-01 accepted", "accepted"),
         ("---\nstatus: Accepted, superseded by ADR 9\n---\n", "superseded"),
+        ("## Status\n\n2023-01-01 Rejected\n2024-01-01 Accepted", "accepted"),
+        ("---\nstatus: accepted (replaced in part by ADR 9)\n---\n", "accepted"),
+        ("## Status\n\nSuperseded by 9\n\n## Columns\n\n| status | text |", "superseded"),
+        (
+            "## Status\n\nDeprecated\n\n## Answers\n\n| A | Status |\n|-|-|\n| x | 201 |",
+            "deprecated",
+        ),
+        ("## Status\n\nAccepted\n\n## Decision\n\nAnswer 402; status: rejected", "accepted"),
+        ("# Queues\n\n```\nstatus: rejected\n```\n\n## Status\n\nAccepted", "accepted"),
+        ("# Queues\n\nStatus: Rejected\n\n## Fields\n\n### Status\n\nPaid or due", "rejected"),
         ("# Queues\n\nWe use them.", ""),
     ],
 )

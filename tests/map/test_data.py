@@ -169,8 +169,20 @@ def test_a_session_is_no_model_and_a_core_table_is_one(store, repo):
 
         def note():
             return audit.insert()
+
+        class UserSession(Base):
+            __tablename__ = "visits"
+
+        def visits():
+            return UserSession.query.all()
+
+        def others():
+            return DBSession.query(User).all()
     """
 
     assert not Mapped(store, repo.write({"a.py": text})).lacks(
-        "a.py::listing reads data-entity:users", "a.py::note writes data-entity:audit"
+        "a.py::listing reads data-entity:users",
+        "a.py::note writes data-entity:audit",
+        "a.py::visits reads data-entity:visits",
+        "a.py::others reads data-entity:users",
     )

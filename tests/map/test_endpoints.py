@@ -317,6 +317,6 @@ def test_a_request_finds_the_route_that_fits_best():
 
 def test_a_package_called_app_is_no_part_of_a_next_route(store, repo):
     paths = ("packages/app/src/app/one/route.ts", "apps/app/app/two/route.ts", "app/app/route.ts")
-    repo.write(dict.fromkeys(paths, "export function GET() {}"))
+    repo.write(dict.fromkeys((*paths, "webapps/app/x/route.ts"), "export function GET() {}"))
 
-    assert Mapped(store, repo).named("endpoint") == {"GET /one", "GET /two", "GET /app"}
+    assert Mapped(store, repo).named("endpoint") == {"GET /one", "GET /two", "GET /app", "GET /x"}

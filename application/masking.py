@@ -31,7 +31,8 @@ def masked(value: T) -> T:
 def refuse_credentials_in_names(request: Struct) -> None:
     """Names go into events, where nothing can be erased. Masked, one would name another thing."""
     for field in _fields(type(request)):
-        for name in _names(getattr(request, field.name), field.type):
+        item = getattr(request, field.name)
+        for name in _names(item, field.type) if item else ():
             if len(name) >= SHORTEST_CREDENTIAL and mask(name) != name:
                 raise Invalid(f"`{field.name}` has what looks like a credential: {mask(name)!r}.")
 
@@ -63,8 +64,6 @@ def _fields(shape: type[Struct]) -> tuple[inspect.Field, ...]:
 
 def _names(value: object, kind: inspect.Type) -> Iterator[str]:
     """The strings that a pattern constrains."""
-    if not value:
-        return
     match kind, value:
         case inspect.Metadata(type=inner), _:
             yield from _names(value, inner)
@@ -79,4 +78,5 @@ def _names(value: object, kind: inspect.Type) -> Iterator[str]:
                 yield from (*_names(key, of_keys), *_names(item, inner))
         case inspect.StructType(fields=fields), Struct():
             for field in fields:
-                yield from _names(getattr(value, field.name), field.type)
+                if item := getattr(value, field.name):
+                    yield from _names(item, field.type)

@@ -13,7 +13,7 @@ _SECTION = re.compile(
     r"(.*?)(?=^[#=]+ |^[^\n]+\n[=~^-]{3,}|\Z)",
     re.I | re.M | re.S,
 )
-_FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.M | re.S)
+FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.M | re.S)
 _DATED_LINE = re.compile(r"^[^\w\n]{0,8}(\d{4}-\d\d-\d\d)[^\w\n]{0,8}(.*)", re.M)
 _STRUCK = re.compile(r"~~[^~]*~~")
 _ENDED = re.compile(
@@ -25,7 +25,7 @@ _ENDED = re.compile(
 
 def status_in(text: str) -> str:
     """The body may speak of other things that have a status, so it is asked last."""
-    prose = _FENCED.sub("", text)
+    prose = FENCED.sub("", text)
     head, section = prose[:_HEAD_CHARACTERS], _SECTION.search(prose)
     preamble = head[: section.start() if section else None].partition("\n## ")[0]
     return _labelled(preamble) or (section[1].strip() if section else "") or _labelled(head)

@@ -55,7 +55,7 @@ _BOOKKEEPING = frozenset(
 """Keys whose values say nothing of what a page is about."""
 
 _PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
-_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]+`", re.M | re.S)
+_CODE = re.compile(rf"{adr.FENCED.pattern}|`[^`\n]+`", re.M | re.S)
 _PATH = re.compile(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 _DOMAIN = re.compile(r"\*\*([^*\n]+)\*\*")
 _ALIAS = re.compile(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")

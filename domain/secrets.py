@@ -87,7 +87,7 @@ _WORD_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
 _BARE = r"(?P<secret>[^\s\"'`,;&()\[\]{}<>\\]{6,2000}+)(?=[\s;&\"'`,)}<\\]|\Z)"
 _CODE = re.compile(r"[-+*&!~]?[A-Za-z_.]++\d{0,2}+(?:[A-Z][a-z]{2,})*+[a-z_.]*!?")
 
-_RULES = (
+_ISSUED_RULES = (
     _Rule(
         ("-----begin",),
         re.compile(
@@ -99,10 +99,13 @@ _RULES = (
     *(
         _Rule(
             (start.lower(),),
-            re.compile(rf"{_WORD_START}(?P<secret>{re.escape(start)}{rest})", re.A),
+            re.compile(rf"{_WORD_START}(?P<secret>{re.escape(start)}{rest}[\w-]*)", re.A),
         )
         for start, rest in _ISSUED.items()
     ),
+)
+_RULES = (
+    *_ISSUED_RULES,
     _Rule(
         ("://",), re.compile(r"://[^\s/:@\"']{0,100}:(?P<secret>[^\s/\"']{1,200})@"), _is_literal
     ),
@@ -159,12 +162,13 @@ _RULES_BY_START = {
     for rule in _RULES
     for start in rule.starts
 }
+_ISSUED_BY_START = {rule.starts[0].encode(): [rule] for rule in _ISSUED_RULES}
 
 
 def mask(text: str) -> str:
     """The text with every credential replaced. Each line keeps its number."""
     pieces, done = [], 0
-    for start, end in sorted(_secrets(text), key=lambda span: (span[0], -span[1])):
+    for start, end in sorted(_secrets(text, _RULES_BY_START), key=lambda span: (span[0], -span[1])):
         if end > done:
             pieces += [
                 text[done:start],
@@ -175,9 +179,14 @@ def mask(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _secrets(text: str) -> Iterator[tuple[int, int]]:
+def has_issued_key(text: str) -> bool:
+    """Whether the text holds an issuer-marked key or a private key. Masked text has none."""
+    return any(_secrets(text, _ISSUED_BY_START))
+
+
+def _secrets(text: str, by_start: dict[bytes, list[_Rule]]) -> Iterator[tuple[int, int]]:
     lowered = text.encode("ascii", "replace").lower()  # still one byte for each character
-    for start, rules in _RULES_BY_START.items():
+    for start, rules in by_start.items():
         first = lowered.find(start)
         for rule in rules if first >= 0 else ():
             at = first

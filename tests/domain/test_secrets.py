@@ -1,6 +1,6 @@
 import pytest
 
-from domain.secrets import is_secret_file, mask
+from domain.secrets import has_issued_key, is_secret_file, mask
 
 NOISE = "q7Zp2Lx9Wd4Rt6Yb1Nc8Vm3Kj5Hg0Fs2Aa7Bb9Cc"
 
@@ -110,3 +110,20 @@ def test_a_file_of_secrets_is_known_by_its_name(path):
 @pytest.mark.parametrize("path", [".env.example", "secret_store.py", "id_rsa.pub", "env/keys.ts"])
 def test_a_file_about_secrets_is_not_one(path):
     assert not is_secret_file(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"use ghp_{NOISE} to push",
+        f"AKIA{NOISE[:16].upper()}" * 2,
+        f"-----BEGIN PRIVATE KEY-----\n{NOISE}\n{NOISE}\n-----END PRIVATE KEY-----",
+    ],
+)
+def test_an_issued_key_is_recognized_until_it_is_masked(text):
+    assert has_issued_key(text)
+    assert not has_issued_key(mask(text))
+
+
+def test_a_password_is_not_taken_for_an_issued_key():
+    assert not has_issued_key(f'password = "{NOISE}"')

@@ -9,7 +9,7 @@ from msgspec import Struct
 from application.context import AsOf, Context, PageSize
 from application.workspace import position_at
 from domain.chain import Link
-from domain.events import EVENT_TYPES, decode
+from domain.events import EVENT_TYPES, Unreadable, decode
 from domain.identity import Hash
 from domain.log import Event
 from domain.values import Count, Value
@@ -36,7 +36,7 @@ class CloudEvent(Struct, frozen=True, kw_only=True):
 
 
 def as_cloud_event(link: Link) -> CloudEvent:
-    recorded = decode(link.state)
+    recorded = decode(link.state, link.position)
     data = msgspec.to_builtins(recorded.event)
     return CloudEvent(
         id=str(recorded.position),
@@ -68,14 +68,25 @@ class Events(Struct, frozen=True):
 
 
 def list_events(context: Context, request: ListEvents) -> Events:
-    """Page through the events of the workspaces that the caller may enter, in order."""
+    """Page through the events of the workspaces that the caller may enter, in order.
+
+    A page ends before an event that cannot be read, and the next is refused with its position.
+    """
     context.services.limits.check("page_rows", "The page", request.limit)
     caller, log, until = context.caller, context.services.log, position_at(context, request.as_of)
     events: list[CloudEvent] = []
     after = request.after
     while not events and (page := log.links(caller.organization, after, until, request.limit)):
-        events = [one for one in map(as_cloud_event, page) if caller.may_enter(one.workspace)]
-        after = page[-1].position
+        for link in page:
+            try:
+                event = as_cloud_event(link)
+            except Unreadable:
+                if events:
+                    break
+                raise
+            if caller.may_enter(event.workspace):
+                events.append(event)
+            after = link.position
     return Events(tuple(events), after)
 
 

@@ -40,11 +40,19 @@ _ANY_EVENT: Any = reduce(operator.or_, EVENT_TYPES)
 _decoder = msgspec.json.Decoder(Recorded[_ANY_EVENT])
 
 
-def decode(state: bytes) -> Recorded[Any]:
+class Unreadable(Unavailable):
+    def __init__(self, position: int | None, cause: object) -> None:
+        self.position = position
+        which = "an event" if position is None else f"the event at position {position}"
+        super().__init__(
+            f"Cannot read {which}: {cause}. The store is damaged, or was written by a newer "
+            "Satchel. `satchel verify` lists what is wrong."
+        )
+
+
+def decode(state: bytes, position: int | None = None) -> Recorded[Any]:
+    """Read a stored event. The position is that of its row, for the error to name."""
     try:
         return _decoder.decode(state)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise Unavailable(
-            f"Cannot read the event that starts {state[:60]!r}: {error}. "
-            "The store is damaged, or was written by a newer Satchel."
-        ) from error
+    except (msgspec.DecodeError, UnicodeError, TypeError) as error:  # SQLite stores any type
+        raise Unreadable(position, error) from error

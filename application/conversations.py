@@ -48,17 +48,17 @@ class OpenConversation(Request, frozen=True):
 
 
 def open_conversation(context: Context, request: OpenConversation) -> Conversation:
-    """Start a conversation that belongs to the token's subject."""
+    """Start a conversation that only the caller's token opens, and any that replaces it."""
     kind: Any = {"station": STATION, "planning": WORK_ORDER}.get(request.kind)
     with writing(context, request) as workspace:
         if not (workspace.saved(kind, request.about or "") if kind else not request.about):
             wanted = f"an existing {kind.label}" if kind else "nothing"
             raise Invalid(f"For kind {request.kind!r}, `about` must name {wanted}.")
-        if request.id not in _owned(context, workspace):
+        if all(own.summary.id != request.id for own in _owned(context, workspace)):
             opened = Opened(request.id, request.kind, request.about)
             if not workspace.last(conversation.KEY):
                 _record(workspace, conversation.KEY, context.services.entropy(SALT_BYTES).hex())
-            _record(workspace, _index(context, workspace), opened)
+            _record(workspace, _indexes(context, workspace)[0], opened)
         summary = _own(context, workspace, request.id).summary
     if (summary.kind, summary.about) != (request.kind, request.about):
         raise Conflict(f"You already have a conversation {request.id!r}, about something else.")
@@ -77,7 +77,7 @@ class Conversations(Struct, frozen=True):
 
 def list_conversations(context: Context, request: ListConversations) -> Conversations:
     """List the caller's latest conversations, and count the older ones."""
-    every = (own.summary for own in reversed(_owned(context, reading(context, request)).values()))
+    every = (own.summary for own in reversed(_owned(context, reading(context, request))))
     found = [
         one
         for one in every
@@ -207,30 +207,33 @@ def _notes(workspace: Reading, talk: Conversation, since: int | None) -> Notes:
     return Notes("retry" if changed else "current", notes, workspace.position)
 
 
-def _index(context: Context, workspace: Reading) -> str:
+def _indexes(context: Context, workspace: Reading) -> list[str]:
     stub = workspace.last(conversation.KEY)
     assert stub
     [key] = _read(workspace, [stub.event.record], str).values()
-    return conversation.index(key, context.caller.subject)
+    return conversation.indexes(key, context.caller)
 
 
-def _owned(context: Context, workspace: Reading) -> dict[str, _Own]:
+def _owned(context: Context, workspace: Reading) -> list[_Own]:
+    """The caller's conversations, the oldest first."""
     if not workspace.last(conversation.KEY):
-        return {}
-    index = _index(context, workspace)
-    stubs = workspace.services.log.stream(workspace.scope, index, workspace.position)
+        return []
+    indexes = _indexes(context, workspace)
+    stubs = workspace.services.log.between(workspace.scope, indexes, 0, workspace.position)
     openings = _read(workspace, [stub.event.record for stub in stubs], Opened)
-    return {
-        one.id: _Own(Conversation(one.id, one.kind, one.about, stub.position, stub.time), hash)
+    return [
+        _Own(Conversation(one.id, one.kind, one.about, stub.position, stub.time), hash)
         for stub in stubs
         if (one := openings.get(hash := stub.event.record))
-    }
+    ]
 
 
 def _own(context: Context, workspace: Reading, id: str) -> _Own:
-    if (own := _owned(context, workspace).get(id)) is None:
-        raise NotFound("conversation", id)
-    return own
+    """A token and one that it replaced may both have used the id. It then names the later one."""
+    for own in reversed(_owned(context, workspace)):
+        if own.summary.id == id:
+            return own
+    raise NotFound("conversation", id)
 
 
 def _records(workspace: Reading, own: _Own) -> list[Hash]:

@@ -1,4 +1,4 @@
-"""Issuing, listing, revoking and checking tokens."""
+"""Issuing, listing, renewing, revoking and checking tokens."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,15 +9,28 @@ from application.context import AsOf, Context, Services, Written
 from application.workspace import Reading, Writing
 from domain import run, token
 from domain.errors import Forbidden, Invalid, NotFound, Unauthenticated
-from domain.identity import Id, digest
+from domain.identity import Hash, Id, digest
 from domain.log import Scope
 from domain.run import RUN
-from domain.token import TOKEN, Caller, Role, Token, TokenIssued, TokenRevoked
+from domain.token import (
+    TOKEN,
+    Bearer,
+    Caller,
+    RenewalStarted,
+    Role,
+    Secret,
+    Token,
+    TokenIssued,
+    TokenRenewed,
+    TokenRevoked,
+)
 from domain.values import Moment, Name, Value
 from projections.sql_model import FOREVER
 
 NO_WORKSPACE = ""
 """Tokens belong to the organization, and to none of its workspaces."""
+
+_REFUSED = "The token is unknown, has expired, or was renewed or revoked."
 
 
 class CreateToken(Value, frozen=True):
@@ -26,6 +39,7 @@ class CreateToken(Value, frozen=True):
     """Who acts with it. By default, a name that no other token has."""
     workspaces: tuple[Id, ...] | None = None
     expires_at: Moment | None = None
+    """By default, and at the latest, when the caller's own token does."""
 
 
 class CreatedToken(Struct, frozen=True):
@@ -33,10 +47,11 @@ class CreatedToken(Struct, frozen=True):
     token: str
     """Shown only here. The store keeps its hash."""
     position: int
+    expires_at: datetime | None = None
 
 
 def create_token(context: Context, request: CreateToken) -> CreatedToken:
-    """Issue a token, for no more workspaces than the caller's own."""
+    """Issue a token, for no more workspaces and no longer than the caller's own."""
     subject = request.subject or f"{request.role}-{context.services.entropy(4).hex()}"
     holder = Caller(context.caller.organization, subject, Role(request.role), request.workspaces)
     if not context.caller.covers(holder):
@@ -48,13 +63,71 @@ def create_token(context: Context, request: CreateToken) -> CreatedToken:
 
 
 def issue(context: Context, holder: Caller, expires_at: datetime | None = None) -> CreatedToken:
-    secret = token.mint(holder.organization, context.services.entropy(token.RANDOM_BYTES))
-    names, organization = token.names_in(secret), Writing(context, NO_WORKSPACE)
-    assert names
-    organization.append(
-        token.stream(names[1]), [TokenIssued(digest(secret.encode()), holder, expires_at)]
+    """Every token is issued here, so that none can outlive the one that issued it."""
+    caller, entropy = context.caller, context.services.entropy
+    issuer = caller.token if isinstance(caller, Bearer) else None
+    latest = issuer.issued.expires_at if issuer else None
+    if expires_at and latest and expires_at > latest:
+        raise Forbidden(
+            f"A token cannot issue one that outlives it, and yours expires at {latest.isoformat()}."
+            " Ask for an earlier expiry, or for none to get that one."
+        )
+    id = entropy(token.ID_BYTES).hex()
+    secret = token.mint(holder.organization, id, entropy(token.SECRET_BYTES))
+    issued = TokenIssued(
+        hash=digest(secret.encode()),
+        caller=holder,
+        expires_at=expires_at or latest,
+        depends_on=issuer.secret if issuer and holder.attempt else None,
+        shares_conversations=False,
     )
-    return CreatedToken(names[1], secret, organization.position)
+    organization = Writing(context, NO_WORKSPACE)
+    organization.append(token.stream(id), [issued])
+    return CreatedToken(id, secret, organization.position, issued.expires_at)
+
+
+class RenewToken(Value, frozen=True):
+    replaces: str | None = None
+    """An earlier token of the same subject, which may have expired. It is revoked, and its
+    conversations pass to this one."""
+
+
+def renew_token(context: Context, request: RenewToken) -> CreatedToken:
+    """Give the caller's token a new secret. The old one ends when the new one is first used.
+
+    The token keeps its id, rights, expiry and conversations.
+    """
+    caller, services = context.caller, context.services
+    if not isinstance(caller, Bearer):
+        raise Invalid(
+            "The store's owner has no token to renew. Set SATCHEL_SERVER and SATCHEL_TOKEN."
+        )
+    own = caller.token
+    secret = token.mint(caller.organization, own.id, services.entropy(token.SECRET_BYTES))
+    with services.writer.writing():
+        if not live_token(services, caller.organization, own.secret):
+            raise Unauthenticated(_REFUSED)
+        replaces = (
+            None if request.replaces is None else _earlier(services, caller, request.replaces)
+        )
+        organization = Writing(context, NO_WORKSPACE)
+        organization.append(
+            token.stream(own.id), [RenewalStarted(hash=digest(secret.encode()), replaces=replaces)]
+        )
+    return CreatedToken(own.id, secret, organization.position, own.issued.expires_at)
+
+
+def _earlier(services: Services, caller: Bearer, secret: str) -> Secret:
+    """Holding a token's secret is the only proof of a right to its conversations."""
+    names = token.names_in(secret)
+    found = _load(services, caller.organization, names[1]) if names else None
+    if not (found and found.has_secret(digest(secret.encode()))):
+        raise Invalid("The token to replace is unknown, or was renewed or revoked.")
+    if found.id == caller.token.id:
+        raise Invalid("The token to replace is the one that is calling. Call with the new one.")
+    if found.issued.caller.attempt or found.issued.caller.subject != caller.subject:
+        raise Invalid(f"The token to replace is not one of your subject, {caller.subject!r}.")
+    return found.secret
 
 
 class ListTokens(Value, frozen=True):
@@ -103,7 +176,7 @@ class RevokeToken(Value, frozen=True):
 
 
 def revoke_token(context: Context, request: RevokeToken) -> Written:
-    """Make a token useless, at once and on every server."""
+    """Make a token useless, at once and on every server, with its sign-ins and its attempts."""
     with context.services.writer.writing():
         organization = Writing(context, NO_WORKSPACE)
         if (found := _managed(context, organization, request.id)) is None:
@@ -118,20 +191,60 @@ def _managed(context: Context, organization: Reading, id: str) -> Token | None:
     return found if holder and not holder.attempt and context.caller.covers(holder) else None
 
 
-def authenticate(services: Services, secret: str) -> Caller:
+def authenticate(services: Services, secret: str) -> Bearer:
     """Who holds this token. Only the log is asked, never a model that could lag."""
-    if names := token.names_in(secret):
-        log, now = services.log, services.now()
-        # A token that has not been revoked has only the one event.
-        last = log.last(Scope(names[0], NO_WORKSPACE), token.stream(names[1]), FOREVER)
-        found = TOKEN.fold([last] if last else [])
+    if (names := token.names_in(secret)) and (found := _load(services, *names)):
+        hash, now = digest(secret.encode()), services.now()
+        if found.awaits(hash):
+            found = _complete_renewal(services, names[0], found.id, hash)
+        depends_on = found.issued.depends_on
         if (
-            found
-            and found.admits(secret, now)
+            found.has_secret(hash)
+            and found.is_live(now)
+            and (depends_on is None or live_token(services, names[0], depends_on))
             and _attempt_lasts(services, found.issued.caller, now)
         ):
-            return found.issued.caller
-    raise Unauthenticated("The token is unknown, has expired or was revoked.")
+            return token.bearer_of(found)
+    raise Unauthenticated(_REFUSED)
+
+
+def live_token(services: Services, organization: str, secret: Secret) -> Token | None:
+    """The token, for as long as this secret of it works."""
+    found = _load(services, organization, secret.token)
+    is_live = found and found.has_secret(secret.hash) and found.is_live(services.now())
+    return found if is_live else None
+
+
+def _complete_renewal(services: Services, organization: str, id: str, hash: Hash) -> Token:
+    """Done at a new secret's first use, so that an answer which is lost locks nobody out."""
+    with services.writer.writing():
+        found = _load(services, organization, id)
+        assert found
+        if not (found.renewal and found.awaits(hash) and found.is_live(services.now())):
+            return found
+        writing = Writing(Context(services, found.issued.caller), NO_WORKSPACE)
+        inherited: tuple[str, ...] = ()
+        if replaces := found.renewal.replaces:
+            earlier = _load(services, organization, replaces.token)
+            if not (earlier and earlier.has_secret(replaces.hash)):
+                raise Unauthenticated(
+                    "The token that this one was to replace has since been renewed or revoked. "
+                    "The secret that asked for this one still works."
+                )
+            inherited = earlier.lineage
+            writing.append(token.stream(earlier.id), [TokenRevoked()])
+        writing.append(token.stream(id), [TokenRenewed(hash=hash, inherited=inherited)])
+        renewed = _load(services, organization, id)
+    assert renewed
+    return renewed
+
+
+def _load(services: Services, organization: str, id: str) -> Token | None:
+    at = (Scope(organization, NO_WORKSPACE), token.stream(id), FOREVER)
+    if (last := services.log.last(*at)) is None:
+        return None
+    # Most tokens have one event, which the holder of the writer lock has without a query.
+    return TOKEN.fold([last] if last.version == 1 else services.log.stream(*at))
 
 
 def _attempt_lasts(services: Services, caller: Caller, now: datetime) -> bool:

@@ -2,6 +2,9 @@
 
 The log has a stub for each record, with no name in it. The record is a blob in a scope of its
 own, which nothing but a conversation can lead to.
+
+A conversation belongs to the token that opened it. A subject is not enough, because an
+administrator can issue a token in any subject.
 """
 
 from datetime import datetime
@@ -12,9 +15,12 @@ from msgspec import Struct
 from domain.identity import Hash, short_id
 from domain.log import Event, Recorded, Scope
 from domain.run_events import Revision
+from domain.token import SHARED, Bearer, Caller
 
 ACTOR = "private"
 _PREFIX = "private/"
+_STORE_OWNER = "owner"
+"""In place of a token's id, which is hexadecimal."""
 KEY = f"{_PREFIX}key"
 """The stream of one record: the workspace's secret, by which its indexes are named."""
 
@@ -49,9 +55,15 @@ class ReplyInput(Struct, frozen=True):
     time: datetime
 
 
-def index(key: str, owner: str) -> str:
-    """Has each conversation's opening. Without the key, a name does not lead to it."""
-    return f"{_PREFIX}{short_id(key, owner, length=26)}"
+def indexes(key: str, caller: Caller) -> list[str]:
+    """The streams that have the openings of the caller's conversations. New ones go in the first.
+
+    Without the key, a name does not lead to them. Each token has its own, or another token in the
+    subject could open a conversation and learn from the feed which stubs are that person's.
+    """
+    lineage = caller.token.lineage if isinstance(caller, Bearer) else (_STORE_OWNER,)
+    owners = ([caller.subject] if id == SHARED else [caller.subject, id] for id in lineage)
+    return [f"{_PREFIX}{short_id(key, *owner, length=26)}" for owner in owners]
 
 
 def stream(opening: Hash) -> str:

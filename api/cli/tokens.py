@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from api.cli.options import AsOfOption, Format, FormatOption, spread
-from api.cli.output import show, table
+from api.cli.options import AsOfOption, Format, FormatOption, spread, text_argument
+from api.cli.output import remark, show, table
 from api.cli.places import Organization, moment
-from application import tokens
+from application import positions, tokens
 
 app = typer.Typer(
-    help="Issue, list and revoke tokens.\n\nExample: satchel token list --org acme",
+    help="Issue, list, renew and revoke tokens.\n\nExample: satchel token list --org acme",
     no_args_is_help=True,
 )
 
@@ -35,7 +35,8 @@ def create_token(
         typer.Option(metavar="ID", help="Limit it to this workspace. May be repeated."),
     ] = None,
     days: Annotated[
-        int | None, typer.Option(min=1, max=36_500, help="Expire after so many.")
+        int | None,
+        typer.Option(min=1, max=36_500, help="Expire after so many. By default, with your own."),
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -47,6 +48,46 @@ def create_token(
     request = tokens.CreateToken(role.value, subject, tuple(workspace or ()) or None, expires_at)
     created = whose.client()(tokens.create_token, request)
     show(created, f"{created.token}\n", format)
+    if created.expires_at and not days:
+        remark(f"It expires when your own token does, at {_utc(created.expires_at)}.")
+
+
+@app.command("renew")
+@spread
+def renew_token(
+    whose: Organization,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace",
+            help="Read your earlier token from stdin, revoke it, and keep its conversations.",
+        ),
+    ] = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Print a new secret for the token in SATCHEL_TOKEN, and end the old secret.
+
+    The token keeps its rights, its expiry and its conversations.
+
+    Example: satchel token renew --replace < old-token.txt
+    """
+    earlier = text_argument("-", "The token to replace").strip() if replace else None
+    renewed = whose.client()(tokens.renew_token, tokens.RenewToken(replaces=earlier))
+    show(renewed, f"{renewed.token}\n", format)
+
+    from api.remote import RemoteClient
+
+    # The first use of the new secret ends the old one, so it comes only once that is printed.
+    server = whose.settings.server
+    assert server
+    RemoteClient(server, renewed.token)(positions.get_position, positions.GetPosition())
+    remark("Set SATCHEL_TOKEN to this. The old secret no longer works.")
+    if renewed.expires_at:
+        remark(f"The token still expires at {_utc(renewed.expires_at)}.")
+
+
+def _utc(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 @app.command("list")

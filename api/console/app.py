@@ -16,10 +16,12 @@ from api.console import door, site
 from api.console.rendering import HEADERS, View
 from api.console.visit import ROOT, Visit, query_string
 from api.http import messages
-from application import workspaces
+from api.http.throttle import Throttle
+from api.routes import ROUTE_OF
+from application import sign_ins, workspaces
 from application.context import Context, Services
 from domain.errors import Refusal, Unauthenticated
-from domain.token import Caller
+from domain.token import Bearer, Caller
 
 STATIC = StaticFiles(directory=Path(__file__).with_name("static"))
 FORM_FIELDS = 20
@@ -33,6 +35,7 @@ class Console:
         self, services: Services, entry: door.Door, holder: Callable[[str], Caller]
     ) -> None:
         self._services, self._door, self._holder = services, entry, holder
+        self._throttle = Throttle(services.limits.requests_per_second)
 
     def handlers(self) -> Iterator[tuple[str, str, Callable[[Request], Awaitable[Response]]]]:
         """Each method and path, with what answers there."""
@@ -76,14 +79,18 @@ class Console:
 
     def _caller(self, request: Request) -> Caller:
         secret = door.session_of(request)
-        request.state.caller = caller = self._door.guest(secret) or self._holder(secret)
+        if (caller := self._door.guest(secret, self._services.now())) is None:
+            caller = sign_ins.signed_in_as(self._services, secret)
+            self._throttle.admit(caller.token.id)
+        request.state.caller = caller
         return caller
 
     def _greet(self, request: Request, form: Form) -> Response:
         onward = _onward(request.query_params.get("next"))
         if ticket := request.query_params.get("ticket"):
             try:
-                return door.with_session(request, onward, self._door.redeem(ticket))
+                secret = self._door.redeem(ticket, self._services.now() + sign_ins.LIFETIME)
+                return self._with_session(request, onward, secret)
             except Unauthenticated as refusal:
                 return onward if self._is_signed_in(request) else _sign_in_page(ROOT, refusal)
         return onward if self._is_signed_in(request) else _sign_in_page(ROOT)
@@ -94,18 +101,25 @@ class Console:
         return False
 
     def _sign_in(self, request: Request, form: Form) -> Response:
-        token = form.get("token", "").strip()
         try:
-            context = Context(self._services, self._holder(token))
-            Visit(context, {}, {}, {}).ask(workspaces.list_workspaces)
+            request.state.caller = bearer = self._holder(form.get("token", "").strip())
+            assert isinstance(bearer, Bearer)
+            ROUTE_OF[workspaces.list_workspaces].admit(bearer, {})  # which every page calls
+            secret = sign_ins.sign_in(self._services, bearer)
         except Refusal as refusal:
             return _sign_in_page(form.get("next", ROOT), refusal)
-        return door.with_session(request, _onward(form.get("next")), token)
+        return self._with_session(request, _onward(form.get("next")), secret)
 
     def _sign_out(self, request: Request, form: Form) -> Response:
-        door.check_form(secret := door.session_of(request), form)
-        self._door.dismiss(secret)
-        return door.with_session(request, RedirectResponse("/", 303), None)
+        door.check_form(door.session_of(request), form)
+        return self._with_session(request, RedirectResponse("/", 303), None)
+
+    def _with_session(self, request: Request, response: Response, secret: str | None) -> Response:
+        """End the sign-in whose cookie this replaces: nobody could sign it out afterwards."""
+        if replaced := door.cookie_of(request):
+            self._door.dismiss(replaced)
+            sign_ins.sign_out(self._services, replaced)
+        return door.with_session(request, response, secret)
 
     def _show(self, page: site.Page, request: Request, form: Form) -> Response:
         context, secret = Context(self._services, self._caller(request)), door.session_of(request)

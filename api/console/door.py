@@ -4,6 +4,8 @@ import hmac
 import ipaddress
 import secrets
 from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
@@ -13,26 +15,32 @@ from domain.errors import Forbidden, Unauthenticated
 from domain.token import Caller
 
 
+class _Guest(NamedTuple):
+    caller: Caller
+    expires_at: datetime
+
+
 class Door:
     def __init__(self, hosts: Collection[str] = ()) -> None:
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._tickets: dict[str, Caller] = {}
-        self._guests: dict[str, Caller] = {}
+        self._guests: dict[str, _Guest] = {}
 
     def invite(self, caller: Caller) -> str:
         """A ticket that signs one browser in, with no token, for as long as this process lives."""
         self._tickets[ticket := secrets.token_urlsafe()] = caller
         return ticket
 
-    def redeem(self, ticket: str) -> str:
+    def redeem(self, ticket: str, expires_at: datetime) -> str:
         """The secret of a new session."""
         if (caller := self._tickets.pop(ticket, None)) is None:
             raise Unauthenticated("That link works once. Run `satchel ui` again for a new one.")
-        self._guests[secret := secrets.token_urlsafe()] = caller
+        self._guests[secret := secrets.token_urlsafe()] = _Guest(caller, expires_at)
         return secret
 
-    def guest(self, secret: str) -> Caller | None:
-        return self._guests.get(secret)
+    def guest(self, secret: str, now: datetime) -> Caller | None:
+        guest = self._guests.get(secret)
+        return guest.caller if guest and now < guest.expires_at else None
 
     def dismiss(self, secret: str) -> None:
         self._guests.pop(secret, None)
@@ -76,8 +84,12 @@ def check_form(secret: str, form: Mapping[str, str]) -> None:
         raise Forbidden("That form is not from this session. Load its page again.")
 
 
+def cookie_of(request: Request) -> str | None:
+    return request.cookies.get(_cookie(request))
+
+
 def session_of(request: Request) -> str:
-    if not (secret := request.cookies.get(_cookie(request))):
+    if not (secret := cookie_of(request)):
         raise Unauthenticated("Sign in to see that page.")
     return secret
 

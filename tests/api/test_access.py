@@ -15,6 +15,7 @@ pytestmark = pytest.mark.both_stores
 
 PRIVATE = "zanzibar"
 STAFF = (Role.EDITOR, Role.HARNESS, Role.AUDITOR)
+BUT_RENEWAL = [route for route in ROUTES if route.name != "renew_token"]
 OPEN_TO_AN_ATTEMPT = {
     *("get_run", "select", "make_brief", "checkpoint", "prepare_input", "record_usage", "tick"),
     *("propose_memory", "open_citation", "search"),
@@ -83,11 +84,11 @@ def test_a_lesser_role_gets_403(api, names):
     assert api.events(end) == []
 
 
-def test_an_auditor_changes_nothing_by_any_route(api, names):
+def test_an_auditor_changes_nothing_but_its_own_secret_by_any_route(api, names):
     auditor = api.acting_as("auditor")
     end = api.events()[-1]["position"]
 
-    for route in ROUTES:
+    for route in BUT_RENEWAL:
         body = {"query": PRIVATE, "run": "it"} if route.name == "search" else {}
         auditor.send(route.method, route.path.format_map(names), body)
 
@@ -96,7 +97,7 @@ def test_an_auditor_changes_nothing_by_any_route(api, names):
 
 def test_another_workspace_or_organization_finds_nothing_there(api, store, names):
     inside = [route for route in ROUTES if route.path.startswith(WORKSPACE)]
-    outside = [route for route in ROUTES if route not in inside]
+    outside = [route for route in BUT_RENEWAL if route not in inside]
     neighbour = api.acting_as("admin", workspaces=["other"])
     neighbour.within("other").put("")
     stranger = api.holding(admin_token(store.services, "rival"))

@@ -66,7 +66,7 @@ def test_nobody_but_its_owner_reads_a_conversation_by_any_route(api, owner):
     record = stubs[-1]["data"]["record"]
     names = defaultdict(lambda: record, workspace="default", id="private-talk")
 
-    for caller in (api, api.acting_as("auditor"), api.acting_as("editor", subject="other")):
+    for caller in (api, api.acting_as("auditor"), api.acting_as("admin", subject="owner")):
         for route in (route for route in ROUTES if route.method == "GET"):
             path = route.path.format_map(names)
             for query in ({}, {"as_of": position}):
@@ -78,7 +78,7 @@ def test_nobody_but_its_owner_reads_a_conversation_by_any_route(api, owner):
 
     assert "owner" not in json.dumps(stubs)
     assert api.post("/blobs/missing", hashes=[record])["hashes"] == [record]
-    assert api.acting_as("auditor", subject="owner").get(PATH)["inputs"][0]["model"] == MODEL
+    assert owner.get(PATH)["inputs"][0]["model"] == MODEL
 
 
 def test_after_deletion_nobody_can_and_a_rebuild_brings_nothing_back(api, owner, store):

@@ -1,14 +1,13 @@
 """Computing a recorded selection again, and explaining how two differ."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from application import inventory
 from application.context import Context, Query
+from application.pack_changes import changes_between
 from application.packing import Computed, Recipe, compute
 from application.participants import run_of
 from application.records import own_selection
@@ -19,16 +18,14 @@ from domain.blob import from_blob
 from domain.comparison import Items, compare
 from domain.errors import Erased
 from domain.identity import Hash, Id, digest
-from domain.log import Recorded
 from domain.pack import weights
 from domain.pack.trail import Trail, trail
+from domain.run import Run
 from domain.selection import Choice, SelectionRecorded
-from domain.system_map import MapRecorded
-from domain.watch import Change, Watch, judge
+from domain.watch import Change
 
 LISTED_EVENTS = 200
 
-_ALWAYS_READ = ("pull_request", "production_issue", "revert", "incident", "node", "product_link")
 _INPUTS = ("agent", "role", "maps", "date", "budget_bytes", "order", "rule")
 
 
@@ -82,8 +79,12 @@ def _computed_again(
 ) -> tuple[Choice, Computed]:
     """What was chosen, and what the same recipe gives today."""
     choice, found = from_blob(then.blobs, event.choice, Choice), run_of(context, then, event.run)
+    return choice, compute(Setting.of(then, found), _recipe(event, choice, found))
+
+
+def _recipe(event: SelectionRecorded, choice: Choice, run: Run) -> Recipe:
     recipe = Recipe(event.agent, event.maps, event.date, choice.paths, event.budget_bytes)
-    return choice, compute(Setting.of(then, found), recipe.ordered(event.order, found))
+    return recipe.ordered(event.order, run)
 
 
 class Diff(Query, frozen=True):
@@ -109,42 +110,25 @@ def diff(context: Context, request: Diff) -> Differences:
     named = (own_selection(workspace, id) for id in (request.selection, request.other))
     before, after = (event for _, event in sorted(named, key=lambda one: one[0].position))
     old, new = (from_blob(workspace.blobs, one.choice, Choice) for one in (before, after))
-    inputs = [name for name in _INPUTS if getattr(before, name) != getattr(after, name)]
-    cards = {run_of(context, workspace, one.run).start.card for one in (before, after)}
-    inputs += ["paths"] * (old.paths != new.paths) + ["card"] * (len(cards) > 1)
-    events = tuple(islice(_causes(context, workspace, (before, after)), LISTED_EVENTS + 1))
+    runs = [run_of(context, workspace, one.run) for one in (before, after)]
+    earlier, later = map(_asked, (before, after), (old, new), runs)
+    events = tuple(islice(changes_between(context, workspace, before, after), LISTED_EVENTS + 1))
     return Differences(
-        *(before.id, after.id, before.pack_hash == after.pack_hash, compare(old.items, new.items)),
-        *(tuple(inputs), events[:LISTED_EVENTS], len(events) > LISTED_EVENTS),
+        before=before.id,
+        after=after.id,
+        identical=before.pack_hash == after.pack_hash,
+        items=compare(old.items, new.items),
+        inputs=tuple(name for name in earlier if earlier[name] != later[name]),
+        events=events[:LISTED_EVENTS],
+        more_events=len(events) > LISTED_EVENTS,
     )
 
 
-def _causes(
-    context: Context, workspace: Reading, pair: Sequence[SelectionRecorded]
-) -> Iterator[Change]:
-    runs = [run_of(context, workspace, one.run) for one in pair]
-    watches = [Watch(w.stream, 0, w.fields) for run in runs for w in run.watches]
-    watches = [watch for watch in watches if not watch.stream.startswith("memory_scope/")]
-    collections: set[str] = set()
-    for one, run in zip(pair, runs, strict=True):
-        with suppress(Erased):
-            setting = Setting.of(
-                Reading(context, workspace.scope.workspace, one.read_position), run
-            )
-            collections.update(setting.collections(one.agent))
-            watches.append(Watch(f"work_order/{setting.card.work_order}", 0))
-    moved = set(pair[1].maps) - set(pair[0].maps)
-    versions = {(pin.repository, pin.version) for pin in moved}
-
-    def is_read(recorded: Recorded[Any]) -> bool:
-        kind, event = recorded.stream.partition("/")[0], recorded.event
-        if isinstance(event, MapRecorded):
-            return (event.repository, event.version) in versions
-        if kind == "source":
-            return not hasattr(event, "filing") or event.filing.parent in collections
-        return kind in (*_ALWAYS_READ, erasure.STREAM)
-
-    span = sorted(one.read_position for one in pair)
-    for recorded in inventory.events_in(context.services, workspace.scope, *span):
-        watching = [Watch(recorded.stream, 0)] if is_read(recorded) else watches
-        yield from judge(watching, [recorded], run="")
+def _asked(event: SelectionRecorded, choice: Choice, run: Run) -> dict[str, object]:
+    """What a pack depends on besides the state of its workspace."""
+    return {name: getattr(event, name) for name in _INPUTS} | {
+        "paths": choice.paths,
+        "card": run.start.card,
+        "station": run.start.station,
+        "model_choice": _recipe(event, choice, run).lead,
+    }

@@ -17,12 +17,17 @@ from domain.identity import Id
 from domain.pack.block import excerpt
 from domain.pack.candidate import Candidate, Form, citations_in
 from domain.selection import Choice
+from domain.values import Count
 
 
 class OpenCitation(Query, frozen=True):
     citation: Id
     selection: Id | None = None
     """By default, the latest selection or search that delivered it."""
+    run: Id | None = None
+    """Look only among this run's selections and searches."""
+    position: Count | None = None
+    """The position of the one search, or selection, to look in. A run's timeline has it."""
 
 
 class Cited(Struct, frozen=True):
@@ -37,37 +42,56 @@ class Cited(Struct, frozen=True):
     form: Form | None
     """How the pack showed it. The text here is always whole."""
     text: str
+    run: str
+    """The run that was given this text."""
 
 
 def open_citation(context: Context, request: OpenCitation) -> Cited:
     """Give the text cited, as it was when it was delivered, if the caller may read it now."""
     workspace, citation = reading(context, request), request.citation
+    if request.run:
+        run_of(context, workspace, request.run)
+    position = None if request.position is None else str(request.position)
+    asked = {"selection": request.selection, "run": request.run, "position": position}
     # An attempt opens only what it was given itself, so its run watches that source already.
     who = (attempt := context.caller.attempt) and Participant(
         attempt.run, attempt.agent, attempt.role
     )
     own = who._asdict() if who else {}
-    within = (
-        f"selection {request.selection!r}" if request.selection else "pack, or search within a run,"
-    )
-    history = context.services.history
-    delivery = history.last_delivery(
-        *workspace.at, citation, {"selection": request.selection, **own}
-    )
+    delivery = context.services.history.last_delivery(*workspace.at, citation, asked | own)
     if delivery is None:
-        raise NotFound(f"{within} that delivered", citation)
+        raise _undelivered(request)
     if delivery.selection:
         undeleted(workspace, delivery.selection)
     items = from_blob(workspace.blobs, delivery.choice, Choice).items
     item = next(item for item in items if item.citation == citation)
     if who and not _may_read_now(context, request.workspace, who, item):
-        raise NotFound(f"{within} that delivered", citation)
+        raise _undelivered(request)
     read = partial(lines_of, workspace.blobs)
     return Cited(
-        *(citation, delivery.selection, item.kind, item.repository, item.path, item.source),
-        *(item.name, item.lines, item.form),
+        citation=citation,
+        selection=delivery.selection,
+        kind=item.kind,
+        repository=item.repository,
+        path=item.path,
+        source=item.source,
+        name=item.name,
+        lines=item.lines,
+        form=item.form,
         text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
+        run=delivery.run,
     )
+
+
+def _undelivered(request: OpenCitation) -> NotFound:
+    places = [f"selection {request.selection!r}" if request.selection else "pack or search"]
+    if request.run:
+        places.append(f"of run {request.run!r}")
+    if request.position is not None:
+        places.append(f"at position {request.position}")
+    is_narrowed = request.selection or len(places) > 1
+    within = " ".join(places) if is_narrowed else "pack, or search within a run,"
+    return NotFound(f"{within} that delivered", request.citation)
 
 
 def _may_read_now(context: Context, workspace: str, who: Participant, item: Candidate) -> bool:

@@ -10,16 +10,20 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from application.context import Context, PageSize, Query
+from application.pack_maps import MapUse, maps_used
 from application.participants import run_of
 from application.records import imported_text
 from application.runs import GetRun, RunState, state_of
+from application.setting import Setting
 from application.workspace import Reading, reading
 from domain import run, selection
 from domain.blob import Salted, from_blob
+from domain.card import CARD
 from domain.errors import Erased
 from domain.identity import Hash, Id
 from domain.log import Event, Recorded
 from domain.pack.candidate import Candidate
+from domain.run import Run
 from domain.run_events import InputPrepared, Revision, Searched
 from domain.selection import Choice, Order, SelectionImported, SelectionRecorded
 from domain.values import Count
@@ -100,6 +104,8 @@ class Shown(Struct, frozen=True):
     text: str | None = None
     """The pack of an imported selection."""
     erased: bool = False
+    maps: tuple[MapUse, ...] | None = None
+    """What it read of each repository of its workflow. None if that cannot be told."""
 
 
 class Snapshot(Struct, frozen=True):
@@ -107,31 +113,47 @@ class Snapshot(Struct, frozen=True):
     participants: tuple[Shown, ...]
     """Each participant's latest selection, and every imported one."""
     context_usage: ContextUsage
+    start_position: int
+    title: str | None
+    """Its card's, when the run started. None if that has been erased."""
 
 
 def get_snapshot(context: Context, request: GetRun) -> Snapshot:
     """Export a run with each participant's candidates."""
     workspace, history = reading(context, request), context.services.history
-    state = state_of(workspace, run_of(context, workspace, request.run))
+    found = run_of(context, workspace, request.run)
+    [(_, start_position)] = history.runs(*workspace.at, {"id": found.id}, 1)
+    card = Reading(context, request.workspace, start_position).find(CARD, found.start.card)
     latest: dict[object, SelectionRow] = {}
     for row in history.selections(workspace.scope, context.services.log.head(), request.run):
         if row.position <= workspace.position:
             is_own = isinstance(row.event, SelectionRecorded)
             latest.setdefault(selection.stream_of(row.event) if is_own else row.event.id, row)
-    shown = tuple(_shown(workspace, row) for row in reversed(latest.values()))
-    return Snapshot(state, shown, get_context_usage(context, request))
+    return Snapshot(
+        run=state_of(workspace, found),
+        participants=tuple(
+            _shown(context, workspace, found, row) for row in reversed(latest.values())
+        ),
+        context_usage=get_context_usage(context, request),
+        start_position=start_position,
+        title=card.title if card else None,
+    )
 
 
-def _shown(workspace: Reading, row: SelectionRow) -> Shown:
+def _shown(context: Context, workspace: Reading, found: Run, row: SelectionRow) -> Shown:
     summary = _summary(workspace, row)
     if row.deleted_at != FOREVER:
         return Shown(summary)
     try:
         if isinstance(row.event, SelectionImported):
             return Shown(summary, text=imported_text(workspace, row.event))
-        return Shown(summary, from_blob(workspace.blobs, row.event.choice, Choice).candidates)
+        candidates = from_blob(workspace.blobs, row.event.choice, Choice).candidates
     except Erased:
         return Shown(summary, erased=True)
+    then, maps = Reading(context, workspace.scope.workspace, row.event.read_position), None
+    with suppress(Erased):
+        maps = maps_used(Setting.of(then, found), row.event)
+    return Shown(summary, candidates, maps=maps)
 
 
 def _summary(workspace: Reading, row: SelectionRow) -> SelectionSummary:

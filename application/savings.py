@@ -1,6 +1,6 @@
 """What the engine sends, and how its runs end beside those that were held out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from application.context import Context, Query
 from application.participants import run_of
-from application.workspace import reading
+from application.workspace import Reading, reading
 from domain import estimates, holdout
-from domain.configuration import FACTORY
+from domain.configuration import FACTORY, SWITCHES, Switches
 from domain.errors import NotFound
-from domain.estimates import Estimate
+from domain.estimates import Estimate, Tally
 from domain.identity import Id
+from domain.run import Run
 from domain.selection import SelectionRecorded
 
 Finding = Literal["too_few_runs", "no_clear_difference", "engine_better", "holdout_better"]
@@ -46,58 +47,117 @@ class Savings(Struct, frozen=True):
     engine: Group
     holdout: Group
     completion_difference: Estimate | None
+    """The engine's share less the holdout's, among runs of the same factory and holdout share."""
     finding: Finding
     crew_runs: int
-    """These stay out of both groups."""
+    """These stay out of every group."""
     has_older_runs: bool
+    not_compared: Group
+    """The runs whose factory held out none of its cards, or all of them, when they started."""
 
 
 class _Run(NamedTuple):
+    factory: str
+    holdout_percent: int
+    """Its factory's, when it started."""
+    held_out: bool
     status: str
     sent_bytes: int
     estimated_bytes: int
     tokens: int
+
+    @property
+    def is_comparable(self) -> bool:
+        """Whether chance alone decided its group."""
+        return 0 < self.holdout_percent < 100
 
 
 _SETTLED = ("completed", "failed", "expired")
 
 
 def get_savings(context: Context, request: GetSavings) -> Savings:
-    """Compare the latest runs that were given a pack, by the last pack of each participant."""
-    workspace, history = reading(context, request), context.services.history
+    """Compare the latest runs that could have fallen in either group, by their last packs."""
+    workspace = reading(context, request)
     if request.factory and not workspace.last(FACTORY.stream(request.factory)):
         raise NotFound("factory", request.factory)
-    most = context.services.limits.page_rows
-    rows = history.runs(*workspace.at, {"factory": request.factory}, most + 1)
-    groups: dict[bool, list[_Run]] = {False: [], True: []}
-    crews = 0
-    for id, _ in rows[:most]:
+    starts, has_older_runs = _latest(workspace, request.factory)
+    runs, crews = [], 0
+    for id, position in starts.items():
         found = run_of(context, workspace, id)
-        events = (row.event for row in reversed(history.selections(*workspace.at, id)))
-        packs = {(e.agent, e.role): e for e in events if isinstance(e, SelectionRecorded)}.values()
-        crews += found.start.crew
-        if packs and not found.start.crew:
-            end = found.ending(workspace.time)
-            sizes = sum(one.size_bytes for one in packs), sum(one.whole_bytes for one in packs)
-            tokens = found.usage.input_tokens + found.usage.output_tokens
-            groups[found.start.held_out].append(
-                _Run(end.status if end else "running", *sizes, tokens)
-            )
-    engine, held = map(_group, groups.values())
-    gap = (
-        engine.completion
-        and held.completion
-        and estimates.difference(engine.completion, held.completion)
+        at_start = Reading(context, request.workspace, position)
+        if found.start.crew:
+            crews += 1
+        elif measured := _measured(workspace, at_start, found):
+            runs.append(measured)
+    compared = [run for run in runs if run.is_comparable]
+    strata = _strata(compared)
+    gap = estimates.stratified_difference(strata)
+    settled = min(sum(pair[side].total for pair in strata) for side in (0, 1))
+    return Savings(
+        engine=_group([run for run in compared if not run.held_out]),
+        holdout=_group([run for run in compared if run.held_out]),
+        completion_difference=gap,
+        finding=_finding(gap, settled),
+        crew_runs=crews,
+        has_older_runs=has_older_runs,
+        not_compared=_group([run for run in runs if not run.is_comparable]),
     )
-    settled = min(sum(one.outcomes.get(status, 0) for status in _SETTLED) for one in (engine, held))
-    return Savings(engine, held, gap, _finding(gap, settled), crews, len(rows) > most)
+
+
+def _latest(workspace: Reading, factory: str | None) -> tuple[dict[str, int], bool]:
+    """The position at which each of the latest runs started, and whether any is left out.
+
+    A factory with switches is also asked by itself, so that a busier one cannot crowd it out.
+    """
+    history, most = workspace.services.history, workspace.services.limits.page_rows
+    rows = history.runs(*workspace.at, {"factory": factory}, most + 1)
+    starts, has_older_runs = dict(rows[:most]), len(rows) > most
+    if has_older_runs and not factory:
+        for entry in workspace.entries(FACTORY):
+            if workspace.last(SWITCHES.stream(entry.id)):
+                starts.update(history.runs(*workspace.at, {"factory": entry.id}, most))
+        has_older_runs = len(history.runs(*workspace.at, {}, len(starts) + 1)) > len(starts)
+    return starts, has_older_runs
+
+
+def _measured(workspace: Reading, at_start: Reading, run: Run) -> _Run | None:
+    """None if it was never given a pack."""
+    rows = workspace.services.history.selections(*workspace.at, run.id)
+    events = (row.event for row in reversed(rows))
+    packs = {(e.agent, e.role): e for e in events if isinstance(e, SelectionRecorded)}.values()
+    if not packs:
+        return None
+    switches = at_start.find(SWITCHES, run.start.factory) or Switches()
+    end = run.ending(workspace.time)
+    return _Run(
+        factory=run.start.factory,
+        holdout_percent=switches.holdout_percent,
+        held_out=run.start.held_out,
+        status=end.status if end else "running",
+        sent_bytes=sum(pack.size_bytes for pack in packs),
+        estimated_bytes=sum(pack.whole_bytes for pack in packs),
+        tokens=run.usage.input_tokens + run.usage.output_tokens,
+    )
+
+
+def _strata(runs: Sequence[_Run]) -> list[tuple[Tally, Tally]]:
+    """The engine's completions and the holdout's, for each factory and share that has both."""
+    completed: defaultdict[tuple[str, int], tuple[list[bool], list[bool]]]
+    completed = defaultdict(lambda: ([], []))
+    for run in runs:
+        if run.status in _SETTLED:
+            engine, held = completed[run.factory, run.holdout_percent]
+            (held if run.held_out else engine).append(run.status == "completed")
+    return [
+        (Tally(sum(engine), len(engine)), Tally(sum(held), len(held)))
+        for engine, held in completed.values()
+        if engine and held
+    ]
 
 
 def _group(runs: Sequence[_Run]) -> Group:
-    outcomes, settled = (
-        Counter(run.status for run in runs),
-        [r for r in runs if r.status in _SETTLED],
-    )
+    outcomes = Counter(run.status for run in runs)
+    settled = [run for run in runs if run.status in _SETTLED]
     return Group(
         runs=len(runs),
         outcomes=dict(sorted(outcomes.items())),

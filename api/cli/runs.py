@@ -198,6 +198,9 @@ def get_savings(
     """
     request = savings.GetSavings(factory)
     report = place.call(savings.get_savings, request)
+    groups = {"engine": report.engine, "holdout": report.holdout}
+    if report.not_compared.runs:
+        groups["not compared"] = report.not_compared
     rows = [
         (
             name,
@@ -207,7 +210,12 @@ def get_savings(
             one.completion,
             counts(one.outcomes),
         )
-        for name, one in (("engine", report.engine), ("holdout", report.holdout))
+        for name, one in groups.items()
     ]
     heads = ("GROUP", "RUNS", "BYTES SENT", "WHOLE FILES", "COMPLETED (95%)", "OUTCOMES")
-    show(report, f"{table(heads, rows)}{savings.FINDINGS[report.finding]}\n", format)
+    findings = [savings.FINDINGS[report.finding]]
+    if gap := report.completion_difference:
+        findings.append(f"Engine less holdout, within each factory and share: {gap}.")
+    show(report, table(heads, rows) + lines(findings), format)
+    if report.not_compared.runs:
+        remark("A run is compared only if its factory held out 1 to 99% of cards when it started.")

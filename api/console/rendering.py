@@ -66,4 +66,5 @@ _templates.filters |= {
     "utc": _utc,
     "number": "{:,.0f}".format,
     "percent": "{:.0%}".format,
+    "points": lambda share: f"{100 * share:+.0f}",
 }

@@ -43,7 +43,13 @@ SECTIONS = (
 
 
 def home(visit: Visit) -> View | Response:
-    ids = [one.id for one in visit.ask(workspaces.list_workspaces).items]
+    try:
+        ids = [one.id for one in visit.ask(workspaces.list_workspaces).items]
+    except log.DAMAGE:
+        if not visit.may(positions.get_lag):
+            raise
+        # The Log page names the damage, and is the same in every workspace.
+        return RedirectResponse(address(DEFAULT, "log"), 303)
     if not ids:
         return View("welcome")
     return RedirectResponse(address(DEFAULT if DEFAULT in ids else ids[0]), 303)

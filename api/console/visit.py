@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse
 
 from api.routes import ROUTE_OF
 from application.context import Context
-from domain.errors import Forbidden, Gone, Invalid, NotFound
+from domain.errors import Forbidden, Gone, Invalid, NotFound, Outdated
 
 T = TypeVar("T")
 UseCase = Callable[[Context, Any], T]
@@ -68,6 +68,16 @@ class Visit:
     def may_change(self, use_case: UseCase[Any]) -> bool:
         """Whether to offer a form. The past has none."""
         return self.as_of is None and self.may(use_case)
+
+    def change(
+        self, use_case: UseCase[object], is_done: Callable[[], bool], **fields: object
+    ) -> None:
+        """Change the version that the form showed. A form that is sent twice succeeds twice."""
+        try:
+            self.ask(use_case, **fields, if_match=self.number("version"))
+        except Outdated:
+            if not is_done():
+                raise
 
     def number(self, field: str) -> int:
         try:

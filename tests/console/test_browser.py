@@ -2,29 +2,19 @@
 
 import json
 import re
-import shutil
 from types import SimpleNamespace
 from urllib.parse import quote
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from api.console.site import PAGES
 from api.http.serve import beside
 from tests.calls import Api, admin_token
 from tests.console.history import MARKUP, TASK, marked, record
 from tests.console.support import W
-from tests.postgres import require
 from tests.support import Repo, Store
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = require(shutil.which("chromium"), "Chromium (Debian: chromium)")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")
@@ -283,11 +273,11 @@ def test_the_switches_are_set(page, site):
 
 
 def test_the_savings_chart_is_drawn_to_the_report(page, site):
-    engine = site.admin.get("/savings")["engine"]
+    group = site.admin.get("/savings")["not_compared"]
     page.goto(f"{W}/savings")
 
     sent, whole = (one.bounding_box()["width"] for one in page.locator("#sizes rect").all())
-    assert sent / whole == pytest.approx(engine["sent_bytes"] / engine["estimated_bytes"], 0.01)
+    assert sent / whole == pytest.approx(group["sent_bytes"] / group["estimated_bytes"], 0.01)
     expect(page.locator("#outcomes")).to_contain_text("Too few runs")
 
 

@@ -47,11 +47,11 @@ def test_a_run_with_no_map_no_knowledge_or_a_decision_has_its_page(api, client):
     api.patch("/stations/default", requires=[{"kind": "contract"}])
 
     page = client.get(W + run).text
-    for phrase in ("held out", "baseline pack", "Nothing matched", "Decision made", "Out of date"):
+    for phrase in ("held out", "baseline pack", "is empty", "Decision made", "Out of date"):
         assert phrase in page
-    assert "had no seeds" in client.get(f"{W}/selections/{selection}").text
+    assert "read no map" in client.get(f"{W}/selections/{selection}").text
     assert "this knowledge: contract" in client.get(W + api.start("other")).text
-    assert "Holdout: packs" in client.get(f"{W}/savings").text
+    assert "Not compared: packs" in client.get(f"{W}/savings").text
 
 
 def test_erased_text_leaves_every_page_that_a_run_leads_to(api, client):

@@ -11,10 +11,11 @@ from domain.errors import Invalid
 from domain.memory import Status
 
 DECISIONS = {
-    "approve": memories.approve_memory,
-    "reject": memories.reject_memory,
-    "retire": memories.retire_memory,
+    "approve": (memories.approve_memory, "approved"),
+    "reject": (memories.reject_memory, "rejected"),
+    "retire": (memories.retire_memory, "retired"),
 }
+"""Each button's call, and the status that it leads to."""
 
 
 def notes(visit: Visit) -> View:
@@ -32,5 +33,12 @@ def decide(visit: Visit) -> Response:
     """The decision is on the version that was shown, so nobody approves words they never read."""
     if (decision := DECISIONS.get(visit.form.get("decision", ""))) is None:
         raise Invalid(f"`decision` must be one of {', '.join(DECISIONS)}.")
-    visit.ask(decision, id=visit.path["id"], if_match=visit.number("version"))
+    (use_case, status), id = decision, visit.path["id"]
+
+    def is_done() -> bool:
+        """One step on and with this status, it still has the words that were shown."""
+        note = visit.ask(resources.MEMORIES.get, id=id)
+        return (note.version, note.status) == (visit.number("version") + 1, status)
+
+    visit.change(use_case, is_done, id=id)
     return visit.go("memory", status=visit.query.get("status"))

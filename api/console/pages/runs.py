@@ -8,7 +8,7 @@ from starlette.responses import Response
 from api.console.bars import Bars
 from api.console.rendering import View
 from api.console.visit import Visit
-from application import recorder, records, resources, runs
+from application import recorder, records, runs
 from domain.run_events import Ending
 
 FILTERS = ("status", "workflow", "station", "card")
@@ -37,7 +37,8 @@ def run(visit: Visit) -> View:
     return View(
         "run",
         run=snapshot.run,
-        card=visit.find(resources.CARDS.get, id=snapshot.run.card),
+        task=snapshot.title,
+        start_position=snapshot.start_position,
         usage=snapshot.context_usage,
         participants=participants,
         timeline=visit.ask(recorder.get_timeline, run=id, after=visit.query.get("after")),

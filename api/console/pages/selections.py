@@ -48,10 +48,9 @@ def comparison(visit: Visit) -> View:
 
 
 def citation(visit: Visit) -> View:
-    cited, within = visit.path["citation"], visit.query.get("selection")
-    return View(
-        "citation", cited=visit.ask(citations.open_citation, citation=cited, selection=within)
-    )
+    within = {name: visit.query.get(name) for name in ("selection", "run", "position")}
+    cited = visit.ask(citations.open_citation, citation=visit.path["citation"], **within)
+    return View("citation", cited=cited, position=within["position"])
 
 
 def _snapshot(visit: Visit, pack: Pack) -> recorder.Snapshot:

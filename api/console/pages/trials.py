@@ -51,11 +51,12 @@ def switches(visit: Visit) -> View:
 
 
 def set_switches(visit: Visit) -> Response:
-    visit.ask(
-        resources.SWITCHES.put,
-        id=visit.path["id"],
-        rerank="rerank" in visit.form,
-        holdout_percent=visit.number("holdout_percent"),
-        if_match=visit.number("version"),
-    )
-    return visit.go("switches", saved=visit.path["id"])
+    id = visit.path["id"]
+    wanted = {"rerank": "rerank" in visit.form, "holdout_percent": visit.number("holdout_percent")}
+
+    def is_done() -> bool:
+        saved = visit.find(resources.SWITCHES.get, id=id)
+        return saved is not None and all(getattr(saved, name) == wanted[name] for name in wanted)
+
+    visit.change(resources.SWITCHES.put, is_done, id=id, **wanted)
+    return visit.go("switches", saved=id)

@@ -1,3 +1,8 @@
+// The second click of a double click sends no form, not even on the page that the first one opened.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
+
 // The time slider. Without this script, the box beside it does the same job.
 const slider = document.querySelector(".slider input[type=range]");
 

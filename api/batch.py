@@ -37,28 +37,23 @@ def run_commands(routes: Sequence[Route], context: Context, request: Batch) -> B
     writer, start = context.services.writer, WORKSPACE.format(workspace=request.workspace)
     calls, results = [], []
     for number, command in enumerate(request.commands, 1):
-        with _blamed(context, number, command):
+        with _blamed(number, command):
             calls.append(_bound(routes, context, start + command.path.rstrip("/"), command))
     with writer.writing():
         before = writer.head()
         for number, (route, bound) in enumerate(calls, 1):
-            with _blamed(context, number, request.commands[number - 1]):
+            with _blamed(number, request.commands[number - 1]):
                 results.append(msgspec.to_builtins(route.use_case(context, bound)))
         return Batched(tuple(results), writer.head() - before, writer.head())
 
 
 @contextmanager
-def _blamed(context: Context, number: int, command: Command) -> Iterator[None]:
+def _blamed(number: int, command: Command) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
         where = f"Command {number} ({command.method} {command.path[:200]})"
-        outcome = (
-            "The batch took effect before."
-            if context.is_retry
-            else "Nothing in the batch took effect."
-        )
-        refusal.args = (f"{where}: {refusal} {outcome}",)
+        refusal.args = (f"{where}: {refusal} Nothing in the batch took effect.",)
         raise
 
 

@@ -7,9 +7,6 @@ import msgspec
 
 from application.context import Context, Req, Res, Services
 from application.masking import refuse_credentials_in_names
-from application.workspace import Reading
-from application.workspaces import PutWorkspace, put_workspace
-from domain.configuration import WORKSPACE
 from domain.errors import Invalid
 from domain.identity import DEFAULT, Id
 from domain.token import Caller
@@ -21,23 +18,11 @@ class _Names(msgspec.Struct):
 
 
 class LocalClient:
-    _has_default = False
-
     def __init__(self, services: Services, organization: str = DEFAULT) -> None:
-        self._context = Context(services, owner(organization))
+        self._context = Context(services, owner(organization), is_owner=True)
 
     def __call__(self, use_case: Callable[[Context, Req], Res], request: Req) -> Res:
-        request = _validated(request)
-        if getattr(request, "workspace", None) == DEFAULT and not self._has_default:
-            self._create_default()
-        return use_case(self._context, request)
-
-    def _create_default(self) -> None:
-        """The owner never has to set up the workspace that every command falls back on."""
-        with self._context.services.writer.writing():
-            if not Reading(self._context, DEFAULT).saved(WORKSPACE, DEFAULT):
-                put_workspace(self._context, PutWorkspace())
-        self._has_default = True
+        return use_case(self._context, _validated(request))
 
 
 def owner(organization: str) -> Caller:

@@ -26,7 +26,7 @@ STATUSES: dict[type[Refusal], HTTPStatus] = {
     errors.Conflict: HTTPStatus.CONFLICT,
     errors.Gone: HTTPStatus.GONE,
     errors.Outdated: HTTPStatus.PRECONDITION_FAILED,
-    errors.TooLarge: HTTPStatus(413),
+    errors.PastLimit: HTTPStatus(413),
     errors.Invalid: HTTPStatus(422),
     TooFrequent: HTTPStatus.TOO_MANY_REQUESTS,
     errors.Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,

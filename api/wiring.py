@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from api.settings import Settings
 from application.context import Services
 from application.ports import Model
+from application.upkeep import finish_erasures
 from domain.errors import Unavailable
 from domain.identity import Hash
 from domain.limits import Limits
@@ -22,13 +23,13 @@ from infrastructure.cache import FileCache
 from infrastructure.edition import edition_of
 from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
-from infrastructure.store import schema
+from infrastructure.store import one_machine, schema
 from infrastructure.store.blobs import SqlBlobs
 from infrastructure.store.database import SqlDatabase
+from infrastructure.store.keys import SqlKeys
 from infrastructure.store.log import EventLog, Recorder
-from infrastructure.store.outcomes import SqlOutcomes
 from infrastructure.store.relays import RelayCursors
-from infrastructure.store.sqlite import Damaged, SqliteDatabase, SqliteRecorder
+from infrastructure.store.sqlite import DisposableDatabase, SqliteDatabase, SqliteRecorder
 from infrastructure.word_vectors import word_vectors
 from projections.arrays import ArrayCache
 from projections.catalog import Catalog
@@ -75,11 +76,11 @@ def wire(
         pages = partial(read_page, settings.limits)
         return Models(index, Libraries(store.blobs, catalog, index, arrays, pages))
 
-    return Services(
+    services = Services(
         log=store.log,
         writer=store.log,
         blobs=store.blobs,
-        outcomes=SqlOutcomes(store.database),
+        keys=SqlKeys(store.database),
         catalog=catalog,
         history=history,
         derived=Derived(store.log, open_cache(settings), build),
@@ -92,6 +93,9 @@ def wire(
         now=partial(datetime.now, UTC),
         entropy=os.urandom,
     )
+    with suppress(Unavailable):  # the next command tries again
+        finish_erasures(services, wait=False)
+    return services
 
 
 def open_cache(settings: Settings) -> FileCache:
@@ -127,7 +131,7 @@ def _scratch(settings: Settings) -> Iterator[Database]:
 
 
 def _disposable(settings: Settings, path: Path) -> SqliteDatabase:
-    return SqliteDatabase(path, settings.limits.lock_seconds, disposable=True)
+    return DisposableDatabase(path, settings.limits.lock_seconds)
 
 
 def _make_home(home: Path) -> None:
@@ -154,9 +158,10 @@ def open_store(settings: Settings, *, prepare: bool = True) -> Store:
         )
         recorder = postgres.PostgresRecorder(database)
     else:
+        one_machine.claim(path := settings.home / "satchel.db")
         with suppress(OSError):  # if it cannot be made, opening it says why
-            (settings.home / "satchel.db").touch(0o600, exist_ok=False)
-        database = SqliteDatabase(settings.home / "satchel.db", settings.limits.lock_seconds)
+            path.touch(0o600, exist_ok=False)
+        database = SqliteDatabase(path, settings.limits.lock_seconds)
         recorder = SqliteRecorder(database)
     if prepare:
         schema.prepare(database, recorder)
@@ -172,13 +177,7 @@ def _read_models(settings: Settings) -> tuple[Catalog, RunHistory]:
     """
     store = open_store(settings, prepare=False)
 
-    def open_them() -> tuple[Catalog, RunHistory]:
-        database = store.database
-        if not settings.database_url:
-            database = _disposable(settings, settings.home / "cache" / "models.db")
-        return Catalog(store.log, database), RunHistory(store.log, database)
-
-    try:
-        return open_them()
-    except Damaged:
-        return open_them()  # the damaged file has been discarded
+    database = store.database
+    if not settings.database_url:
+        database = _disposable(settings, settings.home / "cache" / "models.db")
+    return Catalog(store.log, database), RunHistory(store.log, database)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from application.context import Context, Request, Written
+from application.context import Context, NeverStored, Request, Written
 from application.participants import OfParticipant, run_of
 from application.setting import Setting
 from application.tokens import issue
@@ -29,7 +29,7 @@ class Capabilities(Struct, frozen=True):
 
 class StartedAttempt(Struct, frozen=True):
     id: str
-    token: str
+    token: Annotated[str, NeverStored()]
     expires_at: datetime
     position: int
     capabilities: Capabilities = Capabilities()

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
-from application.ports import BlobStore, Model, Outcomes, Reader, Relays, Writer
+from application.ports import BlobStore, Keys, Model, Reader, Relays, Writer
 from domain.identity import DEFAULT, Id
 from domain.limits import Limits
 from domain.log import Scope
@@ -26,7 +26,7 @@ class Services:
     log: Reader
     writer: Writer
     blobs: Callable[[Scope], BlobStore]
-    outcomes: Outcomes
+    keys: Keys
     catalog: Catalog
     history: RunHistory
     derived: Derived
@@ -45,13 +45,24 @@ class Services:
 class Context:
     services: Services
     caller: Caller
-    unkeyed: Services | None = None
-    """Under an idempotency key, the services that know nothing of it."""
-    is_retry: bool = False
+    is_owner: bool = False
+    """The local store's owner, who never has to set up the default workspace."""
+    stepwise: Services | None = None
 
     def aside(self) -> "Context":
-        """For writes that are not the command itself, and that a retry does not repeat."""
-        return Context(self.unkeyed or self.services, self.caller)
+        """For writes that slow work follows. Each is committed at once, and is safe to repeat.
+
+        Any other write may keep the writer lock until its use case returns.
+        """
+        return replace(self, services=self.stepwise or self.services)
+
+
+@dataclass(frozen=True)
+class NeverStored:
+    """Marks a field of an answer that must not reach the store."""
+
+    again: Callable[[Any], object] | None = None
+    """Makes it once more from the request, if that can be done."""
 
 
 AsOf = Count | Moment | None
@@ -60,6 +71,9 @@ PageSize = Annotated[int, Meta(ge=1, le=2**31)]
 
 
 class Request(Value, frozen=True, kw_only=True):
+    is_private: ClassVar[bool] = False
+    """Whether it is about one of the caller's own conversations."""
+
     workspace: Id = DEFAULT
 
 

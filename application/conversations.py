@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from application.changes import changes_in
 from application.context import Context, Query, Request, Written
-from application.inputs import Measurable, measure
+from application.inputs import Fitted, Measurable, measure
 from application.recorder import INPUTS_NOTE, LISTED_INPUTS
 from application.workspace import SALT_BYTES, Reading, Writing, reading, writing
 from domain import conversation, erasure, memory
@@ -41,6 +41,8 @@ class _Own(NamedTuple):
 
 
 class OpenConversation(Request, frozen=True):
+    is_private = True
+
     id: Id
     kind: Partner = "manager"
     about: Id | None = None
@@ -131,6 +133,8 @@ def get_notes(context: Context, request: GetNotes) -> Notes:
 
 
 class PrepareReply(Measurable, frozen=True, kw_only=True):
+    is_private = True
+
     id: Id
     reply: Id
     since: Count
@@ -140,7 +144,7 @@ class PrepareReply(Measurable, frozen=True, kw_only=True):
 
 class PreparedReply(Notes, frozen=True):
     input: ReplyInput | None = None
-    request: dict[str, Any] | None = None
+    request: Fitted = None
 
 
 def prepare_reply(context: Context, request: PrepareReply) -> PreparedReply:
@@ -170,13 +174,12 @@ class DeleteConversation(Request, frozen=True):
 
 def delete_conversation(context: Context, request: DeleteConversation) -> Written:
     """Erase a conversation's records, from the past too."""
-    if context.is_retry:  # the first call left nothing by which to find it again
-        return Written(context.services.log.head())
-    with writing(context, request) as workspace:
+    with writing(context.aside(), request) as workspace:
         own = _own(context, workspace, request.id)
         hashes = [own.opening, *_records(workspace, own)]
         blobs = workspace.services.blobs(conversation.private(workspace.scope))
         blobs.erase(hashes)
+        workspace.services.keys.erase_answers(conversation.private(workspace.scope))
         workspace.actor = conversation.ACTOR
         erased = [erasure.BlobsErased(one) for one in erasure.portions(hashes)]
         workspace.append(conversation.stream(own.opening), erased)

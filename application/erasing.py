@@ -5,6 +5,7 @@ from msgspec import Struct
 from application.context import Context
 from application.erasure_plan import Erase, Plan
 from application.resources import CONFIGURATION
+from application.upkeep import finish_erasures
 from application.workspace import Reading, Writing, reading, writing
 from domain import erasure, memory
 from domain.configuration import WORKSPACE
@@ -37,7 +38,7 @@ def erase(context: Context, request: Erase) -> Erasure:
     plan.extend(0, before.position)
     if not (plan.banned or request.containing):
         raise NotFound("text of", request.entity or request.path or "")
-    with writing(context, request) as workspace:
+    with writing(context.aside(), request) as workspace:
         plan.extend(before.position, workspace.position)
         banned = plan.banned - set(workspace.blobs.erased(plan.banned))
         derived, removed = plan.derived - plan.kept - plan.banned, plan.emptied()
@@ -48,7 +49,7 @@ def erase(context: Context, request: Erase) -> Erasure:
             workspace.append(erasure.STREAM, [BlobsErased(one) for one in erasure.portions(banned)])
         freed = free_blobs(workspace, derived, dry_run=request.dry_run)
     clear_traces(workspace)
-    if not (plan.banned or plan.derived or context.is_retry):
+    if not (plan.banned or plan.derived):
         raise NotFound("text like that in workspace", request.workspace)
     return Erasure(len(banned) + freed, removed, workspace.position, tuple(plan.found_in)[:LISTED])
 
@@ -57,14 +58,13 @@ def free_blobs(workspace: Writing, hashes: set[Hash], *, dry_run: bool) -> int:
     there = hashes.difference(workspace.blobs.missing(hashes), workspace.blobs.erased(hashes))
     if not dry_run:
         workspace.blobs.free(there)
+        workspace.services.keys.erase_answers(workspace.scope)
         workspace.append(erasure.STREAM, [BlobsFreed(one) for one in erasure.portions(there)])
     return len(there)
 
 
 def clear_traces(workspace: Reading) -> None:
-    workspace.services.derived.forget_erased(workspace.scope)
-    workspace.services.derived.forget_files()
-    workspace.blobs.scrub()
+    finish_erasures(workspace.services, wait=True)
 
 
 def _remove(workspace: Writing, stream: str) -> None:

@@ -1,124 +1,125 @@
-"""Making a retried command take effect once.
+"""Making a retried command take effect once, and giving it the answer that the first call had.
 
-The first call leaves only its positions behind. A retry runs the same use case again, against the
-log as it stood then and with a writer that writes nothing, and so comes to the same answer.
+The key and the answer are saved in the transaction that holds the command's events. So that
+transaction stays open from the command's first write until it has answered.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 
-from application.context import Context, Req, Res, Services
-from application.ports import BlobStore, Outcome
-from domain.errors import Conflict, Invalid
+from application import stored_answers
+from application.context import Context, Req, Request, Services
+from application.ports import UsedKey, Writer
+from domain import conversation
+from domain.errors import Gone, Invalid, Refusal
 from domain.identity import Hash, digest
-from domain.log import Event, Recorded, Scope
+from domain.log import Scope
 
 
 def once(
-    context: Context, key: str, name: str, use_case: Callable[[Context, Req], Res], request: Req
-) -> Res:
-    """Run a command under a key, which belongs to the caller alone."""
+    context: Context,
+    key: str,
+    message: object,
+    use_case: Callable[[Context, Req], object],
+    request: Req,
+) -> dict[str, Any]:
+    """Run a command under a key, which belongs to the caller alone. `message` is what was sent."""
     services = context.services
     slot = digest(msgspec.json.encode([context.caller, key]))
     # The key is not stored, so this hash confirms no guess at the request's text.
-    asked = digest(msgspec.json.encode([key, name, request], order="deterministic"))
-    if services.outcomes.find(slot) is None:
-        with suppress(_Beaten):
-            writer = _FirstWriter(services, slot, asked)
-            first = replace(services, writer=writer, now=writer.now)
-            return use_case(Context(first, context.caller, services), request)
-    outcome = services.outcomes.find(slot)
-    assert outcome
-    if outcome.request != asked:
+    asked = digest(msgspec.json.encode([key, message], order="deterministic"))
+    if (used := services.keys.find(slot, services.now())) is None:
+        try:
+            return _first_call(context, slot, asked, use_case, request)
+        except _Used as lost_race:
+            used = lost_race.used
+    if used.answer is None:
+        raise Gone(
+            f"The request with the idempotency key {key!r} took effect by position "
+            f"{used.position}. Its answer is no longer kept."
+        )
+    if used.request != asked:
         raise Invalid(f"The idempotency key {key!r} was used for a different request.")
-    again = replace(
-        services,
-        writer=_Rehearsal(services, outcome),
-        blobs=lambda scope: cast("BlobStore", _Unwritten(services.blobs(scope))),
-        now=lambda: outcome.time,
-    )
-    return use_case(Context(again, context.caller, services, is_retry=True), request)
+    stored_answers.require_standing(context, request, used)
+    return stored_answers.restored(used.answer, use_case, request)
 
 
-class _Beaten(Exception):
+def _first_call(
+    context: Context,
+    slot: Hash,
+    asked: Hash,
+    use_case: Callable[[Context, Req], object],
+    request: Req,
+) -> dict[str, Any]:
+    services = context.services
+    with _Transaction(services, slot) as transaction:
+        whole = replace(services, writer=_KeyedWriter(services.writer, transaction.joined))
+        steps = replace(services, writer=_KeyedWriter(services.writer, transaction.step))
+        try:
+            answer = use_case(replace(context, services=whole, stepwise=steps), request)
+        except Refusal:
+            transaction.close()  # what was recorded before a refusal, such as a denial, stays
+            raise
+        if transaction.has_written:
+            with transaction.joined():
+                used = UsedKey(asked, services.writer.head(), stored_answers.to_store(answer))
+                services.keys.save(slot, used, _scope_of(context, request), services.now())
+    return dict(msgspec.to_builtins(answer))
+
+
+def _scope_of(context: Context, request: object) -> Scope:
+    """The scope whose erasures take the answer with them."""
+    scope = Scope(context.caller.organization, getattr(request, "workspace", ""))
+    is_private = isinstance(request, Request) and request.is_private
+    return conversation.private(scope) if is_private else scope
+
+
+class _Used(Exception):
     """Another request with this key took the lock first."""
 
+    def __init__(self, used: UsedKey) -> None:
+        self.used = used
 
-class _FirstWriter:
-    def __init__(self, services: Services, slot: Hash, request: Hash) -> None:
+
+class _Transaction(ExitStack):
+    """Begins at the first write, and lasts until it is closed."""
+
+    def __init__(self, services: Services, slot: Hash) -> None:
+        super().__init__()
+        self.has_written = False
         self._services = services
         self._slot = slot
-        self._request = request
-        self._read_position = 0
-        self._outcome: Outcome | None = None
-        self.append = services.writer.append
-
-    def now(self) -> datetime:
-        return self._outcome.time if self._outcome else self._services.now()
-
-    def head(self) -> int:
-        self._read_position = self._services.writer.head()
-        return self._read_position
+        self._is_open = False
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        if self._outcome:
+    def step(self) -> Iterator[None]:
+        with self._services.writer.writing():
+            if used := self._services.keys.find(self._slot, self._services.now()):
+                raise _Used(used)
+            yield
+        self.has_written = True
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        if self._is_open:
             yield
             return
-        services, read_position = self._services, self._read_position
-        with services.writer.writing():
-            if services.outcomes.find(self._slot):
-                raise _Beaten
-            outcome = Outcome(self._request, read_position, services.writer.head(), services.now())
-            self._outcome = outcome
-            try:
-                yield
-                services.outcomes.save(self._slot, outcome)
-            finally:
-                self._outcome = None
+        with ExitStack() as stack:  # a write that fails is rolled back at once, as with no key
+            stack.enter_context(self.step())
+            self._is_open = True
+            stack.callback(setattr, self, "_is_open", False)
+            yield
+            self.push(stack.pop_all())
+            self.has_written = True
 
 
-class _Rehearsal:
-    """Steps over the events that the first call appended."""
-
-    def __init__(self, services: Services, outcome: Outcome) -> None:
-        self._log = services.log
-        self._outcome = outcome
-        self._position = outcome.read_position
-
-    def head(self) -> int:
-        return self._position
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        self._position = max(self._position, self._outcome.write_position)
-        yield
-
-    def append(
-        self, scope: Scope, stream: str, events: Sequence[Event], actor: str, time: datetime
-    ) -> Sequence[Recorded[Any]]:
-        recorded = self._log.after(self._position, len(events))
-        if [(one.scope, one.stream) for one in recorded] != [(scope, stream)] * len(events):
-            raise Conflict(
-                "This request has already taken effect, and its answer cannot be given again."
-            )
-        self._position += len(events)
-        return recorded
-
-
-class _Unwritten:
-    def __init__(self, blobs: BlobStore) -> None:
-        self._blobs = blobs
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._blobs, name)
-
-    def write(self, _: object) -> None:
-        """The first call did it."""
-
-    erase = free = write
+class _KeyedWriter:
+    def __init__(self, writer: Writer, writing: Callable[[], Any]) -> None:
+        self.writing = writing
+        self.head = writer.head
+        self.append = writer.append
+        self.uncommitted = writer.uncommitted

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from application.context import Context, Request, Written
+from application.context import Context, NeverStored, Request, Written
 from application.decisions import changes_to, decision_in
 from application.participants import (
     WORKER_ROLE,
@@ -60,6 +60,9 @@ def measure(given: Measurable) -> Measured:
     return Measured(given.request_hash, given.size_bytes, tokens)
 
 
+Fitted = Annotated[dict[str, Any] | None, NeverStored(again=lambda given: measure(given).request)]
+
+
 class PrepareInput(Measurable, frozen=True, kw_only=True):
     run: Id
     agent: Id = DEFAULT
@@ -74,7 +77,7 @@ class PrepareInput(Measurable, frozen=True, kw_only=True):
 
 class Prepared(Struct, frozen=True):
     input: PreparedInput
-    request: dict[str, Any] | None
+    request: Fitted
     dropped_messages: int
     position: int
 

@@ -3,20 +3,25 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from domain.blob import Blob, Blobs
 from domain.chain import Link
 from domain.identity import Hash
 from domain.judging import Question, Reply
-from domain.log import Event, Recorded, Scope
+from domain.log import Decider, Event, Recorded, Scope
 from projections.pull import Feed
+
+S = TypeVar("S")
 
 
 class Reader(Feed, Protocol):
     """The log, as far as reading it goes. `until` is a position."""
 
     def stream(self, scope: Scope, stream: str, until: int) -> Sequence[Recorded[Any]]: ...
+
+    def fold(self, decider: Decider[S, Any], scope: Scope, stream: str, until: int) -> S:
+        """A stream's state. Only the events since this process last asked are read."""
 
     def last(self, scope: Scope, stream: str, until: int) -> Recorded[Any] | None: ...
 
@@ -26,10 +31,18 @@ class Reader(Feed, Protocol):
 
     def time_at(self, position: int) -> datetime | None: ...
 
+    def setbacks(self) -> Sequence[int]:
+        """The positions whose time is well before that of the event ahead of them."""
+
     def links(self, organization: str | None, after: int, until: int, limit: int) -> Sequence[Link]:
         """An organization's events, or everybody's, as they are stored."""
 
     def organizations(self) -> Sequence[str]: ...
+
+    def streams_with(
+        self, types: Sequence[str], after: int, until: int
+    ) -> Sequence[tuple[Scope, str]]:
+        """The streams that have an event of one of these types between two positions."""
 
     def gaps(self) -> Sequence[int]:
         """The last position of each stretch of the log that has no events."""
@@ -44,6 +57,9 @@ class Writer(Protocol):
     def append(
         self, scope: Scope, stream: str, events: Sequence[Event], actor: str, time: datetime
     ) -> Sequence[Recorded[Any]]: ...
+
+    def uncommitted(self, scope: Scope, kind: str, parent: str | None) -> Collection[str]:
+        """The entities that this transaction has saved under a parent or, given none, at all."""
 
 
 class Kept(NamedTuple):
@@ -72,7 +88,10 @@ class BlobStore(Blobs, Protocol):
 
     def free(self, hashes: Collection[Hash]) -> None: ...
 
-    def scrub(self) -> None:
+    def rewrite(self, bodies: Mapping[Hash, bytes]) -> None:
+        """Give these blobs other bodies, under the names that they have."""
+
+    def scrub(self, *, wait: bool = True) -> None:
         """Once an erasure is committed, clear what it left behind in the database's files."""
 
 
@@ -93,18 +112,20 @@ class Relays(Protocol):
         """How far each relay has come."""
 
 
-class Outcome(NamedTuple):
-    """Where a command met the log. That is enough to give its answer again, so no text is kept."""
+class UsedKey(NamedTuple):
+    """An idempotency key under which a command has taken effect."""
 
     request: Hash
-    read_position: int
-    write_position: int
-    time: datetime
+    position: int
+    answer: bytes | None
+    """None once it is too old, or has been erased."""
 
 
-class Outcomes(Protocol):
-    """Outcomes by idempotency key. One is saved in the transaction that holds its events."""
+class Keys(Protocol):
+    def find(self, key: Hash, now: datetime) -> UsedKey | None: ...
 
-    def find(self, key: Hash) -> Outcome | None: ...
+    def save(self, key: Hash, used: UsedKey, scope: Scope, now: datetime) -> None: ...
 
-    def save(self, key: Hash, outcome: Outcome) -> None: ...
+    def erase_answers(self, scope: Scope) -> None: ...
+
+    def remove_old_answers(self, now: datetime) -> None: ...

@@ -13,8 +13,8 @@ from application.context import Context, Written
 from application.masking import masked
 from application.resource_types import Page, ResourceTypes
 from application.workspace import Reading, Writing, reading, writing
-from application.workspaces import DEFAULTS
 from domain.blob import Blob
+from domain.defaults import DEFAULTS
 from domain.entity import Kind
 from domain.errors import Conflict, Invalid, NotFound
 from domain.facts import Facts, document_blobs

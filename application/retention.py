@@ -29,7 +29,7 @@ def erase_before(context: Context, request: EraseBefore) -> Erasure:
         raise Invalid(f"`before` is {request.before}, which has yet to come.")
     uses = _Uses(earlier, datetime.combine(request.before, time.min, UTC))
     uses.extend(0, earlier.position)
-    with writing(context, request) as workspace:
+    with writing(context.aside(), request) as workspace:
         uses.extend(earlier.position, workspace.position)
         freed = free_blobs(workspace, uses.unused(), dry_run=request.dry_run)
     clear_traces(workspace)

@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
-from application.changes import refuse_stale_retry
 from application.checkpoints import judge
 from application.context import Context
 from application.library import Consult, library_of
@@ -106,7 +105,6 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     workspace = reading(context, request)
     found = run_of(context, workspace, who.run)
     found.require_live(workspace.time)
-    refuse_stale_retry(context, workspace, found.id)
     setting = Setting.of(workspace, found)
     if denial := grants.tool_denial(setting.station.grants, setting.policy, grants.SEARCH_TOOL):
         with writing(context, request) as locked:

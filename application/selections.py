@@ -9,14 +9,13 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from application import reranking
-from application.changes import refuse_stale_retry
 from application.context import Context
 from application.masking import masked
 from application.packing import Computed, Recipe, compute
 from application.participants import OfParticipant, participant_in, run_of
-from application.records import Pack, as_pack, undeleted
+from application.records import Pack, as_pack
 from application.setting import Setting
-from application.workspace import Reading, Writing, reading, writing
+from application.workspace import Writing, reading, writing
 from domain import erasure, run, selection
 from domain.blob import Blob, from_blob
 from domain.errors import Forbidden, Invalid
@@ -82,7 +81,6 @@ class Draft:
         workspace, who = reading(context, request), participant_in(context, request)
         found = run_of(context, workspace, who.run)
         found.require_live(workspace.time)
-        refuse_stale_retry(context, workspace, found.id)
         setting = Setting.of(workspace, found)
         _check(context, request, setting, found)
         current = _current(setting, found, request.refs)
@@ -140,8 +138,6 @@ class Draft:
         latest, choice = history.latest.event, self.computed.choice
         if latest.choice != new.choice:  # the same block, which was chosen with other scores
             choice = from_blob(workspace.blobs, latest.choice, Choice)
-        if context.is_retry:
-            undeleted(Reading(context.aside(), workspace.scope.workspace), latest.id)
         position, block = history.latest.position, self.computed.block
         pack = as_pack(latest, history.revisions, position, block, choice)
         return replace(pack, warnings=tuple(self._warnings(found)))

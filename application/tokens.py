@@ -1,11 +1,11 @@
 """Issuing, listing, renewing, revoking and checking tokens."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from application.context import AsOf, Context, Services, Written
+from application.context import AsOf, Context, NeverStored, Services, Written
 from application.workspace import Reading, Writing
 from domain import run, token
 from domain.errors import Forbidden, Invalid, NotFound, Unauthenticated
@@ -44,7 +44,7 @@ class CreateToken(Value, frozen=True):
 
 class CreatedToken(Struct, frozen=True):
     id: str
-    token: str
+    token: Annotated[str, NeverStored()]
     """Shown only here. The store keeps its hash."""
     position: int
     expires_at: datetime | None = None
@@ -251,5 +251,5 @@ def _attempt_lasts(services: Services, caller: Caller, now: datetime) -> bool:
     if caller.attempt is None or caller.workspaces is None:
         return True
     scope = Scope(caller.organization, caller.workspaces[0])
-    found = RUN.fold(services.log.stream(scope, run.stream(caller.attempt.run), FOREVER))
+    found = services.log.fold(RUN, scope, run.stream(caller.attempt.run), FOREVER)
     return found is not None and found.has_attempt(caller.attempt.attempt, now)

@@ -1,12 +1,34 @@
-"""What a server does between requests."""
+"""What a server does between requests, and part of it any command as it starts."""
 
 from application.context import Services
+from domain import erasure
 from projections.pull import pull
+
+UNNOTED_EVENTS = 1000
+"""Looking through this many events for an erasure costs less than noting that there was none."""
 
 
 def catch_up(services: Services) -> None:
     head = services.log.head()
     for model in (services.catalog, services.history):
         pull(services.log, model, head)
-    for scope in services.catalog.erasing(head):
-        services.derived.forget_erased(scope)
+    finish_erasures(services, wait=False)
+    services.keys.remove_old_answers(services.now())
+
+
+def finish_erasures(services: Services, *, wait: bool) -> None:
+    """Clear the caches and the database's files of what any process has erased.
+
+    The log says what is left to do, so it does not matter where or how that process ended.
+    """
+    derived = services.derived
+    cleared, head = derived.cleared_until(), services.log.head()
+    streams = services.log.streams_with(erasure.TYPES, cleared, head)
+    for scope, stream in streams:
+        if stream == erasure.STREAM:  # nothing is cached of a deleted conversation
+            derived.forget_erased(scope)
+            derived.forget_files()
+    for scope, _ in streams[:1]:  # all scopes share the database's files
+        services.blobs(scope).scrub(wait=wait)
+    if streams or head - cleared > UNNOTED_EVENTS:
+        derived.note_cleared(head)

@@ -1,6 +1,5 @@
 """One workspace's part of the store, as a use case reads and writes it."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -11,12 +10,13 @@ import msgspec
 from msgspec import Struct
 
 from application.context import AsOf, Context, Query, Request
-from domain import erasure
+from domain import erasure, skills, timeline
 from domain.blob import Blob, Salted, from_blob, to_blob
-from domain.configuration import WORKSPACE
+from domain.configuration import SKILL, WORKSPACE, Workspace
+from domain.defaults import DEFAULTS
 from domain.entity import Kind, Saved
 from domain.errors import Erased, Invalid, NotFound, Outdated
-from domain.identity import Hash
+from domain.identity import DEFAULT, Hash
 from domain.log import Decider, Event, Recorded, Scope
 from domain.run_events import Revision
 from domain.selection import Overtaken
@@ -49,18 +49,18 @@ class Reading:
 
     @cached_property
     def time(self) -> datetime:
-        """The moment that is being looked at. Like the log's, this clock never runs backwards."""
+        """The moment that is being looked at. The present is the clock's, whatever the log says."""
         if isinstance(self._as_of, datetime):
             return self._as_of
-        now, last = self.services.now(), self.services.log.time_at(self.position)
-        return last if last and self._as_of is not None else max(now, last or now)
+        then = None if self._as_of is None else self.services.log.time_at(self.position)
+        return then or self.services.now()
 
     @cached_property
     def derived(self) -> Models:
         return self.services.derived.of(self.scope)
 
     def load(self, decider: Decider[S, Any], stream: str) -> S:
-        return decider.fold(self.services.log.stream(self.scope, stream, self.position))
+        return self.services.log.fold(decider, self.scope, stream, self.position)
 
     def last(self, stream: str) -> Recorded[Any] | None:
         return self.services.log.last(self.scope, stream, self.position)
@@ -129,17 +129,24 @@ class Writing(Reading):
     def remove(self, kind: Kind[Any], id: str) -> None:
         if self.saved(kind, id):
             for held in kind.holds:
-                for inner in self._ids_within(held, id):
+                for inner in self.ids(held, id):
                     self.remove(held, inner)
             self.append(kind.stream(id), [kind.removed()])
 
-    def _ids_within(self, kind: Kind[Any], parent: str) -> list[str]:
-        """The catalog cannot know what this transaction has saved, so the log's end is read too."""
-        ids = [entry.id for entry in self.entries(kind, Filter(parent))]
-        latest = self.services.log.after(self.services.catalog.cursor(), FOREVER)
-        start = kind.stream(f"{parent}/")
-        ids += (e.subject for e in latest if e.scope == self.scope and e.stream.startswith(start))
-        return sorted(set(ids))
+    def ids(self, kind: Kind[Any], parent: str | None = None) -> list[str]:
+        """Unlike the catalog's list, this knows what the transaction has saved and removed."""
+        listed = {entry.id for entry in self.entries(kind, Filter(parent))}
+        listed.update(self.services.writer.uncommitted(self.scope, kind.name, parent))
+        saved = filter(None, (self.saved(kind, id) for id in sorted(listed)))
+        return [one.subject for one in saved if parent in (None, one.event.filing.parent)]
+
+    def create(self, workspace: Workspace) -> None:
+        """Make the workspace itself, with its defaults and a copy of each shipped skill."""
+        self.save(WORKSPACE, self.scope.workspace, workspace)
+        for name, skill in skills.SHIPPED.items():
+            self.save(SKILL, name, skill)
+        for kind in DEFAULTS:
+            self.save(kind, DEFAULT, kind.shape())
 
     def keep(self, typed: object) -> Hash:
         """Store what a person typed."""
@@ -169,7 +176,13 @@ class Writing(Reading):
 def position_at(context: Context, as_of: AsOf) -> int:
     log, head = context.services.log, context.services.writer.head()
     if isinstance(as_of, datetime):
-        return bisect_right(range(head), as_of, key=lambda before: log.time_at(before + 1) or as_of)
+        return timeline.position_at(
+            as_of,
+            now=context.services.now(),
+            head=head,
+            setbacks=log.setbacks(),
+            time_at=lambda position: log.time_at(position) or as_of,
+        )
     if as_of is not None and as_of > head:
         raise Invalid(f"`as_of` is {as_of}, and the log has not come that far.")
     return head if as_of is None else as_of
@@ -193,8 +206,12 @@ W = TypeVar("W", bound=Reading)
 def _entered(context: Context, workspace: W) -> W:
     """A workspace that the caller may not enter looks like one that is not there."""
     name = workspace.scope.workspace
-    if not (context.caller.may_enter(name) and workspace.saved(WORKSPACE, name)):
+    if context.caller.may_enter(name) and workspace.saved(WORKSPACE, name):
+        return workspace
+    if not (context.is_owner and name == DEFAULT):
         raise NotFound("workspace", name, _instead(context, workspace))
+    if isinstance(workspace, Writing):  # to a reader it is merely empty
+        workspace.create(Workspace())
     return workspace
 
 

@@ -1,27 +1,14 @@
 """Creating and reading workspaces."""
 
-from typing import Any
-
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from application.context import AsOf, Context, Query, Request
 from application.masking import masked
 from application.workspace import Reading, Writing, position_at, reading, writing
-from domain import configuration as config
-from domain import skills
 from domain.configuration import WORKSPACE, Workspace
-from domain.entity import Kind
 from domain.errors import NotFound
-from domain.identity import DEFAULT
-from domain.knowledge import COLLECTION
 from domain.values import Count, Value
-
-DEFAULTS: tuple[Kind[Any], ...] = (
-    *(COLLECTION, config.WORKER, config.TOOL_POLICY),
-    *(config.FACTORY, config.WORKFLOW, config.STATION),
-)
-"""A new workspace has one of each, for any request that names none."""
 
 
 class StoredWorkspace(Struct, frozen=True):
@@ -47,12 +34,11 @@ def put_workspace(context: Context, request: PutWorkspace) -> StoredWorkspace:
         workspace = Writing(context, id)
         workspace.expect(WORKSPACE, id, request.if_match)
         is_new = not workspace.saved(WORKSPACE, id)
-        workspace.save(WORKSPACE, id, masked(Workspace(request.name, request.paused)))
+        entity = masked(Workspace(request.name, request.paused))
         if is_new:
-            for name, skill in skills.SHIPPED.items():
-                workspace.save(config.SKILL, name, skill)
-            for kind in DEFAULTS:
-                workspace.save(kind, DEFAULT, kind.shape())
+            workspace.create(entity)
+        else:
+            workspace.save(WORKSPACE, id, entity)
     return (
         replace(_stored(workspace), position=workspace.position) if is_new else _stored(workspace)
     )

@@ -78,7 +78,7 @@ class Bench:
                 for one in links
             ]
             raw.append(seconds_for(lambda rows=rows: database.defer(INSERT, *rows)))  # type: ignore[misc]
-            database.execute("DELETE FROM events WHERE organization = 'raw'")
+            database.execute("DELETE FROM satchel_log WHERE organization = 'raw'")
         yield "batched appends/s", BATCH / median(ours), "raw batched inserts", BATCH / median(raw)
         puts = tuple(Command("PUT", f"/cards/b{n}", {"title": "Rotate"}) for n in range(5 * BATCH))
         rate = len(puts) / seconds_for(lambda: self.call(run_batch, Batch(puts)))
@@ -113,7 +113,7 @@ class Bench:
     def rebuilt(self) -> Iterator[Row]:
         def read_raw() -> None:
             with self.store.database.snapshot():
-                sum(1 for _ in self.store.database.scan("SELECT * FROM events ORDER BY 1"))
+                sum(1 for _ in self.store.database.scan("SELECT * FROM satchel_log ORDER BY 1"))
 
         events = self.log.head()
         seconds = seconds_for(

@@ -31,6 +31,12 @@ def originator(scope: Scope, stream: str) -> str:
     return f"{scope.organization}/{scope.workspace}/{stream}"
 
 
+def scope_and_stream(originator: str) -> tuple[Scope, str]:
+    organization, _, rest = originator.partition("/")
+    workspace, _, stream = rest.partition("/")
+    return Scope(organization, workspace), stream
+
+
 def link_of(recorded: Recorded[Event], state: bytes, hash: Hash) -> Link:
     name, topic = originator(recorded.scope, recorded.stream), recorded.event.type()
     return Link(

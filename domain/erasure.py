@@ -1,6 +1,7 @@
 """Taking text out of a store whose events never change."""
 
 from collections.abc import Collection, Iterator
+from typing import get_args
 
 from domain.identity import Hash
 from domain.log import Decider, Event, Recorded
@@ -25,7 +26,15 @@ class BlobsFreed(Event, frozen=True, tag="blobs.freed.v1"):
     blobs: tuple[Hash, ...]
 
 
-ErasureEvent = BlobsErased | BlobsFreed
+class BlobsRewritten(Event, frozen=True, tag="blobs.rewritten.v1"):
+    """These lists have lost the entries that were erased, and keep their names and all else."""
+
+    digests: dict[Hash, Hash]
+    """For each blob's name, the hash of what it holds from now on."""
+
+
+ErasureEvent = BlobsErased | BlobsFreed | BlobsRewritten
+TYPES = tuple(event.type() for event in get_args(ErasureEvent))
 
 
 def evolve(banned: frozenset[Hash], recorded: Recorded[ErasureEvent]) -> frozenset[Hash]:

@@ -46,6 +46,18 @@ class Erased(Gone):
         super().__init__(f"This text has been erased from the store (blob {blob[:12]}).")
 
 
-class TooLarge(Invalid):
+class PastLimit(Invalid):
+    """The request is more than a setting allows."""
+
+
+class TooLarge(PastLimit):
     def __init__(self, what: str, size: int, unit: str, limit: int, setting: str) -> None:
         super().__init__(f"{what} has {size:,} {unit}, over the limit of {limit:,} ({setting}).")
+
+
+class TookTooLong(PastLimit):
+    def __init__(self, seconds: int) -> None:
+        super().__init__(
+            f"The request held the writer lock for over {seconds:,} s (SATCHEL_MAX_LOCK_SECONDS), "
+            "and was rolled back. Send it in smaller parts."
+        )

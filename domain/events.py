@@ -13,6 +13,7 @@ from domain.erasure import ErasureEvent
 from domain.errors import Unavailable
 from domain.judging import JudgingEvent
 from domain.log import Event, Recorded
+from domain.repository_identity import RepositoryIdentified
 from domain.run_events import CardClaimed, RunEvent
 from domain.selection import SelectionEvent
 from domain.system_map import MapRecorded
@@ -34,6 +35,7 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     CardClaimed,
     PrivateRecorded,
     MapRecorded,
+    RepositoryIdentified,
 )
 
 _ANY_EVENT: Any = reduce(operator.or_, EVENT_TYPES)

@@ -5,7 +5,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from domain.entity import Removed, Saved
-from domain.erasure import STREAM, BlobsErased, BlobsFreed
 from domain.identity import Hash
 from domain.log import Event, Recorded, Scope
 from domain.system_map import WORKTREE, MapRecorded
@@ -37,12 +36,16 @@ class Filter(NamedTuple):
     created_after: int | None = None
 
 
+_MAPS = "satchel_catalog_maps"
+_ROOTS = "satchel_catalog_roots"
+_ENTITIES = "satchel_catalog_entities"
+
 _CLAUSES = ("parent = ?", "category = ?", "seconds >= ?", "seconds <= ?", "created > ?")
 _REVISION = "organization = ? AND workspace = ? AND kind = ? AND id = ? AND version = ?"
-_CLOSE = f"UPDATE entities SET until = ? WHERE {_REVISION}"
-_OPEN = f"""INSERT INTO entities
+_CLOSE = f"UPDATE {_ENTITIES} SET until = ? WHERE {_REVISION}"
+_OPEN = f"""INSERT INTO {_ENTITIES}
     SELECT {"?, " * 13}COALESCE(MAX(author), ?), COALESCE(MAX(created), ?)
-    FROM entities WHERE {_REVISION}"""
+    FROM {_ENTITIES} WHERE {_REVISION}"""
 """A revision takes its author from the one before. After a removal there is none."""
 
 
@@ -50,20 +53,20 @@ class Catalog(SqlModel):
     name = "catalog"
     tables = MappingProxyType(
         {
-            "maps": "repository TEXT, ref TEXT, version TEXT, until BIGINT",
-            "roots": "kind TEXT, id TEXT",
-            "entities": """kind TEXT, id TEXT, version BIGINT, parent TEXT, body TEXT,
+            _MAPS: "repository TEXT, ref TEXT, version TEXT, until BIGINT",
+            _ROOTS: "kind TEXT, id TEXT",
+            _ENTITIES: """kind TEXT, id TEXT, version BIGINT, parent TEXT, body TEXT,
                 category TEXT, seconds BIGINT, text TEXT, facts TEXT, until BIGINT,
                 author TEXT, created BIGINT""",
         }
     )
     indexes = (
-        ("maps", "repository, until"),
-        ("maps", "version"),
-        ("roots", "kind"),
-        ("entities", "kind, id, version"),
-        ("entities", "kind, parent, until"),
-        ("entities", "kind, created"),
+        (_MAPS, "repository, until"),
+        (_MAPS, "version"),
+        (_ROOTS, "kind"),
+        (_ENTITIES, "kind, id, version"),
+        (_ENTITIES, "kind, parent, until"),
+        (_ENTITIES, "kind, created"),
     )
 
     def apply(self, recorded: Recorded[Event]) -> None:
@@ -72,15 +75,13 @@ class Catalog(SqlModel):
                 self._replace(recorded, event)
             case MapRecorded(repository, ref, version):
                 self.database.execute(
-                    """UPDATE maps SET until = ? WHERE organization = ? AND workspace = ?
+                    f"""UPDATE {_MAPS} SET until = ? WHERE organization = ? AND workspace = ?
                     AND repository = ? AND until = ? AND ref = ?""",
                     *(recorded.position, *recorded.scope, repository, FOREVER, ref),
                 )
-                self._insert("maps", recorded, repository, ref, version, FOREVER)
+                self._insert(_MAPS, recorded, repository, ref, version, FOREVER)
             case TokenIssued() if not event.caller.attempt:
-                self._insert("roots", recorded, "token", recorded.subject)
-            case BlobsErased() | BlobsFreed() if (recorded.stream, recorded.version) == (STREAM, 1):
-                self._insert("roots", recorded, STREAM, recorded.workspace)
+                self._insert(_ROOTS, recorded, "token", recorded.subject)
 
     def _replace(self, recorded: Recorded[Event], event: Saved | Removed) -> None:
         kind, _, id = recorded.stream.partition("/")
@@ -89,7 +90,7 @@ class Catalog(SqlModel):
         if version > 1:
             self.database.defer(_CLOSE, (position, *before))
         elif kind == "workspace":
-            self._insert("roots", recorded, kind, id)
+            self._insert(_ROOTS, recorded, kind, id)
         if isinstance(event, Saved):
             filing, document = event.filing, event.document
             row = (
@@ -108,7 +109,7 @@ class Catalog(SqlModel):
         rows = self._select(
             position,
             f"""SELECT id, version, body, category, seconds, text, facts, author, created, position
-            FROM entities WHERE organization = ? AND workspace = ? AND kind = ?
+            FROM {_ENTITIES} WHERE organization = ? AND workspace = ? AND kind = ?
             AND {" AND ".join(["until > ?", "position <= ?", *given])} ORDER BY created LIMIT ?""",
             *(*scope, kind, position, position, *given.values(), limit),
         )
@@ -118,7 +119,7 @@ class Catalog(SqlModel):
         """Two positions have the same stamp only if the parent has the same revisions at both."""
         [(count, latest)] = self._select(
             position,
-            """SELECT COUNT(*), COALESCE(MAX(position), 0) FROM entities
+            f"""SELECT COUNT(*), COALESCE(MAX(position), 0) FROM {_ENTITIES}
             WHERE organization = ? AND workspace = ? AND kind = ? AND parent = ?
             AND until > ? AND position <= ?""",
             *(*scope, kind, parent, position, position),
@@ -129,24 +130,17 @@ class Catalog(SqlModel):
         """The ids of an organization's workspaces or tokens, in the order of their creation."""
         rows = self._select(
             position,
-            """SELECT id FROM roots WHERE organization = ? AND kind = ? AND position <= ?
+            f"""SELECT id FROM {_ROOTS} WHERE organization = ? AND kind = ? AND position <= ?
             ORDER BY position""",
             *(organization, kind, position),
         )
         return [id for (id,) in rows]
 
-    def erasing(self, position: int) -> list[Scope]:
-        """The workspaces in which anything has been erased."""
-        rows = self._select(
-            position, "SELECT organization, workspace FROM roots WHERE kind = ?", STREAM
-        )
-        return list(map(Scope._make, rows))
-
     def refs(self, scope: Scope, position: int, repository: str) -> Mapping[str, Hash]:
         """The current version at each ref, the one that moved last coming last."""
         rows = self._select(
             position,
-            """SELECT ref, version FROM maps WHERE organization = ? AND workspace = ?
+            f"""SELECT ref, version FROM {_MAPS} WHERE organization = ? AND workspace = ?
             AND repository = ? AND until > ? AND position <= ? ORDER BY position""",
             *(*scope, repository, position, position),
         )
@@ -156,7 +150,7 @@ class Catalog(SqlModel):
         """The first that was recorded, those of single checkouts aside."""
         rows = self._select(
             position,
-            """SELECT ref FROM maps WHERE organization = ? AND workspace = ? AND repository = ?
+            f"""SELECT ref FROM {_MAPS} WHERE organization = ? AND workspace = ? AND repository = ?
             AND position <= ? AND ref NOT LIKE ? ORDER BY position LIMIT 1""",
             *(*scope, repository, position, f"{WORKTREE}%"),
         )
@@ -165,7 +159,7 @@ class Catalog(SqlModel):
     def has_version(self, scope: Scope, position: int, repository: str, version: str) -> bool:
         rows = self._select(
             position,
-            """SELECT 1 FROM maps WHERE organization = ? AND workspace = ?
+            f"""SELECT 1 FROM {_MAPS} WHERE organization = ? AND workspace = ?
             AND version = ? AND repository = ? AND position <= ? LIMIT 1""",
             *(*scope, version, repository, position),
         )

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Set
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from domain import erasure
 from domain.identity import Hash, short_id
 from domain.log import Recorded, Scope
-from projections.arrays import ArrayCache
+from projections.arrays import ArrayCache, Arrays, packed, unpacked
 from projections.index import Index
 from projections.library import Libraries
 from projections.sql_model import FOREVER
@@ -17,6 +17,7 @@ from projections.sql_model import FOREVER
 WARM_WORKSPACES = 16
 FROM_FILES = "files."
 """Names the cache of what was read from files on this machine, for whichever workspace."""
+_CLEARED = "cleared."
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,21 @@ class Streams(Protocol):
 
     def stream(self, scope: Scope, stream: str, until: int) -> list[Recorded[Any]]: ...
 
+    def hash_at(self, position: int) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class _CheckedCache:
+    cache: ArrayCache
+    after_put: Callable[[], None]
+
+    def get(self, key: str) -> Arrays | None:
+        return self.cache.get(key)
+
+    def put(self, key: str, arrays: Arrays) -> None:
+        self.cache.put(key, arrays)
+        self.after_put()
+
 
 class Derived:
     def __init__(
@@ -55,9 +71,20 @@ class Derived:
 
     def forget_erased(self, scope: Scope) -> None:
         self._caches.discard(_name(scope), but=_name(scope, self._era(scope)))
+        self._warm.cache_clear()
 
     def forget_files(self) -> None:
         self._caches.discard(FROM_FILES)
+
+    def cleared_until(self) -> int:
+        """The position up to which erasures are known to have left nothing on this machine."""
+        noted = self._caches.named(_CLEARED).get("until")
+        position, hash = unpacked(noted["head"], tuple[int, str]) if noted else (0, "")
+        return position if self._log.hash_at(position) == hash else 0
+
+    def note_cleared(self, position: int) -> None:
+        head = position, self._log.hash_at(position) or ""
+        self._caches.named(_CLEARED).put("until", {"head": packed(head)})
 
     def discard(self, scope: Scope) -> None:
         self._caches.discard(_name(scope))
@@ -71,8 +98,15 @@ class Derived:
 
     def _models(self, scope: Scope, era: int) -> Models:
         if era:
-            self.forget_erased(scope)
-        return self._build(self._caches.named(_name(scope, era)), self._erased(scope))
+            self._caches.discard(_name(scope), but=_name(scope, era))
+        discard_if_past = partial(self._discard_if_past, scope, era)
+        cache = _CheckedCache(self._caches.named(_name(scope, era)), discard_if_past)
+        return self._build(cache, self._erased(scope))
+
+    def _discard_if_past(self, scope: Scope, era: int) -> None:
+        """An index that was being built during an erasure may be written after its clearing."""
+        if self._era(scope) != era:
+            self._caches.discard(_name(scope, era))
 
     def _era(self, scope: Scope) -> int:
         last = self._log.last(scope, erasure.STREAM, FOREVER)

@@ -47,16 +47,22 @@ class Delivery(NamedTuple):
     choice: Hash
 
 
+_RUNS = "satchel_history_runs"
+_SELECTIONS = "satchel_history_selections"
+_DELIVERIES = "satchel_history_deliveries"
+_READERS = "satchel_history_readers"
+_MAKERS = "satchel_history_makers"
+
 _IGNORED = (Saved, Checkpointed, InputPrepared, UsageRecorded)
 """Most of a log. Passing them over at once makes a rebuild quicker."""
 _ONE = "organization = ? AND workspace = ? AND id = ?"
 _EARLIER = """organization = this.organization AND workspace = this.workspace AND run = this.run
     AND stream = this.stream AND position < this.position"""
-_SELECTIONS = f"""
+_SELECTION_ROWS = f"""
     SELECT event, position, time,
-        (SELECT COUNT(*) FROM selections WHERE {_EARLIER}) + 1,
-        (SELECT id FROM selections WHERE {_EARLIER} ORDER BY position DESC LIMIT 1), deleted
-    FROM selections AS this WHERE organization = ? AND workspace = ? AND position <= ?"""
+        (SELECT COUNT(*) FROM {_SELECTIONS} WHERE {_EARLIER}) + 1,
+        (SELECT id FROM {_SELECTIONS} WHERE {_EARLIER} ORDER BY position DESC LIMIT 1), deleted
+    FROM {_SELECTIONS} AS this WHERE organization = ? AND workspace = ? AND position <= ?"""
 _decode = msgspec.json.Decoder(SelectionRecorded | SelectionImported).decode
 
 
@@ -64,25 +70,25 @@ class RunHistory(SqlModel):
     name = "run_history"
     tables = MappingProxyType(
         {
-            "runs": """id TEXT, card TEXT, station TEXT, workflow TEXT, factory TEXT,
+            _RUNS: """id TEXT, card TEXT, station TEXT, workflow TEXT, factory TEXT,
                 ending TEXT, until BIGINT""",
-            "selections": "id TEXT, run TEXT, stream TEXT, event TEXT, time TEXT, deleted BIGINT",
-            "deliveries": """citation TEXT, run TEXT, agent TEXT, role TEXT,
+            _SELECTIONS: "id TEXT, run TEXT, stream TEXT, event TEXT, time TEXT, deleted BIGINT",
+            _DELIVERIES: """citation TEXT, run TEXT, agent TEXT, role TEXT,
                 selection TEXT, choice TEXT""",
-            "readers": "kind TEXT, id TEXT, revision TEXT, run TEXT, agent TEXT, role TEXT",
-            "makers": "kind TEXT, key TEXT, run TEXT, made TEXT",
+            _READERS: "kind TEXT, id TEXT, revision TEXT, run TEXT, agent TEXT, role TEXT",
+            _MAKERS: "kind TEXT, key TEXT, run TEXT, made TEXT",
         }
     )
     indexes = (
-        ("runs", "position"),
-        ("runs", "id"),
-        ("runs", "card, position"),
-        ("selections", "id"),
-        ("selections", "run, position"),
-        ("deliveries", "citation, position"),
-        ("deliveries", "run"),
-        ("readers", "kind, id, position"),
-        ("makers", "kind, key"),
+        (_RUNS, "position"),
+        (_RUNS, "id"),
+        (_RUNS, "card, position"),
+        (_SELECTIONS, "id"),
+        (_SELECTIONS, "run, position"),
+        (_DELIVERIES, "citation, position"),
+        (_DELIVERIES, "run"),
+        (_READERS, "kind, id, position"),
+        (_MAKERS, "kind, key"),
     )
 
     def apply(self, recorded: Recorded[Event]) -> None:
@@ -91,15 +97,15 @@ class RunHistory(SqlModel):
         run = recorded.subject
         match event:
             case RunStarted(card, station, workflow, factory):
-                self._insert("runs", recorded, run, card, station, workflow, factory, None, FOREVER)
+                self._insert(_RUNS, recorded, run, card, station, workflow, factory, None, FOREVER)
             case RunEnded(status):
                 self.database.defer(
-                    f"UPDATE runs SET ending = ?, until = ? WHERE {_ONE}",
+                    f"UPDATE {_RUNS} SET ending = ?, until = ? WHERE {_ONE}",
                     (status, recorded.position, *recorded.scope, run),
                 )
             case SelectionRecorded(id, run, agent, role) | SelectionImported(id, run, agent, role):
                 whole, time = msgspec.json.encode(event).decode(), recorded.time.isoformat()
-                self._insert("selections", recorded, id, run, recorded.stream, whole, time, FOREVER)
+                self._insert(_SELECTIONS, recorded, id, run, recorded.stream, whole, time, FOREVER)
                 if isinstance(event, SelectionRecorded):
                     delivery = Delivery(run, event.agent, event.role, id, event.choice)
                     self._deliver(recorded, delivery, event.given)
@@ -108,29 +114,27 @@ class RunHistory(SqlModel):
             case Briefed(agent, role):
                 for one in (one for one in event.held if one.kind == "memory"):
                     self._insert(
-                        "readers", recorded, one.kind, one.id, str(one.version), run, agent, role
+                        _READERS, recorded, one.kind, one.id, str(one.version), run, agent, role
                     )
             case Published(_, commit, pull_request):
                 if commit:
                     made = commit.lower()
-                    self._insert("makers", recorded, "commit", made[:COMMIT_CHARACTERS], run, made)
+                    self._insert(_MAKERS, recorded, "commit", made[:COMMIT_CHARACTERS], run, made)
                 if pull_request:
-                    self._insert(
-                        "makers", recorded, "pull_request", pull_request, run, pull_request
-                    )
+                    self._insert(_MAKERS, recorded, "pull_request", pull_request, run, pull_request)
             case SelectionDeleted(id):
                 self.database.defer(
-                    f"UPDATE selections SET deleted = ? WHERE {_ONE}",
+                    f"UPDATE {_SELECTIONS} SET deleted = ? WHERE {_ONE}",
                     (recorded.position, *recorded.scope, id),
                 )
 
     def _deliver(self, recorded: Recorded[Event], delivery: Delivery, given: Given) -> None:
         for citation in given.citations:
-            self._insert("deliveries", recorded, citation, *delivery)
+            self._insert(_DELIVERIES, recorded, citation, *delivery)
         for one in given.sources:
-            self._insert("readers", recorded, one.kind, one.id, str(one.version), *delivery[:3])
+            self._insert(_READERS, recorded, one.kind, one.id, str(one.version), *delivery[:3])
         for id, text in given.files.items():
-            self._insert("readers", recorded, "file", id, text, *delivery[:3])
+            self._insert(_READERS, recorded, "file", id, text, *delivery[:3])
 
     def runs(
         self,
@@ -148,7 +152,7 @@ class RunHistory(SqlModel):
             given[f"{status} IN ({places(list(statuses))})"] = [position, *statuses]
         return self._select(
             position,
-            f"""SELECT id, position FROM runs WHERE organization = ? AND workspace = ?
+            f"""SELECT id, position FROM {_RUNS} WHERE organization = ? AND workspace = ?
             AND {" AND ".join(["position <= ?", *given])} ORDER BY position DESC LIMIT ?""",
             *(*scope, min(position, newest), *chain(*given.values()), limit),
         )
@@ -165,7 +169,7 @@ class RunHistory(SqlModel):
         """The run, agent, role, revision and position of each delivery of a kind and an id."""
         return self._select(
             position,
-            """SELECT run, agent, role, revision, position FROM readers
+            f"""SELECT run, agent, role, revision, position FROM {_READERS}
             WHERE organization = ? AND workspace = ? AND kind = ? AND id = ?
             AND revision = COALESCE(?, revision) AND position > ? AND position <= ?
             ORDER BY position LIMIT ?""",
@@ -176,7 +180,7 @@ class RunHistory(SqlModel):
         """The runs that published something under this key, each with its whole name."""
         return self._select(
             position,
-            """SELECT run, made FROM makers WHERE organization = ? AND workspace = ?
+            f"""SELECT run, made FROM {_MAKERS} WHERE organization = ? AND workspace = ?
             AND kind = ? AND key = ? AND position <= ? ORDER BY position""",
             *(*scope, kind, key, position),
         )
@@ -191,7 +195,7 @@ class RunHistory(SqlModel):
     def count_selections(self, scope: Scope, position: int, run: str) -> int:
         [(count,)] = self._select(
             position,
-            """SELECT COUNT(*) FROM selections
+            f"""SELECT COUNT(*) FROM {_SELECTIONS}
             WHERE organization = ? AND workspace = ? AND run = ? AND position <= ?""",
             *(*scope, run, position),
         )
@@ -207,7 +211,7 @@ class RunHistory(SqlModel):
         given = {f"AND {name} = ?": value for name, value in columns.items() if value}
         rows = self._select(
             position,
-            f"""SELECT run, agent, role, selection, choice FROM deliveries
+            f"""SELECT run, agent, role, selection, choice FROM {_DELIVERIES}
             WHERE organization = ? AND workspace = ? AND citation = ? AND position <= ?
             {" ".join(given)} ORDER BY position DESC LIMIT 1""",
             *(*scope, citation, position, *given.values()),
@@ -217,7 +221,7 @@ class RunHistory(SqlModel):
     def delivered(self, scope: Scope, position: int, run: str) -> set[str]:
         rows = self._select(
             position,
-            """SELECT citation FROM deliveries
+            f"""SELECT citation FROM {_DELIVERIES}
             WHERE organization = ? AND workspace = ? AND run = ? AND position <= ?""",
             *(*scope, run, position),
         )
@@ -226,7 +230,7 @@ class RunHistory(SqlModel):
     def _selections(
         self, scope: Scope, position: int, clause: str, *parameters: object
     ) -> list[SelectionRow]:
-        rows = self._select(position, f"{_SELECTIONS} AND {clause}", *scope, position, *parameters)
+        rows = self._select(position, f"{_SELECTION_ROWS} AND {clause}", *scope, position, *parameters)
         return [
             SelectionRow(
                 _decode(event), at, datetime.fromisoformat(time), revision, previous, deleted

@@ -4,14 +4,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from domain.errors import Unavailable
+
 Row = tuple[Any, ...]
+
+
+class TablesLost(Unavailable):
+    """A read model's tables were damaged or deleted, and it has to start afresh."""
 
 
 class Database(Protocol):
     """Statements are in one portable dialect: `?` parameters, and BIGINT, TEXT and BYTEA."""
 
-    def writing(self) -> AbstractContextManager[None]:
-        """Hold the writer lock in one transaction. Everything this thread does meanwhile joins."""
+    def writing(self, *, patient: bool = False) -> AbstractContextManager[None]:
+        """Hold the writer lock in one transaction. Everything this thread does meanwhile joins.
+
+        Only a patient writer has no deadline.
+        """
+
+    def columns(self, table: str) -> list[str]:
+        """Empty if there is no such table."""
 
     def snapshot(self) -> AbstractContextManager[None]:
         """Have this thread read one unchanging state, without holding anybody up."""
@@ -31,6 +43,19 @@ class Database(Protocol):
 
         One statement's rows keep their order, and every INSERT comes before any other statement.
         """
+
+
+def require_unused(database: Database, table: str) -> None:
+    if database.columns(table):
+        raise Unavailable(
+            f"The database has a table {table!r} that Satchel did not make. Rename it, or give "
+            "Satchel a schema or a database of its own."
+        )
+
+
+def create_table(database: Database, table: str, columns: str) -> None:
+    require_unused(database, table)
+    database.execute(f"CREATE TABLE {table} ({columns})")
 
 
 def places(values: Sequence[object]) -> str:

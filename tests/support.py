@@ -170,8 +170,13 @@ class Store:
 
     def everything_stored(self):
         """Every event, every blob decompressed, and every byte in the store's folder."""
-        bodies = [zlib.decompress(body) for (body,) in self.sql("SELECT body FROM blobs") if body]
-        bodies += [state for (state,) in self.sql("SELECT state FROM events")]
+        bodies = [
+            zlib.decompress(body) for (body,) in self.sql("SELECT body FROM satchel_blobs") if body
+        ]
+        bodies += [
+            zlib.decompress(body) for (body,) in self.sql("SELECT body FROM satchel_answers")
+        ]
+        bodies += [state for (state,) in self.sql("SELECT state FROM satchel_log")]
         # Another process reads the files: closing one here would drop SQLite's locks on it.
         files = [path for path in self.home.rglob("*") if path.is_file()]
         return b"".join(bodies) + subprocess.check_output(["cat", os.devnull, *files])

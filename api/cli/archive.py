@@ -27,8 +27,8 @@ def export(
     """
     from infrastructure.store import archive
 
-    store = open_store(_own_settings())
-    if not store.log.head():
+    store = open_store(settings := _own_settings())
+    if not wire(settings, opened=store).log.head():
         raise Refusal(EMPTY_STORE)
     try:
         opened = nullcontext(sys.stdout.buffer) if str(file) == "-" else replacing(file)

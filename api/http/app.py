@@ -157,17 +157,18 @@ class _Server:
 
     def _run(self, route: Route, request: Request, body: bytes) -> Response:
         context = self._admitted(route, request)
-        bound = route.bind(
+        parts = (
             request.path_params,
             messages.query_of(request),
             messages.parse_json(body, self._services.limits),
             None if route.method == "GET" else messages.if_match_of(request),
         )
+        bound = route.bind(*parts)
         if route.method != "GET" and (key := messages.idempotency_key_of(request)):
-            answer = once(context, key, route.name, route.use_case, bound)
+            answer = once(context, key, (route.name, *parts), route.use_case, bound)
         else:
-            answer = route.use_case(context, bound)
-        version = getattr(answer, "version", None)
+            answer = msgspec.to_builtins(route.use_case(context, bound))
+        version = answer.get("version")
         return _json(answer, {"ETag": f'"{version}"'} if isinstance(version, int) else {})
 
 

@@ -29,16 +29,16 @@ def serve(services: Services, host: str, port: int, door: Door) -> None:
         signal.signal(stop, server.handle_exit)
     log_to_stderr()
     logging.getLogger("satchel").info("listening", extra={"fields": {"url": _url(listener)}})
-    Thread(target=_keep_up, args=[services], daemon=True).start()
+    Thread(target=_keep_up, args=[services, server], daemon=True).start()
     server.run([listener])
 
 
-def _keep_up(services: Services) -> None:
+def _keep_up(services: Services, server: uvicorn.Server) -> None:
     """So that no query meets a long backlog, and no erased text lingers on an idle machine."""
-    while True:
-        time.sleep(UPKEEP_SECONDS)
+    while not server.should_exit:
         with suppress(Exception):  # readiness reports it
             catch_up(services)
+        time.sleep(UPKEEP_SECONDS)
 
 
 @contextmanager
@@ -47,6 +47,7 @@ def beside(services: Services, port: int = 0, door: Door | None = None) -> Itera
     listener, server = _listen(LOOPBACK, port), _server(services, door)
     url, thread = _url(listener), Thread(target=server.run, args=[[listener]])
     thread.start()
+    Thread(target=_keep_up, args=[services, server], daemon=True).start()
     try:
         yield url
     finally:

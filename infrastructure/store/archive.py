@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from domain.errors import Conflict, Invalid, Refusal
-from infrastructure.store import blobs, log, outcomes, schema
+from infrastructure.store import blobs, keys, log, schema
 from infrastructure.store.database import SqlDatabase
 from projections.index import Progress
 
@@ -45,7 +45,19 @@ class _Blob(_Line, tag="blob"):
     body: bytes | None
 
 
+class _Key(_Line, tag="key"):
+    key: str
+    request: str
+    position: int
+
+
+class _Setback(_Line, tag="setback"):
+    position: int
+
+
 class _Outcome(_Line, tag="outcome"):
+    """An idempotency key, as format 1 had it."""
+
     key: str
     request: str
     read_position: int
@@ -59,11 +71,12 @@ class _End(_Line, tag="end"):
 
 
 _TABLES: dict[type[_Line], tuple[str, str]] = {
-    _Event: ("events", log.INSERT),
-    _Blob: ("blobs", blobs.INSERT),
-    _Outcome: ("outcomes", outcomes.INSERT),
+    _Event: (log.TABLE, log.INSERT),
+    _Setback: (log.SETBACKS, log.INSERT_SETBACK),
+    _Blob: (blobs.TABLE, blobs.INSERT),
+    _Key: (keys.TABLE, keys.INSERT),
 }
-_decode = msgspec.json.Decoder(_Start | _Event | _Blob | _Outcome | _End).decode
+_decode = msgspec.json.Decoder(_Start | _Event | _Setback | _Blob | _Key | _Outcome | _End).decode
 
 
 class Unsound(Refusal):
@@ -99,7 +112,7 @@ def restore(
 ) -> int:
     """Fill an empty store in one transaction, which `check` can still call off."""
     with database.writing(patient=True):
-        if database.query("SELECT 1 FROM events LIMIT 1"):
+        if database.query(f"SELECT 1 FROM {log.TABLE} LIMIT 1"):
             raise Conflict("The store is not empty. Import into a new SATCHEL_HOME or database.")
         lines = _lines(file)
         if not isinstance(start := next(lines)[0], _Start):
@@ -130,6 +143,8 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[_Line, int]]:
                     raise Unsound("its checksum is wrong")
                 return
             checksum.update(data)
+            if isinstance(line, _Outcome):
+                line = _Key(line.key, line.request, line.write_position)
             yield cast("_Line", line), len(data)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise Unsound(str(error).rstrip(".")) from error

@@ -1,7 +1,7 @@
 """Blobs, compressed, in the same database as the log."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from application.ports import Kept
@@ -12,11 +12,12 @@ from domain.log import Scope
 from infrastructure.store.database import SqlDatabase
 from projections.sql import Row, places
 
-TABLE = """CREATE TABLE blobs (
+TABLE = "satchel_blobs"
+COLUMNS = """
     organization TEXT NOT NULL, workspace TEXT NOT NULL, hash TEXT NOT NULL, parent TEXT,
     body BYTEA,  -- zlib; NULL once erased, and the row stays so that it cannot come back
-    PRIMARY KEY (organization, workspace, hash))"""
-INSERT = "INSERT INTO blobs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+    PRIMARY KEY (organization, workspace, hash)"""
+INSERT = f"INSERT INTO {TABLE} VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 _SCOPE = "organization = ? AND workspace = ?"
 _BATCH = 500
@@ -49,7 +50,7 @@ class SqlBlobs:
         self._database.defer(INSERT, *rows)
 
     def scan(self) -> Iterator[Kept]:
-        statement = f"""SELECT hash, parent, body FROM blobs WHERE {_SCOPE} AND hash > ?
+        statement = f"""SELECT hash, parent, body FROM {TABLE} WHERE {_SCOPE} AND hash > ?
             ORDER BY hash LIMIT {_PAGE}"""
         hash = ""
         while rows := self._database.query(statement, *self._scope, hash):
@@ -61,15 +62,20 @@ class SqlBlobs:
                 yield Kept(hash, parent, data)
 
     def erase(self, hashes: Collection[Hash]) -> None:
-        statement = """INSERT INTO blobs VALUES (?, ?, ?, NULL, NULL)
+        statement = f"""INSERT INTO {TABLE} VALUES (?, ?, ?, NULL, NULL)
             ON CONFLICT (organization, workspace, hash) DO UPDATE SET body = NULL"""
         self._each(statement, hashes)
 
     def free(self, hashes: Collection[Hash]) -> None:
-        self._each(f"DELETE FROM blobs WHERE {_SCOPE} AND hash = ? AND body IS NOT NULL", hashes)
+        self._each(f"DELETE FROM {TABLE} WHERE {_SCOPE} AND hash = ? AND body IS NOT NULL", hashes)
 
-    def scrub(self) -> None:
-        self._database.scrub()
+    def rewrite(self, bodies: Mapping[Hash, bytes]) -> None:
+        statement = f"UPDATE {TABLE} SET body = ? WHERE {_SCOPE} AND hash = ?"
+        rows = ((zlib.compress(data, _LEVEL), *self._scope, hash) for hash, data in bodies.items())
+        self._database.defer(statement, *rows)
+
+    def scrub(self, *, wait: bool = True) -> None:
+        self._database.scrub(wait=wait)
 
     def _each(self, statement: str, hashes: Collection[Hash]) -> None:
         self._database.defer(statement, *((*self._scope, hash) for hash in hashes))
@@ -79,7 +85,7 @@ class SqlBlobs:
         for start in range(0, len(wanted), _BATCH):
             batch = wanted[start : start + _BATCH]
             yield from self._database.query(
-                f"SELECT {columns} FROM blobs WHERE {_SCOPE} AND {by} IN ({places(batch)})",
+                f"SELECT {columns} FROM {TABLE} WHERE {_SCOPE} AND {by} IN ({places(batch)})",
                 *self._scope,
                 *batch,
             )

@@ -1,23 +1,31 @@
 """What the two databases do alike: transactions that a thread's every statement joins."""
 
+import math
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Generic, TypeVar
 
-from domain.errors import Unavailable
+from domain.errors import TookTooLong, Unavailable
 from projections.sql import Row
 
 C = TypeVar("C")
 
 SPARE_SECONDS = 5
-"""A writer waits this much longer than another may stall, and so outlasts it."""
+"""A writer waits this much longer than another may take, and so outlasts it."""
+
+
+class LockHeld(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("Another request or process has held the writer lock for too long.")
 
 
 class _Thread(threading.local, Generic[C]):
     connection: C | None = None
+    deadline = math.inf
 
     def __init__(self) -> None:
         self.deferred: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
@@ -26,6 +34,7 @@ class _Thread(threading.local, Generic[C]):
 class SqlDatabase(ABC, Generic[C]):
     def __init__(self, lock_seconds: int) -> None:
         self.lock_seconds = lock_seconds
+        self.wait_seconds = lock_seconds + SPARE_SECONDS
         self._thread: _Thread[C] = _Thread()
         self._one_writer = threading.Lock()  # waiting here keeps connections free for readers
 
@@ -51,27 +60,37 @@ class SqlDatabase(ABC, Generic[C]):
     ) -> Iterator[Row]: ...
 
     @abstractmethod
-    def scrub(self) -> None:
+    def columns(self, table: str) -> list[str]:
+        """The columns of whatever has this name where new tables are made. Empty if nothing has."""
+
+    @abstractmethod
+    def scrub(self, *, wait: bool) -> None:
         """Rid the files of what has been deleted, as far as this database lets a client."""
 
     @contextmanager
     def writing(self, *, patient: bool = False) -> Iterator[None]:
-        """Only a patient writer may keep the lock for longer than the limit."""
+        """Unless the writer is patient, it is rolled back once it has had the lock for too long."""
         thread = self._thread
         if thread.connection:
             yield
             return
-        if not self._one_writer.acquire(timeout=self.lock_seconds + SPARE_SECONDS):
-            raise Unavailable("Another request has held the writer lock for too long.")
+        if not self._one_writer.acquire(timeout=self.wait_seconds):
+            raise LockHeld
         try:
             with self._connected() as connection, self._locked(connection, patient=patient):
                 thread.connection = connection
+                thread.deadline = math.inf if patient else time.monotonic() + self.lock_seconds
                 yield
+                self._require_time_left()
                 self.flush()
         finally:
-            thread.connection = None
+            thread.connection, thread.deadline = None, math.inf
             thread.deferred.clear()
             self._one_writer.release()
+
+    def _require_time_left(self) -> None:
+        if time.monotonic() > self._thread.deadline:
+            raise TookTooLong(self.lock_seconds)
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -86,6 +105,7 @@ class SqlDatabase(ABC, Generic[C]):
     def joined(self) -> Iterator[C]:
         """This thread's transaction or, outside one, any connection."""
         if connection := self._thread.connection:
+            self._require_time_left()
             self.flush()
             yield connection
         else:
@@ -99,6 +119,7 @@ class SqlDatabase(ABC, Generic[C]):
     def peek(self, statement: str, *parameters: object) -> list[Row]:
         """A query to which no deferred row could matter."""
         if connection := self._thread.connection:
+            self._require_time_left()
             return self._rows(connection, statement, parameters)
         with self._connected() as connection:
             return self._rows(connection, statement, parameters)
@@ -113,6 +134,7 @@ class SqlDatabase(ABC, Generic[C]):
 
     def defer(self, statement: str, *rows: Sequence[object]) -> None:
         if self._thread.connection:
+            self._require_time_left()
             self._thread.deferred[statement] += rows
         else:
             with self.writing():

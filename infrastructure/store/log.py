@@ -1,28 +1,39 @@
 """The event log: envelopes and the hash chain, over one of eventsourcing's recorders."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any, Protocol, cast
+from datetime import datetime
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import msgspec
+from eventsourcing.application import LRUCache
 from eventsourcing.persistence import StoredEvent
 
-from domain.chain import GENESIS, Link, chain, link_of, originator
-from domain.events import decode
+from domain.chain import GENESIS, Link, chain, link_of, originator, scope_and_stream
+from domain.entity import Saved
+from domain.events import Unreadable, decode
 from domain.identity import Hash
+from domain.lease import CLOCK_SKEW
 from domain.limits import Limits
-from domain.log import Event, Recorded, Scope
+from domain.log import Decider, Event, Recorded, Scope
 from infrastructure.store.database import SqlDatabase
-from projections.sql import places
+from projections.sql import Row, places
 
-INSERT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)"
+S = TypeVar("S")
+
+TABLE = "satchel_log"
+INSERT = f"INSERT INTO {TABLE} VALUES (?, ?, ?, ?, ?, ?, ?)"
 """Takes a `Link`."""
-REMEMBERED_STREAMS = 20_000
+SETBACKS = "satchel_clock_setbacks"
+"""The positions whose time is well before that of the event ahead of them."""
+SETBACK_COLUMNS = "position BIGINT NOT NULL"
+INSERT_SETBACK = f"INSERT INTO {SETBACKS} VALUES (?)"
 
-_BEGINNING = datetime.min.replace(tzinfo=UTC)
+REMEMBERED_STREAMS = 20_000
+FOLDED_STREAMS = 1000
 
 
 class Recorder(Protocol):
@@ -31,8 +42,6 @@ class Recorder(Protocol):
     def create_table(self) -> None: ...
 
     def insert_events(self, stored_events: Sequence[StoredEvent]) -> object: ...
-
-    def select_events(self, originator_id: str) -> Sequence[StoredEvent]: ...
 
     def max_notification_id(self) -> int | None: ...
 
@@ -43,13 +52,23 @@ class _Tip:
 
     position: int = 0
     hash: Hash = GENESIS
-    time: datetime = _BEGINNING
+    time: datetime | None = None
     chains: dict[str, Hash] = field(default_factory=dict)
     latest: dict[str, Recorded[Any] | None] = field(default_factory=dict)
 
 
 class _Holder(threading.local):
     tip: _Tip | None = None
+    saved: defaultdict[tuple[Scope, str], defaultdict[str | None, set[str]]]
+    """The ids that this transaction has saved, by scope and kind, and then by parent."""
+
+
+class _Folded(NamedTuple):
+    """A stream's state after one event. That event's hash vouches for all before it."""
+
+    state: Any
+    position: int
+    hash: Hash
 
 
 class EventLog:
@@ -60,6 +79,7 @@ class EventLog:
         self._at = recorder.position_column
         self._tip = _Tip()
         self._holder = _Holder()
+        self._folded: LRUCache[tuple[object, str], _Folded] = LRUCache(FOLDED_STREAMS)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -68,6 +88,7 @@ class EventLog:
             return
         with self._database.writing():
             try:
+                self._holder.saved = defaultdict(lambda: defaultdict(set))
                 self._holder.tip = self._tip = self._present_tip()
                 yield
             finally:
@@ -75,13 +96,15 @@ class EventLog:
 
     def _present_tip(self) -> _Tip:
         rows = self._database.query(
-            f"SELECT {self._at}, hash, state FROM events ORDER BY {self._at} DESC LIMIT 1"
+            f"SELECT {self._at}, hash, state FROM {TABLE} ORDER BY {self._at} DESC LIMIT 1"
         )
         for position, hash, state in rows:
             is_known = (position, hash) == (self._tip.position, self._tip.hash)
             if is_known and len(self._tip.latest) < REMEMBERED_STREAMS:
                 return self._tip
-            return _Tip(position, hash, decode(state).time)
+            with suppress(Unreadable):  # one damaged event must not stop every later write
+                return _Tip(position, hash, decode(state, position).time)
+            return _Tip(position, hash)
         return _Tip()
 
     def head(self) -> int:
@@ -89,12 +112,13 @@ class EventLog:
         return tip.position if tip else self._recorder.max_notification_id() or 0
 
     def time_at(self, position: int) -> datetime | None:
-        if (tip := self._holder.tip) and position == tip.position > 0:
-            return tip.time
         return next((one.time for one in self._events(f"{self._at} = ?", position)), None)
 
+    def setbacks(self) -> list[int]:
+        return sorted({one for (one,) in self._database.query(f"SELECT position FROM {SETBACKS}")})
+
     def hash_at(self, position: int) -> str | None:
-        rows = self._database.query(f"SELECT hash FROM events WHERE {self._at} = ?", position)
+        rows = self._database.query(f"SELECT hash FROM {TABLE} WHERE {self._at} = ?", position)
         return str(rows[0][0]) if rows else None
 
     def after(self, position: int, limit: int) -> list[Recorded[Any]]:
@@ -103,7 +127,7 @@ class EventLog:
     def links(self, organization: str | None, after: int, until: int, limit: int) -> list[Link]:
         own = [] if organization is None else [organization]
         rows = self._database.query(
-            f"""SELECT * FROM events WHERE {"organization = ? AND" * len(own)}
+            f"""SELECT * FROM {TABLE} WHERE {"organization = ? AND" * len(own)}
             {self._at} > ? AND {self._at} <= ? ORDER BY {self._at} LIMIT ?""",
             *(*own, after, until, limit),
         )
@@ -111,24 +135,48 @@ class EventLog:
 
     def organizations(self) -> list[str]:
         return sorted(
-            one for (one,) in self._database.query("SELECT DISTINCT organization FROM events")
+            one for (one,) in self._database.query(f"SELECT DISTINCT organization FROM {TABLE}")
         )
+
+    def streams_with(self, types: Sequence[str], after: int, until: int) -> list[tuple[Scope, str]]:
+        rows = self._database.query(
+            f"""SELECT DISTINCT originator_id FROM {TABLE}
+            WHERE {self._at} > ? AND {self._at} <= ? AND topic IN ({places(types)})""",
+            *(after, until, *types),
+        )
+        return [scope_and_stream(name) for (name,) in rows]
 
     def gaps(self) -> list[int]:
         rows = self._database.query(
-            f"""SELECT {self._at} - 1 FROM events AS this WHERE {self._at} > 1 AND NOT EXISTS
-            (SELECT 1 FROM events WHERE {self._at} = this.{self._at} - 1) ORDER BY 1 LIMIT 100"""
+            f"""SELECT {self._at} - 1 FROM {TABLE} AS this WHERE {self._at} > 1 AND NOT EXISTS
+            (SELECT 1 FROM {TABLE} WHERE {self._at} = this.{self._at} - 1) ORDER BY 1 LIMIT 100"""
         )
         return [position for (position,) in rows]
 
     def stream(self, scope: Scope, stream: str, until: int) -> list[Recorded[Any]]:
-        stored = self._recorder.select_events(originator(scope, stream))
-        return [one for event in stored if (one := decode(event.state)).position <= until]
+        rows = self._stretch(originator(scope, stream), 0, until)
+        return [decode(state, position) for position, state, _ in rows]
+
+    def fold(self, decider: Decider[S, Any], scope: Scope, stream: str, until: int) -> S:
+        name, known = originator(scope, stream), None
+        with suppress(KeyError):
+            known = self._folded.get((decider.evolve, name))
+        rows = self._stretch(name, known.position, until) if known else []
+        # What is known may have been rolled back since, or lie beyond the position asked for.
+        if known and rows and rows[0][2] == known.hash:
+            state, rows = known.state, rows[1:]
+        else:
+            state, rows = decider.initial, self._stretch(name, 0, until)
+        for position, stored, _ in rows:
+            state = decider.evolve(state, decode(stored, position))
+        if rows and not (known and known.position > until):
+            self._folded.put((decider.evolve, name), _Folded(state, rows[-1][0], rows[-1][2]))
+        return cast("S", state)
 
     def last(self, scope: Scope, stream: str, until: int) -> Recorded[Any] | None:
         name, tip = originator(scope, stream), self._holder.tip
-        statement = f"""SELECT state FROM events WHERE originator_id = ? AND {self._at} <= ?
-            ORDER BY {self._at} DESC LIMIT 1"""
+        statement = f"""SELECT {self._at}, state FROM {TABLE}
+            WHERE originator_id = ? AND {self._at} <= ? ORDER BY {self._at} DESC LIMIT 1"""
         if tip is None or until < tip.position:
             return _first(self._database.query(statement, name, until))
         if name not in tip.latest:  # and so this transaction has not appended to it
@@ -142,6 +190,10 @@ class EventLog:
         condition = f"originator_id IN ({places(names)}) AND {self._at} > ? AND {self._at} <= ?"
         return sorted(self._events(condition, *names, after, until), key=lambda one: one.position)
 
+    def uncommitted(self, scope: Scope, kind: str, parent: str | None) -> set[str]:
+        by_parent = self._holder.saved[scope, kind]
+        return set[str]().union(*by_parent.values()) if parent is None else by_parent[parent]
+
     def append(
         self, scope: Scope, stream: str, events: Sequence[Event], actor: str, time: datetime
     ) -> list[Recorded[Any]]:
@@ -149,7 +201,7 @@ class EventLog:
             with self.writing():
                 return self.append(scope, stream, events, actor, time)
         last = self.last(scope, stream, tip.position)
-        version, time = last.version if last else 0, max(time, tip.time)
+        version = last.version if last else 0
         hash = tip.chains.get(scope.organization) or self._end_of_chain(scope.organization)
         recorded, links = [], []
         for count, event in enumerate(events, 1):
@@ -160,8 +212,13 @@ class EventLog:
             self._limits.check("event_bytes", "The event", len(state))
             recorded.append(one)
             links.append(link_of(one, state, hash := chain(hash, state)))
+            if isinstance(event, Saved):
+                kind, _, id = stream.partition("/")
+                self._holder.saved[scope, kind][event.filing.parent].add(id)
         if recorded:
             self._recorder.insert_events(cast("list[StoredEvent]", links))
+            if tip.time and time < tip.time - CLOCK_SKEW:
+                self._database.defer(INSERT_SETBACK, (recorded[0].position,))
             tip.position, tip.hash, tip.time = recorded[-1].position, hash, time
             tip.chains[scope.organization] = hash
             tip.latest[links[-1].originator_id] = recorded[-1]
@@ -169,15 +226,23 @@ class EventLog:
 
     def _end_of_chain(self, organization: str) -> Hash:
         rows = self._database.peek(
-            f"SELECT hash FROM events WHERE organization = ? ORDER BY {self._at} DESC LIMIT 1",
+            f"SELECT hash FROM {TABLE} WHERE organization = ? ORDER BY {self._at} DESC LIMIT 1",
             organization,
         )
         return str(rows[0][0]) if rows else GENESIS
 
+    def _stretch(self, name: str, first: int, last: int) -> list[Row]:
+        """The position, state and hash of a stream's events, both ends included."""
+        return self._database.query(
+            f"""SELECT {self._at}, state, hash FROM {TABLE}
+            WHERE originator_id = ? AND {self._at} BETWEEN ? AND ? ORDER BY {self._at}""",
+            *(name, first, last),
+        )
+
     def _events(self, condition: str, *parameters: object) -> list[Recorded[Any]]:
-        rows = self._database.query(f"SELECT state FROM events WHERE {condition}", *parameters)
-        return [decode(state) for (state,) in rows]
+        statement = f"SELECT {self._at}, state FROM {TABLE} WHERE {condition}"
+        return [decode(state, at) for at, state in self._database.query(statement, *parameters)]
 
 
-def _first(rows: Sequence[tuple[bytes, ...]]) -> Recorded[Any] | None:
-    return decode(rows[0][0]) if rows else None
+def _first(rows: Sequence[Row]) -> Recorded[Any] | None:
+    return next((decode(state, position) for position, state in rows), None)

@@ -1,19 +1,26 @@
-"""PostgreSQL, through eventsourcing's datastore and recorder."""
+"""PostgreSQL, through eventsourcing's datastore and recorder.
 
+Nothing is set on a session, so a pooler may give each transaction another server connection.
+"""
+
+import selectors
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, cast
 
 import psycopg
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import TransactionStatus
 from psycopg.rows import DictRow, dict_row, tuple_row
 
 from domain.errors import Invalid, Unavailable
-from infrastructure.store.database import SPARE_SECONDS, SqlDatabase
-from infrastructure.store.log import INSERT
+from infrastructure.store import blobs, keys
+from infrastructure.store.database import SqlDatabase
+from infrastructure.store.log import INSERT, TABLE
+from infrastructure.store.pool import Pool
 from projections.sql import Row
 
 Connection = psycopg.Connection[DictRow]
@@ -22,6 +29,8 @@ LOG_LOCK, MODELS_LOCK = 0x5A7C4E1, 0x5A7C4E2
 """Advisory locks, which PostgreSQL keeps apart by database."""
 CONNECTIONS = 12
 CONNECT_SECONDS = 5
+TRUSTED_IDLE_SECONDS = 1
+"""A firewall may drop a connection without a word, so one that was idle for longer is tried."""
 
 _OUTAGES = (
     *(psycopg.OperationalError, psycopg.InterfaceError, psycopg.InternalError),
@@ -33,57 +42,70 @@ class PostgresDatabase(SqlDatabase[Connection]):
     def __init__(self, url: str, lock: int, lock_seconds: int) -> None:
         super().__init__(lock_seconds)
         try:
-            parameters = conninfo_to_dict(url)
+            given = {"connect_timeout": CONNECT_SECONDS} | conninfo_to_dict(url)
         except psycopg.Error:
             # The library's own message would repeat the password.
             raise Invalid("SATCHEL_DATABASE_URL is not a PostgreSQL connection string.") from None
-        self.datastore = _Datastore(self)
+        self._address = make_conninfo("", **given | {"client_encoding": "UTF8"})
         self._lock = lock
-        self._pool = self.datastore.pool
-        self._pool.kwargs = {
-            "connect_timeout": CONNECT_SECONDS,
-            **parameters,
-            "row_factory": dict_row,
-        }
-        with self._explained(), psycopg.connect(url, connect_timeout=CONNECT_SECONDS) as connection:
-            # The pool would only say that it timed out. This says why it cannot connect.
-            self.datastore.schema = connection.execute("SELECT current_schema()").fetchall()[0][0]
-        self._pool.open()
+        self._pool = Pool(self._connect, _is_usable, size=CONNECTIONS, wait_seconds=CONNECT_SECONDS)
+        [(self.schema, self.encoding)] = self.query(
+            "SELECT current_schema(), current_setting('server_encoding')"
+        )
+        if self.schema is None:
+            raise Unavailable("The PostgreSQL role's search_path names no schema that it may use.")
 
-    def scrub(self) -> None:
-        self.query("VACUUM blobs")
+    def columns(self, table: str) -> list[str]:
+        rows = self.query(
+            """SELECT attname FROM pg_attribute JOIN pg_class ON attrelid = pg_class.oid
+            JOIN pg_namespace ON relnamespace = pg_namespace.oid
+            WHERE nspname = ? AND relname = ? AND attnum > 0 AND NOT attisdropped
+            ORDER BY attnum""",
+            *(self.schema, table),
+        )
+        return [name for (name,) in rows]
+
+    def scrub(self, *, wait: bool) -> None:
+        self.query(f"VACUUM (SKIP_LOCKED {not wait}) {blobs.TABLE}, {keys.ANSWERS}")
+
+    def _connect(self) -> Connection:
+        connection = Connection.connect(
+            self._address, autocommit=True, row_factory=dict_row, prepare_threshold=None
+        )
+        [row] = connection.execute("SELECT pg_backend_pid() AS pid").fetchall()
+        # A pooler makes up the process id. Behind one, a prepared statement would stay with a
+        # server connection that the next transaction may not get.
+        if row["pid"] == connection.info.backend_pid:
+            connection.prepare_threshold = 5
+        return connection
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
-        with self._explained(), self._pool.connection() as connection:
-            yield connection
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with self._pool.borrowed() as connection:
+                yield connection
         except _OUTAGES as error:
-            if not self._pool.closed:
-                self._pool.check()  # after a restart, every connection in it is dead too
             cause = str(error).strip().partition("\n")[0]
             raise Unavailable(f"Cannot use the PostgreSQL database: {cause}.") from error
+        except psycopg.errors.UntranslatableCharacter as error:
+            raise Invalid(
+                f"A name has a character that this PostgreSQL database's encoding, "
+                f"{self.encoding}, lacks. Export the store, and import it into a UTF8 database."
+            ) from error
 
-    @contextmanager
-    def _locked(self, connection: Connection, *, patient: bool) -> Iterator[None]:
-        """The pool commits, or rolls back, as it takes the connection back."""
-        stall, wait = 0 if patient else self.lock_seconds, self.lock_seconds + SPARE_SECONDS
+    def _locked(self, connection: Connection, *, patient: bool) -> AbstractContextManager[None]:
+        stall = 0 if patient else self.lock_seconds
         # Each statement must see what was committed while we waited for the lock.
-        statements = f"""BEGIN ISOLATION LEVEL READ COMMITTED;
+        return _transaction(
+            connection,
+            f"""BEGIN ISOLATION LEVEL READ COMMITTED;
             SET LOCAL idle_in_transaction_session_timeout = '{stall:d}s';
-            SET LOCAL lock_timeout = '{wait:d}s';
-            SELECT pg_advisory_xact_lock({self._lock:d})"""
-        connection.execute(statements.encode(), prepare=False)
-        yield
+            SET LOCAL lock_timeout = '{self.wait_seconds:d}s';
+            SELECT pg_advisory_xact_lock({self._lock:d})""",
+        )
 
-    @contextmanager
-    def _frozen(self, connection: Connection) -> Iterator[None]:
-        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", prepare=False)
-        yield
+    def _frozen(self, connection: Connection) -> AbstractContextManager[None]:
+        return _transaction(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def _rows(
         self, connection: Connection, statement: str, parameters: Sequence[object]
@@ -104,6 +126,30 @@ class PostgresDatabase(SqlDatabase[Connection]):
             yield from cursor.execute(_dialect(statement), parameters)
 
 
+def _is_usable(connection: Connection, idle_seconds: float) -> bool:
+    """A server that ends a session says so first, which leaves something to read."""
+    if connection.info.transaction_status != TransactionStatus.IDLE:
+        return False
+    with selectors.PollSelector() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        if idle_seconds < TRUSTED_IDLE_SECONDS and not selector.select(0):
+            return True
+    with suppress(psycopg.Error):
+        return bool(connection.execute("SELECT 1"))
+    return False
+
+
+@contextmanager
+def _transaction(connection: Connection, opening: str) -> Iterator[None]:
+    try:
+        connection.execute(opening.encode(), prepare=False)
+        yield
+        connection.commit()
+    finally:
+        with suppress(psycopg.Error):
+            connection.rollback()
+
+
 @lru_cache(1024)
 def _dialect(statement: str) -> bytes:
     return statement.replace("?", "%s").encode()
@@ -113,12 +159,7 @@ class _Datastore(PostgresDatastore):
     """Has the recorder's statements join the database's transactions."""
 
     def __init__(self, database: PostgresDatabase) -> None:
-        super().__init__(
-            *("", "", "", "", ""),
-            connect_timeout=CONNECT_SECONDS,
-            max_overflow=CONNECTIONS - 1,
-            originator_id_type="text",
-        )
+        super().__init__(*("", "", "", "", ""), schema=database.schema, originator_id_type="text")
         self._database = database
 
     def get_connection(self) -> AbstractContextManager[Connection]:  # type: ignore[override]
@@ -131,21 +172,29 @@ class PostgresRecorder(PostgresApplicationRecorder):
     position_column = "notification_id"  # the name by which the stock queries know it
 
     def __init__(self, database: PostgresDatabase) -> None:
-        super().__init__(database.datastore, events_table_name="events")
+        super().__init__(_Datastore(database), events_table_name=TABLE)
         self._database = database
 
     def create_table(self) -> None:
+        if (encoding := self._database.encoding) != "UTF8":
+            raise Unavailable(
+                f"The PostgreSQL database has the encoding {encoding}, and Satchel needs UTF8. "
+                "Make one with `createdb --encoding=UTF8 --template=template0`."
+            )
         for statement in (
-            """CREATE TABLE events (
+            f"""CREATE TABLE {TABLE} (
                 notification_id BIGINT PRIMARY KEY,
                 originator_id TEXT NOT NULL, originator_version BIGINT NOT NULL,
                 topic TEXT NOT NULL, state BYTEA NOT NULL,
                 organization TEXT NOT NULL, hash TEXT NOT NULL,
                 UNIQUE (originator_id, originator_version))""",
-            "CREATE INDEX events_chain ON events (organization, notification_id)",
-            "CREATE INDEX events_stream ON events (originator_id, notification_id)",
+            f"CREATE INDEX {TABLE}_chain ON {TABLE} (organization, notification_id)",
+            f"CREATE INDEX {TABLE}_stream ON {TABLE} (originator_id, notification_id)",
         ):
             self._database.execute(statement)
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        if self._database.encoding != "UTF8":  # what no read model could hold must not get in
+            for event in stored_events:
+                self._database.peek("SELECT CAST(? AS TEXT)", event.state.decode())
         self._database.defer(INSERT, *cast("Sequence[Row]", stored_events))

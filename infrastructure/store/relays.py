@@ -1,11 +1,13 @@
 """Each topic's cursor, and the lease that says which relay may move it."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from domain.lease import Lease
 from projections.sql import Database
 
-TABLE = """CREATE TABLE relays (
-    topic TEXT PRIMARY KEY, position BIGINT NOT NULL, holder TEXT NOT NULL, until TEXT NOT NULL)"""
+TABLE = "satchel_relays"
+COLUMNS = """topic TEXT PRIMARY KEY, position BIGINT NOT NULL,
+    holder TEXT, seconds BIGINT, renewed_at TEXT"""
 
 
 class RelayCursors:
@@ -13,14 +15,20 @@ class RelayCursors:
         self._database = database
 
     def positions(self) -> dict[str, int]:
-        return dict(self._database.query("SELECT topic, position FROM relays"))
+        return dict(self._database.query(f"SELECT topic, position FROM {TABLE}"))
 
     def holder(self, topic: str, now: datetime) -> str | None:
-        rows = self._database.query("SELECT holder, until FROM relays WHERE topic = ?", topic)
-        return next((str(one) for one, until in rows if datetime.fromisoformat(until) > now), None)
+        rows = self._database.query(
+            f"SELECT holder, seconds, renewed_at FROM {TABLE} WHERE topic = ? AND seconds > 0",
+            topic,
+        )
+        for holder, seconds, renewed_at in rows:
+            if Lease(seconds, datetime.fromisoformat(renewed_at)).holds(now):
+                return str(holder)
+        return None
 
     def hold(
-        self, topic: str, relay: str, now: datetime, seconds: float, position: int | None = None
+        self, topic: str, relay: str, now: datetime, seconds: int, position: int | None = None
     ) -> int | None:
         """Take or renew the lease, and give the cursor. None if another relay has it."""
         if self.holder(topic, now) not in (None, relay):
@@ -29,7 +37,7 @@ class RelayCursors:
             if self.holder(topic, now) not in (None, relay):
                 return None
             cursor = self.positions().get(topic, 0) if position is None else position
-            self._database.execute("DELETE FROM relays WHERE topic = ?", topic)
-            row = topic, cursor, relay, (now + timedelta(seconds=seconds)).isoformat()
-            self._database.execute("INSERT INTO relays VALUES (?, ?, ?, ?)", *row)
+            self._database.execute(f"DELETE FROM {TABLE} WHERE topic = ?", topic)
+            row = topic, cursor, relay, seconds, now.isoformat()
+            self._database.execute(f"INSERT INTO {TABLE} VALUES (?, ?, ?, ?, ?)", *row)
         return cursor

@@ -1,25 +1,45 @@
-"""Creating a store, and refusing one that is too new to understand."""
+"""Creating a store, bringing an older one up to date, and refusing one that is too new."""
 
 from domain.errors import Unavailable
-from infrastructure.store import blobs, outcomes, relays
-from infrastructure.store.log import Recorder
-from projections.sql import Database
+from infrastructure.store import blobs, format_1, keys, log, relays
+from projections.sql import Database, create_table, require_unused
 
-FORMAT = 1
+FORMAT = 2
+TABLE = "satchel_format"
+_MARK = "satchel_store_format"
+"""The one column of that table, by which it is known for Satchel's own."""
 
 
-def prepare(database: Database, recorder: Recorder) -> None:
-    """Safe for processes that start together: it all happens under the writer lock."""
-    with database.writing():
-        database.execute("CREATE TABLE IF NOT EXISTS store (format BIGINT NOT NULL)")
-        if not (rows := database.query("SELECT format FROM store")):
+def prepare(database: Database, recorder: log.Recorder) -> None:
+    """A store that is up to date is only read: that takes no lock, and no right to make tables."""
+    if _format_of(database) == FORMAT:
+        return
+    with database.writing(patient=True):
+        if _format_of(database) is not None:  # another process came first
+            return
+        create_table(database, TABLE, f"{_MARK} BIGINT NOT NULL")
+        database.execute(f"INSERT INTO {TABLE} VALUES (?)", FORMAT)
+        create_table(database, keys.TABLE, keys.COLUMNS)
+        create_table(database, keys.ANSWERS, keys.ANSWER_COLUMNS)
+        create_table(database, relays.TABLE, relays.COLUMNS)
+        create_table(database, log.SETBACKS, log.SETBACK_COLUMNS)
+        for statement in keys.INDEXES:
+            database.execute(statement)
+        require_unused(database, log.TABLE)
+        if format_1.is_in(database):
+            format_1.migrate(database)
+        else:
             recorder.create_table()
-            database.execute(blobs.TABLE)
-            database.execute(outcomes.TABLE)
-            database.execute(relays.TABLE)
-            database.execute("INSERT INTO store VALUES (?)", FORMAT)
-        elif rows[0][0] > FORMAT:
-            raise Unavailable(
-                f"The store has format {rows[0][0]}, and this Satchel reads up to {FORMAT}. "
-                "Upgrade Satchel."
-            )
+            create_table(database, blobs.TABLE, blobs.COLUMNS)
+
+
+def _format_of(database: Database) -> int | None:
+    if database.columns(TABLE) != [_MARK]:
+        return None
+    [(format,)] = database.query(f"SELECT {_MARK} FROM {TABLE}")
+    if format > FORMAT:
+        raise Unavailable(
+            f"The store has format {format}, and this Satchel reads up to {FORMAT}. "
+            "Upgrade Satchel."
+        )
+    return int(format)

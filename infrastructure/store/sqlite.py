@@ -1,127 +1,192 @@
-"""SQLite, through eventsourcing's pool and recorder."""
+"""SQLite, through eventsourcing's recorder."""
 
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from eventsourcing.persistence import ConnectionUnavailableError, StoredEvent
-from eventsourcing.sqlite import (
-    SQLiteApplicationRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
-    SQLiteCursor,
-    SQLiteDatastore,
-)
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
 from domain.errors import Unavailable
-from infrastructure.store.database import SPARE_SECONDS, SqlDatabase
-from infrastructure.store.deadman import Deadman
-from infrastructure.store.log import INSERT
-from projections.sql import Row
+from infrastructure.store.database import LockHeld, SqlDatabase
+from infrastructure.store.log import INSERT, TABLE
+from infrastructure.store.pool import Pool
+from projections.sql import Row, TablesLost
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+CONNECTIONS = 64
+POLL_SECONDS = 0.002
+TURN_SECONDS = 0.05
 
 
-class Damaged(Unavailable):
-    pass
+class _Connection(sqlite3.Connection):
+    inode: int | None
 
 
-class SqliteDatabase(SqlDatabase[sqlite3.Connection]):
-    def __init__(self, path: Path, lock_seconds: int, *, disposable: bool = False) -> None:
+class SqliteDatabase(SqlDatabase[_Connection]):
+    synchronous = "FULL"
+
+    def __init__(self, path: Path, lock_seconds: int) -> None:
         super().__init__(lock_seconds)
         self.path = path
-        self.pool = _Pool(path, lock_seconds + SPARE_SECONDS, durable=not disposable)
-        self._disposable = disposable
-        self._deadman = None if disposable else Deadman(lock_seconds)
+        self.pool = Pool(
+            self._connect, self._is_usable, size=CONNECTIONS, wait_seconds=self.wait_seconds
+        )
 
-    def scrub(self) -> None:
-        """Pages are zeroed as they are freed, but the write-ahead log still has the old ones."""
-        if self.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-            raise Unavailable(f"A long read keeps old pages in {self.path}-wal. Erase again.")
+    def columns(self, table: str) -> list[str]:
+        return [name for (name,) in self.query("SELECT name FROM pragma_table_info(?)", table)]
 
-    @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
-        try:
-            pooled = self.pool.get_connection()
+    def scrub(self, *, wait: bool) -> None:
+        """Pages are zeroed as they are freed, but the write-ahead log still has the old ones.
+
+        A checkpoint keeps writers out while it waits for readers, so it waits in short turns.
+        """
+        deadline = time.monotonic() + (self.lock_seconds if wait else 0)
+        while not self._checkpoint():
+            if time.monotonic() >= deadline:
+                raise Unavailable(
+                    f"The text is erased, but a long read keeps old pages in {self.path} "
+                    "and its write-ahead log. The first command after it clears them."
+                )
+            time.sleep(4 * TURN_SECONDS)
+
+    def _checkpoint(self) -> bool:
+        """Empty the write-ahead log, unless somebody is using it."""
+        with suppress(LockHeld), self._connected() as connection, self._alone(TURN_SECONDS):
+            connection.execute(f"PRAGMA busy_timeout = {TURN_SECONDS * 1000:.0f}")
             try:
-                yield cast("_Pooled", pooled).raw
+                return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
             finally:
-                self.pool.put_connection(pooled)
-        except (sqlite3.OperationalError, ConnectionUnavailableError) as error:
-            raise Unavailable(f"Cannot use {self.path}: {error}.") from error
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            cure = "Restore it from a backup."
-            if self._disposable:
-                for suffix in ("", "-wal", "-shm"):
-                    Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-                cure = "It has been discarded, and will be built again at the next start."
-            raise Damaged(f"{self.path} is damaged: {error}. {cure}") from error
+                connection.execute(f"PRAGMA busy_timeout = {self.wait_seconds * 1000:d}")
+        return False
+
+    def _connect(self) -> _Connection:
+        connection = sqlite3.connect(
+            self.path,
+            self.wait_seconds,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=_Connection,
+        )
+        connection.inode = self._inode()
+        connection.execute(f"PRAGMA synchronous = {self.synchronous}")
+        connection.execute("PRAGMA fullfsync = ON")  # on macOS, fsync stops at the drive's cache
+        connection.execute("PRAGMA secure_delete = ON")
+        if connection.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
+            with self._alone():  # of processes that race to switch, SQLite fails all but one
+                connection.execute("PRAGMA journal_mode = WAL")
+        return connection
+
+    def _is_usable(self, connection: _Connection, idle_seconds: float) -> bool:
+        """What is written to a file that has been deleted or replaced is lost."""
+        return connection.inode == self._inode()
+
+    def _inode(self) -> int | None:
+        with suppress(OSError):
+            return self.path.stat().st_ino
+        return None
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # slow to import, and only a write needs it
+
+        return FileLock(f"{self.path}.lock", self.wait_seconds, poll_interval=POLL_SECONDS)
 
     @contextmanager
-    def _locked(self, connection: sqlite3.Connection, *, patient: bool) -> Iterator[None]:
-        connection.execute("BEGIN IMMEDIATE")
-        with self._deadman.armed() if self._deadman and not patient else nullcontext(), connection:
+    def _alone(self, wait_seconds: float | None = None) -> Iterator[None]:
+        """Keep every other writer and checkpoint out.
+
+        A commit gives up SQLite's own lock before it runs a checkpoint. Before SQLite 3.51.3, a
+        write that restarts the write-ahead log just then can make a later checkpoint skip pages.
+        """
+        try:
+            self._lock.acquire(wait_seconds)
+        except TimeoutError:
+            raise LockHeld from None
+        except OSError as error:
+            raise Unavailable(f"Cannot lock {self.path}: {error.strerror}.") from error
+        try:
             yield
+        finally:
+            self._lock.release()
 
     @contextmanager
-    def _frozen(self, connection: sqlite3.Connection) -> Iterator[None]:
+    def _connected(self) -> Iterator[_Connection]:
+        inode = self._inode()
+        try:
+            with self.pool.borrowed() as connection:
+                yield connection
+        except sqlite3.DatabaseError as error:
+            if (refusal := self._refusal(error, inode)) is None:
+                raise
+            raise refusal from error
+
+    def _refusal(self, error: sqlite3.DatabaseError, inode: int | None) -> Unavailable | None:
+        if _is_damage(error):
+            return Unavailable(f"{self.path} is damaged: {error}. Restore it from a backup.")
+        if isinstance(error, sqlite3.OperationalError):
+            return Unavailable(f"Cannot use {self.path}: {error}.")
+        return None
+
+    @contextmanager
+    def _locked(self, connection: _Connection, *, patient: bool) -> Iterator[None]:
+        with self._alone():
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                yield
+
+    @contextmanager
+    def _frozen(self, connection: _Connection) -> Iterator[None]:
         connection.execute("BEGIN")
         with connection:
             yield
 
     def _rows(
-        self, connection: sqlite3.Connection, statement: str, parameters: Sequence[object]
+        self, connection: _Connection, statement: str, parameters: Sequence[object]
     ) -> list[Row]:
         return connection.execute(statement, parameters).fetchall()
 
     def _many(
-        self, connection: sqlite3.Connection, statement: str, rows: Iterable[Sequence[object]]
+        self, connection: _Connection, statement: str, rows: Iterable[Sequence[object]]
     ) -> None:
         connection.executemany(statement, rows)
 
     def _each(
-        self, connection: sqlite3.Connection, statement: str, parameters: Sequence[object]
+        self, connection: _Connection, statement: str, parameters: Sequence[object]
     ) -> Iterator[Row]:
         return connection.execute(statement, parameters)
 
 
-class _Pooled(SQLiteConnection):
-    def __init__(self, raw: sqlite3.Connection) -> None:
-        super().__init__(raw, max_age=None)
-        self.raw = raw
+class DisposableDatabase(SqliteDatabase):
+    """Holds read models alone, so a damaged file is thrown away and they start afresh."""
+
+    synchronous = "NORMAL"
+
+    def _connect(self) -> _Connection:
+        with suppress(OSError):  # if it cannot be made, connecting says why
+            self.path.parent.mkdir(0o700, exist_ok=True)
+        return super()._connect()
+
+    def _refusal(self, error: sqlite3.DatabaseError, inode: int | None) -> Unavailable | None:
+        if _is_damage(error):
+            with self._alone():
+                if self._inode() == inode:  # or another process has replaced it already
+                    for suffix in ("-wal", "-shm", ""):
+                        Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+        elif "no such table" not in str(error):
+            return super()._refusal(error, inode)
+        return TablesLost(f"{self.path} was damaged ({error}), and is being built again.")
 
 
-class _Pool(SQLiteConnectionPool):
-    def __init__(self, path: Path, wait_seconds: int, durable: bool) -> None:
-        super().__init__(
-            db_name=path.as_uri(), pool_size=16, max_overflow=64, pool_timeout=wait_seconds
-        )
-        self._synchronous = "FULL" if durable else "NORMAL"
-
-    def _create_connection(self) -> SQLiteConnection:
-        connection = sqlite3.connect(
-            self.db_name, self.pool_timeout, isolation_level=None, check_same_thread=False, uri=True
-        )
-        _switch_to_wal(connection, self.pool_timeout)
-        connection.execute(f"PRAGMA synchronous = {self._synchronous}")
-        connection.execute("PRAGMA secure_delete = ON")
-        return _Pooled(connection)
-
-
-def _switch_to_wal(connection: sqlite3.Connection, wait_seconds: float) -> None:
-    """When processes race to switch a new file, SQLite fails the losers without waiting."""
-    deadline = time.monotonic() + wait_seconds
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class _Datastore(SQLiteDatastore):
@@ -145,19 +210,19 @@ class SqliteRecorder(SQLiteApplicationRecorder):
     position_column = "rowid"  # the name by which the stock queries know it
 
     def __init__(self, database: SqliteDatabase) -> None:
-        super().__init__(_Datastore(database), "events")
+        super().__init__(_Datastore(database), TABLE)
         self._database = database
 
     def construct_create_table_statements(self) -> list[str]:
         return [
-            """CREATE TABLE events (
+            f"""CREATE TABLE {TABLE} (
                 rowid INTEGER PRIMARY KEY,
                 originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL,
                 topic TEXT NOT NULL, state BLOB NOT NULL,
                 organization TEXT NOT NULL, hash TEXT NOT NULL,
                 UNIQUE (originator_id, originator_version))""",
-            "CREATE INDEX events_chain ON events (organization, rowid)",
-            "CREATE INDEX events_stream ON events (originator_id, rowid)",
+            f"CREATE INDEX {TABLE}_chain ON {TABLE} (organization, rowid)",
+            f"CREATE INDEX {TABLE}_stream ON {TABLE} (originator_id, rowid)",
         ]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:

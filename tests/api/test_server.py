@@ -64,7 +64,7 @@ def test_metrics_count_requests_and_show_how_far_the_models_lag(api):
 
 def test_an_event_that_cannot_be_applied_shows_in_health(api, store):
     position = api.put("/cards/a", title="One")["position"]
-    store.sql(f"UPDATE events SET state = x'7b7d' WHERE rowid = {position}")
+    store.sql(f"UPDATE satchel_log SET state = x'7b7d' WHERE rowid = {position}")
 
     assert api.http.get("/readyz").status_code == 503
 

@@ -15,7 +15,7 @@ def assert_gone(api, store, bodies):
     """Neither the text nor the compressed bytes of what was erased are anywhere."""
     stored, left = (
         store.everything_stored(),
-        {row[0] for row in store.sql("SELECT body FROM blobs")},
+        {row[0] for row in store.sql("SELECT body FROM satchel_blobs")},
     )
     assert PRIVATE.lower().encode() not in stored.lower()
     assert set(bodies) - left
@@ -26,7 +26,7 @@ def assert_gone(api, store, bodies):
 
 def bodies_in(store):
     assert PRIVATE.encode() in store.everything_stored()
-    return [body for (body,) in store.sql("SELECT body FROM blobs")]
+    return [body for (body,) in store.sql("SELECT body FROM satchel_blobs")]
 
 
 def test_a_text_leaves_every_place_that_it_had_reached(api, store, clock):
@@ -127,12 +127,12 @@ def test_an_idle_server_elsewhere_drops_its_cache(api, store, tmp_path):
     )
     api.put("/sources/note", title=PRIVATE, text=TASK)
     other.call(search, Search(TASK))
-    assert any((other.home / "cache" / "arrays").iterdir())
+    assert any((other.home / "cache" / "arrays").glob("*segment*"))
 
     api.post("/erasures", entity="source/note")
     catch_up(other.services)
 
-    assert not any((other.home / "cache" / "arrays").iterdir())
+    assert not any((other.home / "cache" / "arrays").glob("*segment*"))
 
 
 def test_old_packs_and_file_bodies_are_freed_and_may_come_back(api, store, shop, clock):

@@ -52,7 +52,9 @@ class Cluster:
         eventually(lambda: len(self.acknowledged) > written + 5 and self._sent() > sent)
 
     def _sent(self):
-        return sum(position for (position,) in self.store.sql("SELECT position FROM relays"))
+        return sum(
+            position for (position,) in self.store.sql("SELECT position FROM satchel_relays")
+        )
 
     def write(self):
         while not self._done.is_set():

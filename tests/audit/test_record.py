@@ -35,8 +35,8 @@ def run(api):
 def test_each_kind_of_tampering_is_found_at_its_position(api, store, run, subtests):
     at = "notification_id" if store.settings.database_url else "rowid"
     events, blobs = (
-        store.sql(f"SELECT * FROM events ORDER BY {at}"),
-        store.sql("SELECT * FROM blobs"),
+        store.sql(f"SELECT * FROM satchel_log ORDER BY {at}"),
+        store.sql("SELECT * FROM satchel_blobs"),
     )
     kept = api.post("/v1/verify")
     assert (kept["intact"], kept["events"], kept["blobs"]) == (True, len(events), len(blobs))
@@ -90,7 +90,7 @@ def test_each_kind_of_tampering_is_found_at_its_position(api, store, run, subtes
         "emptied blob": (source, "no erasure", events, with_text(None)),
         "missing blob": (source, "missing", events, [row for row in blobs if row[2] != text]),
     }.items():
-        store.replace_rows({"events": new_events, "blobs": new_blobs})
+        store.replace_rows({"satchel_log": new_events, "satchel_blobs": new_blobs})
         fault = api.post("/v1/verify", head=kept["head"])["faults"][0]
         with subtests.test(name):
             assert (fault["position"], cause in fault["problem"]) == (position, True), fault
@@ -101,8 +101,10 @@ def test_an_audit_names_what_differs_and_a_rebuild_mends_it(api, store, run, sho
     store.pack(shop.edit("auth/vault.py", "gone", "forgotten"), TASK)
     assert api.post("/v1/read-models/audit")["identical"]
     truth, models = (api.get("/sources"), api.get("/runs")), store.services.catalog.database
-    models.execute("UPDATE entities SET author = 'forger', until = 2 WHERE kind = 'source'")
-    models.execute("DELETE FROM runs")
+    models.execute(
+        "UPDATE satchel_catalog_entities SET author = 'forger', until = 2 WHERE kind = 'source'"
+    )
+    models.execute("DELETE FROM satchel_history_runs")
 
     found = [one["what"] for one in api.post("/v1/read-models/audit")["differences"]]
     assert any("entities wrongly has" in one and "forger" in one for one in found)
@@ -213,7 +215,7 @@ def test_a_store_moves_whole_from_sqlite_to_either_store(satchel, store, shop, t
     assert satchel("import", file).returncode == 0
 
     assert file.stat().st_mode & 0o077 == 0
-    for table in ("events", "blobs"):
+    for table in ("satchel_log", "satchel_blobs"):
         assert sorted(store.sql(f"SELECT * FROM {table}")) == sorted(
             source.sql(f"SELECT * FROM {table}")
         )
@@ -225,7 +227,7 @@ def test_a_store_moves_whole_from_sqlite_to_either_store(satchel, store, shop, t
 def test_a_damaged_or_cut_export_imports_nothing(api, store, run, tmp_path):
     archive.export(open_store(store.settings).database, whole := io.BytesIO(), unobserved)
     data, lines = whole.getvalue(), gzip.decompress(whole.getvalue()).splitlines(keepends=True)
-    store.replace_rows({"events": [], "blobs": []})
+    store.replace_rows({"satchel_log": [], "satchel_blobs": []})
 
     for damaged in [
         *(data[:cut] for cut in (0, 5, len(data) // 2, len(data) - 1)),
@@ -239,13 +241,13 @@ def test_a_damaged_or_cut_export_imports_nothing(api, store, run, tmp_path):
             archive.restore(
                 open_store(store.settings).database, io.BytesIO(damaged), print, unobserved
             )
-        assert store.sql("SELECT 1 FROM events UNION SELECT 1 FROM blobs") == []
+        assert store.sql("SELECT 1 FROM satchel_log UNION SELECT 1 FROM satchel_blobs") == []
 
 
 def test_the_export_of_a_store_that_was_tampered_with_imports_nothing(store, satchel, tmp_path):
     source = Store(tmp_path / "source")
     admin_token(source.services)
-    source.sql("UPDATE events SET topic = 'card.saved.v1'")
+    source.sql("UPDATE satchel_log SET topic = 'card.saved.v1'")
     with (tmp_path / "export").open("wb") as file:
         archive.export(open_store(source.settings).database, file, unobserved)
 

@@ -19,8 +19,8 @@ def test_an_auditor_gets_answers_and_a_failed_check_exits_1(satchel, store, shop
     status, text = said("replay", first)
     assert (status, "text has been erased since" in text) == (1, True)
 
-    store.sql("UPDATE events SET state = CAST(state AS TEXT) WHERE rowid = 2")
-    store.sql("DELETE FROM events WHERE rowid = 3")
+    store.sql("UPDATE satchel_log SET state = CAST(state AS TEXT) WHERE rowid = 2")
+    store.sql("DELETE FROM satchel_log WHERE rowid = 3")
     status, text = said("verify")
     assert (status, "position 3: the event is missing" in text) == (1, True)
     assert "position 2: the event cannot be read" in text

@@ -20,7 +20,7 @@ def wait_until(condition):
 def has_blobs(home):
     uri = f"{(home / 'satchel.db').as_uri()}?mode=ro"
     with suppress(sqlite3.OperationalError), closing(sqlite3.connect(uri, uri=True)) as database:
-        return database.execute("SELECT 1 FROM blobs LIMIT 1").fetchall()
+        return database.execute("SELECT 1 FROM satchel_blobs LIMIT 1").fetchall()
 
 
 def test_four_processes_on_an_empty_store_all_succeed_and_record_one_selection(satchel, shop):

@@ -85,7 +85,9 @@ def test_a_long_history_goes_on_over_pages_that_keep_the_filter(api, client):
 
 def test_verification_shows_where_the_store_was_tampered_with(api, client, store):
     csrf = sign_in(client, api.token)
-    store.sql("UPDATE blobs SET body = NULL WHERE rowid = (SELECT max(rowid) FROM blobs)")
+    store.sql(
+        "UPDATE satchel_blobs SET body = NULL WHERE rowid = (SELECT max(rowid) FROM satchel_blobs)"
+    )
 
     page = client.post(f"{W}/log/verify", data={"csrf": csrf}).text
 

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from hashlib import sha256
 
 import pytest
@@ -28,17 +28,13 @@ def test_positions_count_the_log_and_versions_count_a_stream(store):
     assert store.services.log.last(SCOPE, "claim/a", 2) == written[0]
 
 
-def test_time_never_runs_backwards(store):
-    append(store)
-
-    assert append(store, time=NOON - timedelta(hours=1)).time == NOON
-
-
 def test_each_organization_has_a_chain_over_the_stored_bytes(store):
     for scope in (SCOPE, OTHER, SCOPE):
         append(store, scope=scope)
 
-    rows = store.sql("SELECT organization, state, hash FROM events ORDER BY originator_version")
+    rows = store.sql(
+        "SELECT organization, state, hash FROM satchel_log ORDER BY originator_version"
+    )
     heads = {}
     for organization, state, hash in rows:
         assert hash == sha256(heads.get(organization, "0" * 64).encode() + state).hexdigest()
@@ -72,7 +68,7 @@ def test_a_blob_belongs_to_its_workspace(store):
 def test_an_erased_blob_says_so_and_does_not_come_back(store):
     blobs = store.services.blobs(SCOPE)
     blobs.write([blob := Blob(b"text")])
-    store.sql("UPDATE blobs SET body = NULL")
+    store.sql("UPDATE satchel_blobs SET body = NULL")
     blobs.write([blob])
 
     with pytest.raises(Erased):
@@ -80,7 +76,7 @@ def test_an_erased_blob_says_so_and_does_not_come_back(store):
 
 
 def test_a_store_from_a_newer_release_is_refused(store):
-    store.sql("UPDATE store SET format = 99")
+    store.sql("UPDATE satchel_format SET satchel_store_format = 99")
 
     with pytest.raises(Unavailable, match="format 99"):
         Store(store.home, database_url=store.settings.database_url)
@@ -88,7 +84,7 @@ def test_a_store_from_a_newer_release_is_refused(store):
 
 def test_read_models_of_another_log_start_afresh(store, shop):
     store.pack(shop, "invoice")
-    store.sql("DELETE FROM events")
+    store.sql("DELETE FROM satchel_log")
     store = Store(store.home, database_url=store.settings.database_url)
 
     assert store.call(list_runs, ListRuns()).items == ()

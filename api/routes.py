@@ -213,6 +213,7 @@ ROUTES: tuple[Route, ...] = (
     Route("GET", "/v1/events", feed.list_events, AUDITOR),
     Route("GET", "/v1/tokens", tokens.list_tokens, ADMIN),
     Route("POST", "/v1/tokens", tokens.create_token, ADMIN),
+    Route("POST", "/v1/tokens/renew", tokens.renew_token, STAFF),
     Route("DELETE", "/v1/tokens/{id}", tokens.revoke_token, ADMIN),
 )
 ROUTE_OF = {route.use_case: route for route in ROUTES}

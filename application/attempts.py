@@ -53,6 +53,7 @@ def start_attempt(context: Context, request: StartAttempt) -> StartedAttempt:
         issued = issue(
             context, Caller(organization, subject, Role.ATTEMPT, (request.workspace,), acts_as)
         )
+    expires_at = min(expires_at, issued.expires_at or expires_at)
     return StartedAttempt(id, issued.token, expires_at, issued.position, Capabilities(may_search))
 
 

@@ -18,6 +18,7 @@ from domain import conversation
 from domain.errors import Gone, Invalid, Refusal
 from domain.identity import Hash, digest
 from domain.log import Scope
+from domain.token import Bearer
 
 
 def once(
@@ -29,7 +30,9 @@ def once(
 ) -> dict[str, Any]:
     """Run a command under a key, which belongs to the caller alone. `message` is what was sent."""
     services = context.services
-    slot = digest(msgspec.json.encode([context.caller, key]))
+    slot = digest(msgspec.json.encode([context.caller.without_token(), key]))
+    if _is_private(request) and isinstance(context.caller, Bearer):
+        message = message, context.caller.token.id  # another token of the subject gets no answer
     # The key is not stored, so this hash confirms no guess at the request's text.
     asked = digest(msgspec.json.encode([key, message], order="deterministic"))
     if (used := services.keys.find(slot, services.now())) is None:
@@ -74,8 +77,11 @@ def _first_call(
 def _scope_of(context: Context, request: object) -> Scope:
     """The scope whose erasures take the answer with them."""
     scope = Scope(context.caller.organization, getattr(request, "workspace", ""))
-    is_private = isinstance(request, Request) and request.is_private
-    return conversation.private(scope) if is_private else scope
+    return conversation.private(scope) if _is_private(request) else scope
+
+
+def _is_private(request: object) -> bool:
+    return isinstance(request, Request) and request.is_private
 
 
 class _Used(Exception):

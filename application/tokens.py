@@ -244,7 +244,7 @@ def _load(services: Services, organization: str, id: str) -> Token | None:
     if (last := services.log.last(*at)) is None:
         return None
     # Most tokens have one event, which the holder of the writer lock has without a query.
-    return TOKEN.fold([last] if last.version == 1 else services.log.stream(*at))
+    return TOKEN.fold([last]) if last.version == 1 else services.log.fold(TOKEN, *at)
 
 
 def _attempt_lasts(services: Services, caller: Caller, now: datetime) -> bool:

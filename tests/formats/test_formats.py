@@ -17,6 +17,7 @@ from infrastructure.store import archive, schema
 from projections.index import unobserved
 from tests.calls import in_process
 from tests.support import Store
+from tests.tokens import released_token
 
 HERE = Path(__file__).parent
 FORMATS = range(1, schema.FORMAT + 1)
@@ -46,8 +47,9 @@ def assert_whole(store, clock, format):
     with in_process(store, clock) as api:
         assert api.post("/v1/verify")["intact"]
         assert api.post("/v1/read-models/audit")["identical"]
+        then = api.holding(released_token(store, "admin"))  # a new one opens no old conversation
         for path, answer in json.loads((HERE / str(format) / "answers.json").read_bytes()).items():
-            assert holds(api.get(path), answer), path
+            assert holds(then.get(path), answer), path
         assert api.post(f"{api.start('new')}/selections")["items"]
 
 

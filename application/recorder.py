@@ -71,6 +71,8 @@ class PreparedInput(Struct, frozen=True):
     revisions: tuple[Revision, ...]
     selection: str | None
     decision: str | None
+    omitted_revisions: int
+    omitted_notes: int
     link: Literal["linked", "unavailable", "unknown"]
     position: int
     time: datetime

@@ -10,13 +10,15 @@ import msgspec
 from msgspec import Struct
 
 from application.context import AsOf, Context, Query, Request
-from domain import erasure, skills, timeline
+from application.successors import successor_events
+from domain import erasure, skills, succession, timeline
 from domain.blob import Blob, Salted, from_blob, to_blob
 from domain.configuration import SKILL, WORKSPACE, Workspace
 from domain.defaults import DEFAULTS
 from domain.entity import Kind, Saved
 from domain.errors import Erased, Invalid, NotFound, Outdated
 from domain.identity import DEFAULT, Hash
+from domain.knowledge import Source
 from domain.log import Decider, Event, Recorded, Scope
 from domain.run_events import Revision
 from domain.selection import Overtaken
@@ -171,6 +173,8 @@ class Writing(Reading):
                 file = File(id, document[0].hash, document[1].hash)
             saved = kind.saved(self.keep(entity), changed, kind.filing(entity), file, by_run)
             self.append(kind.stream(id), [saved])
+            if isinstance(entity, Source):
+                self.append(succession.STREAM, successor_events(self, id, entity))
 
 
 def position_at(context: Context, as_of: AsOf) -> int:

@@ -16,6 +16,7 @@ from domain.log import Event, Recorded
 from domain.repository_identity import RepositoryIdentified
 from domain.run_events import CardClaimed, RunEvent
 from domain.selection import SelectionEvent
+from domain.succession import SuccessionDeclared
 from domain.system_map import MapRecorded
 from domain.token import TokenEvent
 from domain.wiki import receipt
@@ -33,6 +34,7 @@ EVENT_TYPES: tuple[type[Event], ...] = (
         RunEvent | SelectionEvent | TokenEvent | memory.ScopeEvent | ErasureEvent | JudgingEvent
     ),
     CardClaimed,
+    SuccessionDeclared,
     PrivateRecorded,
     MapRecorded,
     RepositoryIdentified,

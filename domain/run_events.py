@@ -110,6 +110,10 @@ class InputPrepared(Event, frozen=True, tag="run.input_prepared.v1"):
     selection: str | None
     """Only if the block's text or hash proved it."""
     decision: str | None = None
+    omitted_revisions: int = 0
+    """How many more it drew on than one event can name. The searches in the timeline name them."""
+    omitted_notes: int = 0
+    """The approved notes in scope for which its brief had no room."""
 
 
 class Reranked(Event, frozen=True, tag="run.reranked.v1"):

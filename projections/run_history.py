@@ -230,7 +230,9 @@ class RunHistory(SqlModel):
     def _selections(
         self, scope: Scope, position: int, clause: str, *parameters: object
     ) -> list[SelectionRow]:
-        rows = self._select(position, f"{_SELECTION_ROWS} AND {clause}", *scope, position, *parameters)
+        rows = self._select(
+            position, f"{_SELECTION_ROWS} AND {clause}", *scope, position, *parameters
+        )
         return [
             SelectionRow(
                 _decode(event), at, datetime.fromisoformat(time), revision, previous, deleted

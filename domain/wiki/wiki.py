@@ -32,6 +32,16 @@ class Wiki:
         lapse = self._lapse(page)
         return "superseded" if not lapse and id(page) in self._superseded else lapse
 
+    def retired_by(self, page: Page) -> list[str]:
+        """A successor need not wait for the older page to be edited, but it must be settled.
+
+        One that was in force and has lapsed does not bring the older page back.
+        """
+        targets = page.targets("supersedes")
+        if not targets or page.status in UNSETTLED:
+            return []
+        return [] if (self._lapse(page) or "").startswith(_NEVER_HELD) else targets
+
     def resolve(self, target: str, origin: Page | None = None) -> list[Page]:
         """The pages that a link names. Of several, those that lie nearest to its origin."""
         target = target.removesuffix(".md")
@@ -84,16 +94,10 @@ class Wiki:
 
     @cached_property
     def _superseded(self) -> set[int]:
-        """A successor need not wait for the older page to be edited, but it must be settled.
-
-        One that was in force and has lapsed does not bring the older page back.
-        """
         return {
             id(older)
             for page in self.pages
-            for target in page.targets("supersedes")
-            if page.status not in UNSETTLED
-            and not (self._lapse(page) or "").startswith(_NEVER_HELD)
+            for target in self.retired_by(page)
             for older in self.resolve(target, page)
             if older.path != page.path
         }

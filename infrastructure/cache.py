@@ -1,18 +1,28 @@
-"""Disposable files: memory-mapped, written atomically, checked when read, and bounded in size."""
+"""Disposable files, written atomically and checked when read, and what is kept warm from them."""
 
+import copy
 import mmap
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 import numpy as np
 
+from domain.limits import MIB
+from infrastructure.descriptors import refuse_if_exhausted
 from infrastructure.files import PARTIAL, replacing
 from projections.arrays import Arrays
+from projections.warm import Slot, Warm, Weighed
 
+T = TypeVar("T")
+
+MAPPED_BYTES = 4 * MIB
+"""A smaller file is copied into memory. A mapping holds a descriptor, so this bounds those too."""
 _WORD = 8
 _ABANDONED_SECONDS = 3600
 
@@ -23,19 +33,29 @@ _Contents = dict[str, tuple[str, tuple[int, ...], int]]
 class FileCache:
     """A file holds its arrays, their table of contents, that table's offset, and a checksum."""
 
-    def __init__(self, folder: Path, limit_bytes: int, edition: str, prefix: str = "") -> None:
+    def __init__(
+        self, folder: Path, limit_bytes: int, edition: str, warm_bytes: int = 512 * MIB
+    ) -> None:
         self._folder = folder
         self._limit_bytes = limit_bytes
         self._edition = edition
-        self._prefix = prefix
+        self._prefix = ""
+        self._warm = Warm(warm_bytes)
+        self._mapped: WeakValueDictionary[int, mmap.mmap] = WeakValueDictionary()
 
     def named(self, prefix: str) -> "FileCache":
-        """A cache of its own, which shares this one's room."""
-        return FileCache(self._folder, self._limit_bytes, self._edition, prefix)
+        """A cache of its own, which shares this one's room on disk and in memory."""
+        named = copy.copy(self)
+        named._prefix = prefix
+        return named
 
     def discard(self, prefix: str, but: str | None = None) -> None:
+        def is_unwanted(name: str) -> bool:
+            return name.startswith(prefix) and not (but is not None and name.startswith(but))
+
+        self._warm.discard(lambda name: is_unwanted(name[0]))
         for path in self._folder.glob(f"{prefix}*"):
-            if but is None or not path.name.startswith(but):
+            if is_unwanted(path.name):
                 path.unlink(missing_ok=True)
 
     @contextmanager
@@ -46,18 +66,21 @@ class FileCache:
         finally:
             self.discard(prefix)
 
+    def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
+        return self._warm.keep(Slot((self._prefix, slot.name), slot.versions), version, make)
+
     def get(self, key: str) -> Arrays | None:
         path = self._path(key)
         try:
-            with path.open("rb") as file:
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            data = self._read(path)
             words = np.frombuffer(data, "<u8")
             if _checksum(words[:-1]) != int(words[-1]):
                 return None
             table = data[int(words[-2]) : -2 * _WORD].rstrip(b"\0")
             contents = msgspec.json.decode(table, type=_Contents)
             os.utime(path)
-        except (OSError, ValueError, IndexError, msgspec.DecodeError):
+        except (OSError, ValueError, IndexError, msgspec.DecodeError) as error:
+            refuse_if_exhausted(error)  # the file may be sound, and building it again takes long
             return None
         return {
             name: np.ndarray(shape, dtype, data, offset)
@@ -78,6 +101,19 @@ class FileCache:
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{self._prefix}{key}-{self._edition}"
+
+    def _read(self, path: Path) -> bytes | mmap.mmap:
+        """The versions of a map share most files, so a file that is mapped is not mapped again."""
+        with path.open("rb") as file:
+            stat = os.fstat(file.fileno())
+            if stat.st_size < MAPPED_BYTES:
+                return file.read()
+            # No other file can be given its inode while the mapping lasts.
+            mapped = self._mapped.get(stat.st_ino)
+            if mapped is None or len(mapped) != stat.st_size:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                self._mapped[stat.st_ino] = mapped
+            return mapped
 
     def _evict(self) -> None:
         """Remove the files used longest ago. A process that has one mapped keeps it."""

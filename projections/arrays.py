@@ -1,6 +1,6 @@
 """Immutable bundles of named arrays, which is how the search and graph models are kept."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, Protocol, TypeVar
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.pack.corpus import Ints
+from projections.warm import Slot, Weighed
 
 T = TypeVar("T")
 
@@ -21,6 +22,13 @@ class ArrayCache(Protocol):
     def get(self, key: str) -> Arrays | None: ...
 
     def put(self, key: str, arrays: Arrays) -> None: ...
+
+    def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
+        """Keep what is made from the arrays in memory, as `Warm` does."""
+
+
+def bytes_in(arrays: Arrays) -> int:
+    return sum(array.nbytes for array in arrays.values())
 
 
 def hashed(texts: Iterable[str]) -> Ints:

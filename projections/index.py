@@ -1,8 +1,9 @@
 """The search and graph models. A version's arrays are built when they are first asked for."""
 
+import gc
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ import numpy as np
 from domain.blob import Blobs, from_blob, lines_of
 from domain.facts import Facts
 from domain.identity import Hash, digest, short_id
+from domain.limits import MIB
 from domain.log import Scope
 from domain.pack.corpus import Bools, Ints
 from domain.pack.weights import PAGE_ENTRIES
 from domain.paths import Purpose, purpose_of
 from domain.system_map import File, MapVersion, commits_in, files_in
-from projections.arrays import ArrayCache, Arrays, packed, unpacked
+from projections.arrays import ArrayCache, Arrays, bytes_in, packed, unpacked
 from projections.documents import read_facts
 from projections.generated_docs import GeneratedDocs
 from projections.graph.chart import Section
@@ -27,11 +29,19 @@ from projections.search.commits import Commits
 from projections.search.meaning import WordVectors
 from projections.search.segment import Segment, file_keys
 from projections.view import View, lay_out, segment_keys
+from projections.warm import Slot, Warm, Weighed
 
-WARM_MAPS = 16
-WARM_SHELVES = 256
-WARM_FILES = 512
+MAP_VERSIONS = 8
+"""Of one repository, kept warm. Branches, and runs that began earlier, each read their own."""
+SHELF_VERSIONS = 3
+"""Of one collection, kept warm. Most readers want the latest."""
 READ_AHEAD = 3
+
+_MOST_FACTS_BYTES = 32 * MIB
+_FACTS_BYTES_PER_NODE = 2000
+_BYTES_PER_FACT = 250
+_HISTORY_GROWTH = 5
+"""How many times larger a history is once it is joined to a view's files."""
 
 Progress = Callable[[str, int, int], None]
 """Told the name of a step, how much of it is done, and how much there is."""
@@ -66,8 +76,6 @@ class Index:
         erased: Container[Hash] = (),
     ) -> None:
         self.word_vectors = word_vectors
-        self.map = lru_cache(WARM_MAPS)(self._map)
-        self.shelf = lru_cache(WARM_SHELVES)(self._shelf)
         self._blobs = blobs
         self._cache = cache
         self._resolvers = resolvers
@@ -75,7 +83,21 @@ class Index:
         self._workers = workers
         self._erased = erased
 
-    def _map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
+    def map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
+        slot = Slot(("map", scope, repository), MAP_VERSIONS)
+        return self._cache.keep(slot, version, partial(self._map, scope, repository, version))
+
+    def shelf(
+        self, scope: Scope, name: str, files: Sequence[File], content: Hash | None = None
+    ) -> Indexed:
+        """Documents from outside any repository, in the order of their ids.
+
+        A caller that has kept their `content_of` saves the time of hashing them again.
+        """
+        slot, content = Slot(("shelf", scope, name), SHELF_VERSIONS), content or content_of(files)
+        return self._cache.keep(slot, content, partial(self._shelf, scope, name, content, files))
+
+    def _map(self, scope: Scope, repository: str, version: Hash) -> Weighed[Indexed]:
         blobs = self._blobs(scope)
         root = from_blob(blobs, version, MapVersion)
         view = self._view(
@@ -86,17 +108,26 @@ class Index:
             self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
         return self._indexed(scope, repository, view, history)
 
-    def _shelf(self, scope: Scope, name: str, files: tuple[File, ...]) -> Indexed:
-        """Documents from outside any repository, in the order of their ids."""
-        view = self._view(scope, f"shelf/{name}", files, lambda: files, lambda _: Purpose.KNOWLEDGE)
+    def _shelf(
+        self, scope: Scope, name: str, content: Hash, files: Sequence[File]
+    ) -> Weighed[Indexed]:
+        view = self._view(
+            scope, f"shelf/{name}", content, lambda: files, lambda _: Purpose.KNOWLEDGE
+        )
         return self._indexed(scope, None, view, commits.index([]))
 
-    def _indexed(self, scope: Scope, name: str | None, view: View, history: Arrays) -> Indexed:
+    def _indexed(
+        self, scope: Scope, name: str | None, view: View, history: Arrays
+    ) -> Weighed[Indexed]:
         """What it remembers lasts only as long as the view that it serves."""
         blobs = self._blobs(scope)
-        facts = lru_cache(WARM_FILES)(partial(read_facts, blobs))
+        facts_bytes = min(_FACTS_BYTES_PER_NODE * len(view), _MOST_FACTS_BYTES)
+        facts = partial(_warm_facts, Warm(facts_bytes), blobs)
         pages = GeneratedDocs(view, facts, partial(lines_of, blobs), PAGE_ENTRIES, summaries=False)
-        return Indexed(name, view, Commits(history, view), facts, cache(pages.sections))
+        return Weighed(
+            Indexed(name, view, Commits(history, view), facts, cache(pages.sections)),
+            view.size_bytes + facts_bytes + _HISTORY_GROWTH * bytes_in(history),
+        )
 
     def _view(
         self,
@@ -126,6 +157,8 @@ class Index:
         self._cache.put(key, arrays)
         self._cache.put(pointer, {"view": packed(key)})
         self._progress("Linking", 1, 1)
+        # Linking leaves cycles that hold the whole listing, too few to cause a collection.
+        gc.collect(generation=1)
         return View(arrays, segments)
 
     def _load(self, key: str) -> View | None:
@@ -146,7 +179,20 @@ class Index:
     def _store(self, scope: Scope, arrays: Arrays) -> Segment:
         key = _key("segment", scope, digest(arrays["files"].tobytes()))
         self._cache.put(key, arrays)
-        return Segment(key, self._cache.get(key) or arrays)  # mapped from disk, it frees the heap
+        return Segment(key, self._cache.get(key) or arrays)  # if mapped, it frees the heap
+
+
+def content_of(files: Sequence[File]) -> Hash:
+    return digest(packed(files).tobytes())
+
+
+def _warm_facts(warm: Warm, blobs: Blobs, hash: Hash | None) -> Facts:
+    def read() -> Weighed[Facts]:
+        facts = read_facts(blobs, hash)
+        count = sum(map(len, (facts.parts, facts.references, facts.imports, facts.clues)))
+        return Weighed(facts, _BYTES_PER_FACT * (count + 4))
+
+    return warm.keep(Slot(hash), None, read)
 
 
 def _key(kind: str, scope: Scope, content: object) -> str:

@@ -1,16 +1,16 @@
 """Maps and sources read as pages. Each document is read once, until it changes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, lru_cache
-from typing import TypeVar
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from domain.blob import Blobs
-from domain.identity import short_id
+from domain.identity import Hash, short_id
 from domain.knowledge import SOURCE
 from domain.log import Scope
 from domain.pack.corpus import Address
@@ -21,7 +21,8 @@ from domain.wiki.wiki import Wiki
 from projections.arrays import ArrayCache, packed, unpacked
 from projections.catalog import Catalog, Entry, Filter
 from projections.documents import documents
-from projections.index import WARM_MAPS, WARM_SHELVES, Index, Indexed
+from projections.index import MAP_VERSIONS, SHELF_VERSIONS, Index, Indexed, content_of
+from projections.warm import Slot, Weighed
 
 T = TypeVar("T")
 
@@ -31,16 +32,31 @@ ReadPage = Callable[[str, str, str, str], Page]
 _TYPED = re.compile(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
 _FRONT_CHARACTERS = 2000
 _OTHER_PROSE = (".markdown", ".mdx", ".rst", ".adoc", ".txt")
+_BYTES_PER_PAGE = 1500
+_PAGE_GROWTH = 2
+"""A page in memory takes the bytes above, and this many times its packed size."""
 
 
-@dataclass(frozen=True)
-class _Shelved:
-    """A collection at a position. It equals the same at any position with the same sources."""
+class _Read(NamedTuple):
+    """A collection's documents, or none for a repository, and the pages among them."""
 
-    scope: Scope
+    files: Sequence[File]
+    pages: Sequence[Page]
+    size_bytes: int
+
+
+class _Listing(NamedTuple):
     collection: str
-    stamp: tuple[int, int]
-    position: int = field(compare=False)
+    files: Sequence[File]
+    content: Hash
+
+
+class _Current(NamedTuple):
+    """What stays warm of a library. It holds no view, so that those can be let go."""
+
+    wiki: Wiki
+    withdrawn: frozenset[Address]
+    sources: Sequence[_Listing]
 
 
 @dataclass
@@ -50,13 +66,10 @@ class Library:
     scope: Scope
     maps: Sequence[MapPin]
     wiki: Wiki
-    _sources: Mapping[str, Sequence[File]]
+    withdrawn: frozenset[Address]
+    """These files are in the views all the same, since a map is whole. No such source is."""
+    _sources: Sequence[_Listing]
     _index: Index
-
-    @cached_property
-    def withdrawn(self) -> frozenset[Address]:
-        """These files are in the views all the same, since a map is whole. No such source is."""
-        return frozenset(page.address for page in self._withdrawn if page.repository)
 
     @cached_property
     def map_views(self) -> list[Indexed]:
@@ -64,11 +77,10 @@ class Library:
 
     @cached_property
     def views(self) -> list[Indexed]:
-        views, gone = list(self.map_views), {page.source for page in self._withdrawn}
-        for name, files in self._sources.items():
-            if current := tuple(file for file in files if file.path not in gone):
-                views.append(self._index.shelf(self.scope, f"sources/{name}", current))
-        return views
+        return self.map_views + [
+            self._index.shelf(self.scope, f"sources/{one.collection}", one.files, one.content)
+            for one in self._sources
+        ]
 
     def document_of(self, page: Page) -> tuple[Indexed, File]:
         """Where a page that is not withdrawn is indexed."""
@@ -78,10 +90,6 @@ class Library:
             if one.repository == page.repository
             and (node := one.view.file_at(page.address.key)) is not None
         )
-
-    @cached_property
-    def _withdrawn(self) -> list[Page]:
-        return list(filter(self.wiki.withdrawal, self.wiki.pages))
 
 
 class Libraries:
@@ -98,9 +106,6 @@ class Libraries:
         self._catalog = catalog
         self._index = index
         self._cache = cache
-        self._warm = lru_cache(WARM_MAPS)(self._library)
-        self._warm_sources = lru_cache(WARM_SHELVES)(self._sources)
-        self._warm_repository = lru_cache(WARM_MAPS)(self._repository)
 
     def at(
         self,
@@ -110,25 +115,28 @@ class Libraries:
         collections: Iterable[str],
         today: date,
     ) -> Library:
-        shelves = tuple(
-            _Shelved(scope, name, self._catalog.stamp(scope, position, SOURCE.name, name), position)
-            for name in collections
+        pins = tuple(maps)
+        stamps = {
+            name: self._catalog.stamp(scope, position, SOURCE.name, name) for name in collections
+        }
+
+        def make() -> Weighed[_Current]:
+            repositories = [self._repository(scope, pin) for pin in pins]
+            sources = {
+                name: self._collection(scope, name, position, stamp)
+                for name, stamp in stamps.items()
+            }
+            return _current(repositories, sources, today)
+
+        slot = Slot(
+            ("library", scope, tuple(pin.repository for pin in pins), tuple(stamps)),
+            MAP_VERSIONS if pins else SHELF_VERSIONS,
         )
-        return self._warm(scope, tuple(maps), shelves, today)
+        current = self._cache.keep(slot, (pins, tuple(stamps.values()), today), make)
+        return Library(scope, pins, current.wiki, current.withdrawn, current.sources, self._index)
 
-    def _library(
-        self, scope: Scope, maps: tuple[MapPin, ...], shelves: tuple[_Shelved, ...], today: date
-    ) -> Library:
-        pages = [page for pin in maps for page in self._warm_repository(scope, pin)]
-        sources = {}
-        for shelved in shelves:
-            sources[shelved.collection], found = self._warm_sources(shelved)
-            pages += found
-        return Library(scope, maps, Wiki(pages, today), sources, self._index)
-
-    def _sources(self, shelved: _Shelved) -> tuple[list[File], list[Page]]:
+    def _collection(self, scope: Scope, name: str, position: int, stamp: Hashable) -> _Read:
         """Each source's document, and its page."""
-        scope, only = shelved.scope, Filter(shelved.collection)
 
         def read(new: Sequence[Entry]) -> Iterator[Page]:
             found = documents(self._blobs(scope), list(map(file_of, new)))
@@ -136,12 +144,16 @@ class Libraries:
                 path, kind = facts.path or entry.id, entry.category or ""
                 yield replace(self.read_page(path, text, kind, facts.title), source=entry.id)
 
-        entries = sorted(self._catalog.entities(scope, shelved.position, SOURCE.name, only))
-        keyed = {f"{entry.id} {entry.facts} {entry.category}": entry for entry in entries}
-        lineage = *scope, "sources", shelved.collection
-        return list(map(file_of, entries)), remembered(self._cache, lineage, keyed, read)
+        def make() -> Weighed[_Read]:
+            entries = sorted(self._catalog.entities(scope, position, SOURCE.name, Filter(name)))
+            keyed = {f"{entry.id} {entry.facts} {entry.category}": entry for entry in entries}
+            pages = remembered(self._cache, lineage, keyed, read)
+            return _weighed(list(map(file_of, entries)), pages)
 
-    def _repository(self, scope: Scope, pin: MapPin) -> list[Page]:
+        lineage = *scope, "sources", name
+        return self._cache.keep(Slot(lineage, SHELF_VERSIONS), stamp, make)
+
+    def _repository(self, scope: Scope, pin: MapPin) -> _Read:
         """Its decision records, and any other file that says that it is a page."""
         name = pin.repository
 
@@ -153,9 +165,37 @@ class Libraries:
                 else:
                     yield None
 
-        files = self._index.map(scope, name, pin.version).view.files
-        keyed = {f"{file.path} {file.text}": file for file in files if _could_be_page(file.path)}
-        return remembered(self._cache, (*scope, "repository", name), keyed, read)
+        def make() -> Weighed[_Read]:
+            files = self._index.map(scope, name, pin.version).view.files
+            keyed = {f"{one.path} {one.text}": one for one in files if _could_be_page(one.path)}
+            return _weighed((), remembered(self._cache, lineage, keyed, read))
+
+        lineage = *scope, "repository", name
+        return self._cache.keep(Slot(lineage, MAP_VERSIONS), pin.version, make)
+
+
+def _weighed(files: Sequence[File], pages: Sequence[Page]) -> Weighed[_Read]:
+    size_bytes = _BYTES_PER_PAGE * (len(pages) + 1) + _PAGE_GROWTH * len(packed(pages))
+    return Weighed(_Read(files, pages, size_bytes), size_bytes)
+
+
+def _current(
+    repositories: Sequence[_Read], sources: Mapping[str, _Read], today: date
+) -> Weighed[_Current]:
+    parts = [*repositories, *sources.values()]
+    wiki = Wiki((page for part in parts for page in part.pages), today)
+    withdrawn = list(filter(wiki.withdrawal, wiki.pages))
+    gone = {page.source for page in withdrawn}
+    current = _Current(
+        wiki=wiki,
+        withdrawn=frozenset(page.address for page in withdrawn if page.repository),
+        sources=[
+            _Listing(name, files, content_of(files))
+            for name, part in sources.items()
+            if (files := [file for file in part.files if file.path not in gone])
+        ],
+    )
+    return Weighed(current, sum((part.size_bytes for part in parts), _BYTES_PER_PAGE))
 
 
 def file_of(entry: Entry) -> File:

@@ -12,6 +12,7 @@ from domain.paths import Purpose
 from domain.system_map import File
 from projections.arrays import (
     Arrays,
+    bytes_in,
     hashed,
     locate,
     offsets_of,
@@ -33,6 +34,12 @@ from projections.search.segment import Rows, Segment, file_keys
 HIDDEN = -1
 """The node of a segment's row that this view does not show."""
 
+# The most that is computed from a view and kept with it: its listing, chart, pages and atlas.
+_BYTES_PER_BUNDLE = 64_000
+_BYTES_PER_FILE = 700
+_BYTES_PER_NODE = 700
+_BYTES_PER_EDGE = 150
+
 
 class View:
     """Nodes are numbered by path, each file before its parts, however the segments are laid out.
@@ -53,6 +60,17 @@ class View:
 
     def __len__(self) -> int:
         return len(self.nodes.shape)
+
+    @property
+    def size_bytes(self) -> int:
+        """An estimate. A segment that other views share is counted in each."""
+        bundles = [self._arrays, *(segment.arrays for segment in self.segments)]
+        return (
+            sum(bytes_in(arrays) + _BYTES_PER_BUNDLE for arrays in bundles)
+            + _BYTES_PER_FILE * len(self.file_nodes)
+            + _BYTES_PER_NODE * len(self)
+            + _BYTES_PER_EDGE * len(self.edges.source)
+        )
 
     @cached_property
     def files(self) -> list[File]:

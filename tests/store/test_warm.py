@@ -1,0 +1,81 @@
+"""What a process holds must not grow with the number of changes that it has seen."""
+
+import gc
+from collections import Counter
+from mmap import mmap
+from pathlib import Path
+
+import pytest
+
+from domain.system_map import File
+from domain.wiki.page import Page
+from projections.view import View
+
+
+@pytest.fixture(autouse=True)
+def _no_automatic_collection():
+    """The command collects cycles so seldom that what they hold counts."""
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def held():
+    objects = gc.get_objects()
+    listed = (one for items in objects if type(items) in (list, tuple) for one in items)
+    kinds = Counter(map(type, {id(one): one for one in (*objects, *listed)}.values()))
+    counts = {kind.__name__: kinds[kind] for kind in (View, File, Page, mmap)}
+    return counts | {"descriptors": len(list(Path("/dev/fd").iterdir()))}
+
+
+def growth(change, settling, further):
+    """What is held after further changes beyond what was held once the first had filled it."""
+    for number in range(settling):
+        change(number)
+    before = held()
+    for number in range(settling, settling + further):
+        change(number)
+    return {name: count - before[name] for name, count in held().items() if count > before[name]}
+
+
+def found(api, query):
+    return [result["source"] for result in api.post("/search", query=query)["results"]]
+
+
+def test_editing_sources_and_searching_holds_no_more_and_more(api):
+    for number in range(30):
+        api.put(f"/sources/page-{number}", title="Parking", text="Bicycles go in the cellar.")
+
+    def edit(number):
+        api.put(f"/sources/page-{number}", title="Parking", text=f"Ask in room {100 + number}.")
+        assert found(api, str(100 + number)) == [f"page-{number}"]
+
+    assert growth(edit, settling=9, further=20) == {}
+
+
+def test_editing_added_nodes_and_briefing_holds_no_more_and_more(api):
+    def edit(number):
+        api.put("/nodes/vault", name=f"Refresh token vault {100 + number}")
+        block = api.post(f"{api.start(f'card-{number}')}/selections")["block"]
+        assert f"vault {100 + number}" in block
+
+    assert growth(edit, settling=5, further=10) == {}
+
+
+def test_editing_a_repository_and_packing_holds_no_more_and_more(store, shop):
+    def edit(number):
+        shop.write({"billing/tax.py": f"def tax_rate():\n    return {100 + number}\n"})
+        assert f"return {100 + number}" in store.pack(shop, "tax_rate").block
+
+    assert growth(edit, settling=9, further=3) == {}
+
+
+def test_searching_many_collections_holds_no_descriptor_for_each(api):
+    def add(number):
+        api.put(f"/collections/team-{number}")
+        source = {"title": "Parking", "text": f"Bay {number}.", "collection": f"team-{number}"}
+        api.put(f"/sources/page-{number}", **source)
+        assert len(found(api, "parking")) == min(number + 1, 10)
+
+    assert growth(add, settling=3, further=20).keys().isdisjoint({"descriptors", "mmap"})

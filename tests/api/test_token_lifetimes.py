@@ -53,12 +53,14 @@ def test_a_later_expiry_than_the_issuers_is_refused_and_an_earlier_one_kept(api,
 
 def test_an_attempts_token_expires_with_the_token_that_started_it(api, clock):
     run, harness = api.start(), api.acting_as("harness", expires_at=later(clock, hours=1))
-    attempt = api.holding(harness.post(f"{run}/attempts", lease_seconds=86_400)["token"])
+    started = harness.post(f"{run}/attempts", lease_seconds=86_400)
+    attempt = api.holding(started["token"])
     assert works(attempt, run)
 
     clock.advance(hours=1)
 
     assert not works(attempt, run)
+    assert started["expires_at"] == later(clock)
 
 
 @pytest.mark.parametrize("ending", ["revoked", "renewed"])
@@ -101,6 +103,27 @@ def test_a_renewal_whose_answer_is_lost_locks_nobody_out_and_the_next_one_voids_
 
     assert (works(old), works(lost), works(new)) == (False, False, True)
     assert new.token.encode() not in store.everything_stored()
+
+
+def test_a_retried_renewal_never_gives_a_secret_that_does_not_work_and_stores_none(api, store):
+    old = api.acting_as("editor")
+
+    first, again = (old.send("POST", RENEW, {}, {"Idempotency-Key": "k"}) for _ in range(2))
+
+    assert again.status_code == 409
+    assert first.json()["token"].encode() not in store.everything_stored()
+    assert works(old.holding(first.json()["token"]))
+
+
+def test_an_idempotency_key_stays_used_when_its_token_is_renewed(api):
+    old, key = api.acting_as("editor"), {"Idempotency-Key": "k"}
+    api.put("/cards/card", title="Card")
+    first = old.send("POST", "/cards/card/comments", {"text": "Once"}, key)
+
+    again = renewed(old).send("POST", "/cards/card/comments", {"text": "Once"}, key)
+
+    assert again.json() == first.json()
+    assert len(api.get("/cards/card/comments")["items"]) == 1
 
 
 def test_revoking_a_token_ends_every_secret_that_renewals_gave_it(api):

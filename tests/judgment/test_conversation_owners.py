@@ -83,6 +83,23 @@ def test_nor_by_opening_the_same_id_and_watching_the_feed(api, owner):
     assert owner.get(PATH) == before
 
 
+def test_nor_by_repeating_their_request_under_its_idempotency_key(api, owner, store):
+    twin = api.acting_as("editor", subject="me")
+    since = owner.get(f"{PATH}/notes")["position"]
+    request = {"messages": [{"role": "user", "content": "NEVER STORED"}]}
+    step = {"reply": "r2", "model": "private-model", "request": request, "since": since}
+
+    def statuses(caller):
+        calls = (("PUT", "/conversations/next", {}), ("POST", f"{PATH}/inputs", step))
+        return [caller.send(*call, {"Idempotency-Key": call[0]}).status_code for call in calls]
+
+    assert (statuses(owner), statuses(twin), statuses(owner)) == ([200] * 2, [422] * 2, [200] * 2)
+    assert b"NEVER STORED" not in store.everything_stored()
+    owner.delete(PATH)
+    assert statuses(owner)[1] == 410
+    assert b"private-model" not in store.everything_stored()
+
+
 def test_a_renewal_keeps_conversations_and_shuts_out_whoever_saw_the_first_secret(owner):
     before = owner.get(PATH)
 

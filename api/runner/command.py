@@ -1,54 +1,48 @@
-"""An agent's process, with its output scrubbed."""
+"""An agent's command, under a supervisor and with its output scrubbed."""
 
+import os
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from pathlib import Path
 from threading import Thread
+from uuid import uuid4
 
+from api.launcher import SATCHEL
+from api.runner import supervisor, terminal
+from api.runner.process_tree import MARK, ProcessTree
 from api.runner.scrubber import Scrubber, pump
 from domain.errors import Refusal
-
-GRACE_SECONDS = 10
-_FORWARDED = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @contextmanager
 def running(
     command: Sequence[str], environment: Mapping[str, str], scrubbers: tuple[Scrubber, Scrubber]
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """The process gets the runner's signals, and does not outlive the block."""
-    try:
-        process = subprocess.Popen(
-            command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
-    except OSError as error:
-        raise Refusal(f"Cannot run {command[0]!r}: {error.strerror}.") from error
-    ends = zip((process.stdout, process.stderr), (sys.stdout, sys.stderr), scrubbers, strict=True)
-    pumps = [
-        Thread(
-            target=pump,
-            args=(source, sink.buffer, scrubber, lambda: process.returncode is not None),
-        )
-        for source, sink, scrubber in ends
-    ]
-    before = [
-        signal.signal(one, lambda number, _: process.send_signal(number)) for one in _FORWARDED
-    ]
-    for thread in pumps:
-        thread.start()
-    try:
-        yield process
-    finally:
-        process.terminate()
-        if not ends_within(process, GRACE_SECONDS):
-            process.kill()
-            process.wait()
-        for one, handler in zip(_FORWARDED, before, strict=True):
-            signal.signal(one, handler)
-        for thread in pumps:
-            thread.join()
+    """Give the supervisor, which ends once all of the command's processes have.
+
+    They get the runner's signals, and outlive neither the block nor the runner.
+    """
+    mark, restore_terminal = uuid4().hex, terminal.saved_modes()
+    connection, far_end = Pipe()
+    with far_end:
+        process = _start_supervisor(far_end.fileno())
+    with _relaying_signals(process), _passing_output(process, scrubbers):
+        try:
+            with suppress(EOFError, ConnectionError):  # it was killed, as its status will say
+                connection.send((list(command), {**environment, MARK: mark}))
+                if reason := connection.recv():
+                    raise Refusal(f"Cannot run {command[0]!r}: {reason}.")
+            yield process
+        finally:
+            connection.close()
+            if process.wait() < 0:  # the supervisor itself was killed
+                supervisor.stop(ProcessTree(mark))
+            if exit_status(process) > 128:  # a command that was killed may have left it raw
+                restore_terminal()
 
 
 def ends_within(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
@@ -58,5 +52,56 @@ def ends_within(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
 
 
 def exit_status(process: "subprocess.Popen[bytes]") -> int:
-    """As a shell gives it, 128 plus the signal for a process that was killed."""
-    return 128 - process.returncode if process.returncode < 0 else process.returncode
+    return supervisor.shell_status(process.returncode)
+
+
+def _start_supervisor(descriptor: int) -> "subprocess.Popen[bytes]":
+    """It loads nothing else of Satchel, and nothing from the current folder."""
+    path = filter(None, (str(Path(SATCHEL[1]).parent), os.environ.get("PYTHONPATH")))
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, supervisor.RELAYED)
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", supervisor.__name__, str(descriptor)],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=[descriptor],
+        )
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+
+@contextmanager
+def _relaying_signals(process: "subprocess.Popen[bytes]") -> Iterator[None]:
+    def relay(number: int, frame: object) -> None:
+        # The terminal has sent Ctrl-C to the command already, and many agents quit at a second.
+        if not (number == signal.SIGINT and terminal.is_in_foreground()):
+            process.send_signal(number)
+
+    before = {number: signal.signal(number, relay) for number in supervisor.heeded()}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _passing_output(
+    process: "subprocess.Popen[bytes]", scrubbers: tuple[Scrubber, Scrubber]
+) -> Iterator[None]:
+    ends = zip((process.stdout, process.stderr), (sys.stdout, sys.stderr), scrubbers, strict=True)
+    pumps = [
+        Thread(
+            target=pump,
+            args=(source, sink.buffer, scrubber, lambda: process.returncode is not None),
+        )
+        for source, sink, scrubber in ends
+    ]
+    for thread in pumps:
+        thread.start()
+    try:
+        yield
+    finally:
+        for thread in pumps:
+            thread.join()

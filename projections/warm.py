@@ -35,6 +35,7 @@ class Warm:
         self._slots: dict[Slot, OrderedDict[Hashable, Any]] = {}
         self._sizes: OrderedDict[tuple[Slot, Hashable], int] = OrderedDict()
         self._total_bytes = 0
+        self._discards = 0
 
     def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
         """The value of this version, made now unless it is still kept.
@@ -48,9 +49,11 @@ class Warm:
                 self._slots[slot].move_to_end(version)
                 value = self._slots[slot][version]
                 return value
+            discards = self._discards
         value, size_bytes = make()
         with self._lock:
-            if (slot, version) not in self._sizes:
+            # What was being made during a discard may be just what that was meant to remove.
+            if discards == self._discards and (slot, version) not in self._sizes:
                 self._slots.setdefault(slot, OrderedDict())[version] = value
                 self._sizes[slot, version] = size_bytes
                 self._total_bytes += size_bytes
@@ -60,6 +63,7 @@ class Warm:
     def discard(self, is_unwanted: Callable[[Any], bool]) -> None:
         """Drop every version in the slots whose names are unwanted."""
         with self._lock:
+            self._discards += 1
             for slot, version in [key for key in self._sizes if is_unwanted(key[0].name)]:
                 self._drop(slot, version)
 

@@ -77,6 +77,17 @@ def test_what_is_discarded_leaves_memory_too(tmp_path):
     assert [is_kept(one, Slot("map")) for one in named] == [False, True, True]
 
 
+def test_what_is_made_during_a_discard_is_not_kept():
+    warm = Warm(1000)
+
+    def make():
+        warm.discard(lambda name: name == "map")
+        return Weighed("erased text", 1)
+
+    assert warm.keep(Slot("map"), None, make) == "erased text"
+    assert not is_kept(warm, Slot("map"))
+
+
 def test_a_slot_keeps_the_versions_that_were_used_last():
     warm, slot = Warm(1000), Slot("map", versions=2)
 

@@ -24,6 +24,10 @@ class LocalClient:
     def __call__(self, use_case: Callable[[Context, Req], Res], request: Req) -> Res:
         return use_case(self._context, _validated(request))
 
+    def has_events(self) -> bool:
+        log, organization = self._context.services.log, self._context.caller.organization
+        return bool(log.links(organization, 0, log.head(), 1))
+
 
 def owner(organization: str) -> Caller:
     return Caller(_validated(_Names(organization)).org, _user())

@@ -13,6 +13,7 @@ from msgspec import Struct
 from application.context import Context
 from application.masking import refuse_credentials_in_names
 from domain.errors import Forbidden, Invalid, NotFound
+from domain.precondition import Expected
 from domain.token import Caller, Role
 from domain.values import invalid, moment
 
@@ -63,6 +64,13 @@ class Route:
         return [name for name in self.types if name not in elsewhere]
 
     @cached_property
+    def read_only_fields(self) -> list[str]:
+        """What an entity's answers have beside its own fields. A save may send them back."""
+        is_save = self.method in ("PUT", "PATCH") and IF_MATCH in self.types
+        answered = self.response.__struct_fields__ if is_save else ()
+        return [name for name in answered if name not in self.body_fields]
+
+    @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", self.path))
 
@@ -79,19 +87,21 @@ class Route:
         path: Mapping[str, str],
         query: Mapping[str, list[str]],
         body: object,
-        if_match: int | None,
+        if_match: Expected,
     ) -> Struct:
         """Put a request together from its parts. Whatever it has no place for is refused."""
         if not isinstance(body, dict):
             raise Invalid("The body must be a JSON object.")
+        body = self._without_read_only(body, path) if self.read_only_fields else body
         _refuse_unknown("field", body, self.body_fields)
         _refuse_unknown("query parameter", query, self.query_fields)
         if if_match is not None and IF_MATCH not in self.types:
-            raise Invalid("This call has no version for If-Match to check.")
+            raise Invalid("This call has no version for If-Match or If-None-Match to check.")
         fields = {**body, **path, **{name: self._parameter(name, query[name]) for name in query}}
         try:
             request = msgspec.convert(
-                fields | ({} if if_match is None else {IF_MATCH: if_match}), self.request
+                fields | ({} if if_match is None else {IF_MATCH: msgspec.to_builtins(if_match)}),
+                self.request,
             )
         except msgspec.ValidationError as error:
             raise invalid(error) from error
@@ -99,6 +109,12 @@ class Route:
             raise Invalid(f"A number is out of range: {error}.") from error
         refuse_credentials_in_names(request)
         return request
+
+    def _without_read_only(self, body: dict[str, Any], path: Mapping[str, str]) -> dict[str, Any]:
+        for name, named in {"id": path[self.path_fields[-1]], **path}.items():
+            if name in self.read_only_fields and body.get(name, named) != named:
+                raise Invalid(f"The body's `{name}` is not the path's, {named!r}.")
+        return {name: value for name, value in body.items() if name not in self.read_only_fields}
 
     def _parameter(self, name: str, values: list[str]) -> object:
         wanted = self.types[name]

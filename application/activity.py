@@ -1,12 +1,13 @@
 """What pull requests, trouble and incidents have to say about a task."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime, time
 
 from application.setting import Setting
 from application.workspace import Reading
 from domain.card import CARD
-from domain.delivery import INCIDENT, PRODUCTION_ISSUE, PULL_REQUEST, REVERT
+from domain.delivery import INCIDENT, PRODUCTION_ISSUE, PULL_REQUEST, REVERT, PullRequest
 from domain.identity import Hash
 from domain.pack.candidate import Subject, cite_node
 from domain.pack.corpus import Address
@@ -14,25 +15,39 @@ from domain.pack.query import Activity, OpenIncident
 from domain.pack.weights import RECENT_DAYS, TROUBLE_DAYS
 from domain.paths import normal
 from domain.values import DAY_SECONDS
-from projections.catalog import Filter
+from projections.catalog import Entry, Filter
 
 
 def activity(setting: Setting, today: date) -> Activity:
     workspace, order = setting.workspace, setting.card.work_order
-    siblings = [entry.id for entry in workspace.entries(CARD, Filter(order))] if order else []
-    trouble = _window(today, TROUBLE_DAYS)
-    troubled = {one.card for _, one in workspace.all(PRODUCTION_ISSUE, trouble)}
-    troubled |= {one.card for _, one in workspace.all(REVERT, trouble)}
-
-    def of_cards(cards: Iterable[str]) -> set[Address]:
-        filters = (_window(today)._replace(parent=card) for card in cards)
-        return {address for only in filters for address in _files(workspace, only)}
-
-    return Activity(
-        worked_on=of_cards({setting.card_id, *siblings}),
-        recent=set(_files(workspace, _window(today, RECENT_DAYS))),
-        troubled=of_cards(troubled),
+    related = workspace.entries(CARD, Filter(order) if order else Filter(id=setting.card_id))
+    worked_on = (
+        pull_request
+        for card in related
+        for entry, pull_request in _of_card(workspace, card.id, today)
+        if entry.position > card.created  # or it is of an earlier card with the same id
     )
+    recent = (one for _, one in workspace.all(PULL_REQUEST, _window(today, RECENT_DAYS)))
+    return Activity(
+        worked_on=_files(worked_on),
+        recent=_files(recent),
+        troubled=_files(_troubled(workspace, today)),
+    )
+
+
+def _troubled(workspace: Reading, today: date) -> Iterator[PullRequest]:
+    """Trouble outlasts its card, and does not pass between that and a later one of the same id."""
+    window, reported = _window(today, TROUBLE_DAYS), defaultdict(list)
+    for entry, issue in workspace.all(PRODUCTION_ISSUE, window):
+        reported[issue.card].append(entry.position)
+    for entry, revert in workspace.all(REVERT, window):
+        reported[revert.card].append(entry.position)
+    for id, positions in reported.items():
+        created = max((card.created for card in workspace.entries(CARD, Filter(id=id))), default=0)
+        of_present_card = {position > created for position in positions}
+        for entry, pull_request in _of_card(workspace, id, today):
+            if (entry.position > created) in of_present_card:
+                yield pull_request
 
 
 def open_incidents(
@@ -47,10 +62,12 @@ def open_incidents(
         yield OpenIncident(subject, incident.component, incident.severity)
 
 
-def _files(workspace: Reading, only: Filter) -> Iterator[Address]:
-    for _, pull_request in workspace.all(PULL_REQUEST, only):
-        for path in pull_request.files:
-            yield Address(pull_request.repository, normal(path))
+def _of_card(workspace: Reading, card: str, today: date) -> list[tuple[Entry, PullRequest]]:
+    return workspace.all(PULL_REQUEST, _window(today)._replace(parent=card))
+
+
+def _files(pull_requests: Iterable[PullRequest]) -> set[Address]:
+    return {Address(one.repository, normal(path)) for one in pull_requests for path in one.files}
 
 
 def _window(today: date, days: int | None = None) -> Filter:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypeVar, cast
+from hashlib import scrypt
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 from msgspec import Struct, inspect
@@ -14,8 +15,44 @@ from domain.secrets import MASK, mask
 from domain.values import invalid
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Struct)
 
 SHORTEST_CREDENTIAL = 12
+SHOWN_LINES = 3
+SHOWN_CHARACTERS = 60
+
+
+class Masked(NamedTuple, Generic[T]):
+    value: T
+    fingerprints: dict[str, int]
+    """For each field in which something was masked. They tell one credential from another."""
+    warnings: tuple[str, ...]
+
+
+def mask_entity(entity: E, *, salt: object) -> Masked[E]:
+    if (value := masked(entity)) == entity:
+        return Masked(value, {}, ())
+    given, kept = asdict(entity), asdict(value)
+    fields = [name for name in given if given[name] != kept[name]]
+    return Masked(
+        value,
+        fingerprints={name: _fingerprint(given[name], [salt, name]) for name in fields},
+        warnings=tuple(_warning(name, kept[name]) for name in fields),
+    )
+
+
+def _fingerprint(value: object, salt: object) -> int:
+    """Slow to work out and only three bytes long, so it is a poor way to test a guess."""
+    text, salted = (msgspec.json.encode(one, order="deterministic") for one in (value, salt))
+    return int.from_bytes(scrypt(text, salt=salted, n=2**11, r=8, p=1, dklen=3))
+
+
+def _warning(field: str, kept: object) -> str:
+    text = kept if isinstance(kept, str) else msgspec.json.encode(kept).decode()
+    before = [part.rpartition("\n")[2][-SHOWN_CHARACTERS:] for part in text.split(MASK)[:-1]]
+    places = ", ".join(repr(part.lstrip() + MASK) for part in before[:SHOWN_LINES])
+    more = f" and {len(before) - SHOWN_LINES:,} more" * (len(before) > SHOWN_LINES)
+    return f"What looks like a credential in `{field}` was masked: {places}{more}."
 
 
 def masked(value: T) -> T:

@@ -15,8 +15,8 @@ from domain.errors import Conflict, Forbidden, Invalid
 from domain.events import KINDS
 from domain.identity import DEFAULT, Id, short_id
 from domain.memory import MEMORY, Level, Memory, Status
+from domain.precondition import Expected
 from domain.secrets import mask
-from domain.values import Count
 
 Note = Annotated[str, Meta(min_length=1, max_length=20_000)]
 
@@ -65,7 +65,7 @@ def _scope_id(context: Context, workspace: Reading, request: ProposeMemory) -> s
 
 class DecideMemory(Request, frozen=True, kw_only=True):
     id: Id
-    if_match: Count | None = None
+    if_match: Expected = None
 
 
 def approve_memory(context: Context, request: DecideMemory) -> MemoryState:

@@ -59,7 +59,9 @@ class Writer(Protocol):
     ) -> Sequence[Recorded[Any]]: ...
 
     def uncommitted(self, scope: Scope, kind: str, parent: str | None) -> Collection[str]:
-        """The entities that this transaction has saved under a parent or, given none, at all."""
+        """The entities that this transaction has saved under a parent. Given none, all that it
+        has saved or removed.
+        """
 
 
 class Kept(NamedTuple):

@@ -13,6 +13,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from application.context import PageSize, Query, Request, Written
 from domain.identity import Id
+from domain.precondition import Expected
 from domain.values import Count
 
 T = TypeVar("T")
@@ -56,7 +57,7 @@ class ResourceTypes:
         """The types of an operation's request and answer."""
         owner: list[Field] = [(self.within, Id)] if self.within else []
         id: list[Field] = [("id", Id)]
-        condition: list[Field] = [("if_match", Count | None, None)]
+        condition: list[Field] = [("if_match", Expected, None)]
         paging: list[Field] = [("after", Count | None, None), ("limit", PageSize, 100)]
         paging += [(n, t | None, None) for n, t in _required(self.shape) if n == "status"]
         whole = list(_fields(self.shape))

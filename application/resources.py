@@ -52,32 +52,18 @@ def _page_problems(workspace: Reading, source: knowledge.Source) -> list[str]:
 
 COLLECTIONS = Resource(knowledge.COLLECTION, "collections")
 SKILLS = Resource(config.SKILL, "skills", warn=lambda _, skill: skills.warnings(skill))
-WORKERS = Resource(
-    config.WORKER, "workers", {"skill": config.SKILL, "collections": knowledge.COLLECTION}
-)
-CREWS = Resource(
-    config.CREW, "crews", dict.fromkeys(("leader", "members", "reviewers"), config.WORKER)
-)
+WORKERS = Resource(config.WORKER, "workers")
+CREWS = Resource(config.CREW, "crews")
 TOOL_POLICIES = Resource(config.TOOL_POLICY, "tool-policies")
 REPOSITORIES = Resource(config.REPOSITORY, "repositories")
 PRODUCT_LINKS = Resource(config.PRODUCT_LINK, "product-links")
-FACTORIES = Resource(config.FACTORY, "factories", {"collections": knowledge.COLLECTION})
+FACTORIES = Resource(config.FACTORY, "factories")
 SWITCHES = Resource(config.SWITCHES, "switches", owner=config.FACTORY)
-WORKFLOWS = Resource(config.WORKFLOW, "workflows", {"factory": config.FACTORY})
-STATIONS = Resource(
-    config.STATION,
-    "stations",
-    {
-        "workflow": config.WORKFLOW,
-        "worker": config.WORKER,
-        "crew": config.CREW,
-        "tool_policy": config.TOOL_POLICY,
-    },
-)
+WORKFLOWS = Resource(config.WORKFLOW, "workflows")
+STATIONS = Resource(config.STATION, "stations")
 NODES = Resource(
     knowledge.NODE,
     "nodes",
-    {"product_link": config.PRODUCT_LINK},
     warn=_loose_edges,
     document=knowledge.node_document,
 )
@@ -89,7 +75,6 @@ CONFIGURATION: tuple[Resource[Any], ...] = (
 SOURCES = Resource(
     knowledge.SOURCE,
     "sources",
-    {"collection": knowledge.COLLECTION},
     check=_within_document_limit,
     warn=_page_problems,
     document=knowledge.source_document,
@@ -98,25 +83,13 @@ SOURCES = Resource(
 RECEIPTS = Resource(RECEIPT, "receipts", unlisted=("manifest",))
 TEMPLATES = Resource(card.TEMPLATE, "templates")
 WORK_ORDERS = Resource(card.WORK_ORDER, "work-orders", check=_within_task_limit)
-CARDS = Resource(
-    card.CARD,
-    "cards",
-    {
-        "workflow": config.WORKFLOW,
-        "station": config.STATION,
-        "work_order": card.WORK_ORDER,
-        "template": card.TEMPLATE,
-    },
-    check=_within_task_limit,
-)
-COMMENTS = Resource(card.COMMENT, "comments", {"card": card.CARD}, within="card")
-ARTIFACTS = Resource(card.ARTIFACT, "artifacts", {"card": card.CARD}, within="card")
+CARDS = Resource(card.CARD, "cards", check=_within_task_limit)
+COMMENTS = Resource(card.COMMENT, "comments", within="card")
+ARTIFACTS = Resource(card.ARTIFACT, "artifacts", within="card")
 
-PULL_REQUESTS = Resource(
-    delivery.PULL_REQUEST, "pull-requests", {"card": card.CARD}, warn=_unknown_repository
-)
-PRODUCTION_ISSUES = Resource(delivery.PRODUCTION_ISSUE, "production-issues", {"card": card.CARD})
-REVERTS = Resource(delivery.REVERT, "reverts", {"card": card.CARD})
+PULL_REQUESTS = Resource(delivery.PULL_REQUEST, "pull-requests", warn=_unknown_repository)
+PRODUCTION_ISSUES = Resource(delivery.PRODUCTION_ISSUE, "production-issues")
+REVERTS = Resource(delivery.REVERT, "reverts")
 INCIDENTS = Resource(delivery.INCIDENT, "incidents", warn=_unmatched_component)
 
 MEMORIES = Resource(memory.MEMORY, "memories")

@@ -1,6 +1,6 @@
 """One workspace's part of the store, as a use case reads and writes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from application.context import AsOf, Context, Query, Request
 from application.successors import successor_events
-from domain import erasure, skills, succession, timeline
+from domain import erasure, precondition, skills, succession, timeline
 from domain.blob import Blob, Salted, from_blob, to_blob
 from domain.configuration import SKILL, WORKSPACE, Workspace
 from domain.defaults import DEFAULTS
-from domain.entity import Kind, Saved
-from domain.errors import Erased, Invalid, NotFound, Outdated
+from domain.entity import Body, Kind, Saved
+from domain.errors import Erased, Invalid, NotFound
 from domain.identity import DEFAULT, Hash
 from domain.knowledge import Source
 from domain.log import Decider, Event, Recorded, Scope
@@ -78,9 +78,13 @@ class Reading:
 
     def find(self, kind: Kind[T], id: str | None) -> T | None:
         """None too for a revision that has been erased."""
-        saved = None if id is None else self.saved(kind, id)
+        body = None if id is None else self._body(kind, id)
+        return body.value if body else None
+
+    def _body(self, kind: Kind[T], id: str) -> Body[T] | None:
+        saved = self.saved(kind, id)
         with suppress(Erased):
-            return from_blob(self.blobs, saved.event.body, kind.body).value if saved else None
+            return from_blob(self.blobs, saved.event.body, kind.body) if saved else None
         return None
 
     def get(self, kind: Kind[T], id: str) -> T:
@@ -116,12 +120,10 @@ class Writing(Reading):
             written = self.services.writer.append(self.scope, stream, events, self.actor, self.time)
             self.position = written[-1].position
 
-    def expect(self, kind: Kind[Any], id: str, version: int | None) -> None:
-        """Hold a write to the version that its caller last saw. 0 means that there was none."""
-        if version is not None:
-            actual = saved.version if (saved := self.saved(kind, id)) else 0
-            if version != actual:
-                raise Outdated(kind.label, id, version, actual)
+    def expect(self, kind: Kind[Any], id: str, expected: precondition.Expected) -> None:
+        if expected is not None:
+            version = saved.version if (saved := self.saved(kind, id)) else 0
+            precondition.require(expected, version, kind=kind.label, id=id)
 
     def require_no_erasure_since(self, position: int) -> None:
         """What was worked out before an erasure may hold the very text."""
@@ -130,17 +132,33 @@ class Writing(Reading):
 
     def remove(self, kind: Kind[Any], id: str) -> None:
         if self.saved(kind, id):
-            for held in kind.holds:
-                for inner in self.ids(held, id):
-                    self.remove(held, inner)
+            for held, inner in self.children(kind.holds, id) if kind.holds else ():
+                self.remove(held, inner)
+            self._remove_companions(kind, id)
             self.append(kind.stream(id), [kind.removed()])
 
-    def ids(self, kind: Kind[Any], parent: str | None = None) -> list[str]:
-        """Unlike the catalog's list, this knows what the transaction has saved and removed."""
-        listed = {entry.id for entry in self.entries(kind, Filter(parent))}
-        listed.update(self.services.writer.uncommitted(self.scope, kind.name, parent))
-        saved = filter(None, (self.saved(kind, id) for id in sorted(listed)))
-        return [one.subject for one in saved if parent in (None, one.event.filing.parent)]
+    def _remove_companions(self, kind: Kind[Any], id: str) -> None:
+        for companion in kind.companions:
+            self.remove(companion, id)
+
+    def children(self, kinds: Sequence[Kind[Any]], parent: str) -> list[tuple[Kind[Any], str]]:
+        """What is filed under a parent, counting what this transaction has saved and removed."""
+        listed = self.services.catalog.children(*self.at, [kind.name for kind in kinds], parent)
+        return [
+            (kind, id)
+            for kind in kinds
+            for id in sorted({*listed.get(kind.name, ()), *self._uncommitted(kind, parent)})
+            if (saved := self.saved(kind, id)) and saved.event.filing.parent == parent
+        ]
+
+    def every(self, kind: Kind[T]) -> list[tuple[str, T]]:
+        """Each entity with its id, counting what this transaction has saved and removed."""
+        found: dict[str, T | None] = {entry.id: entity for entry, entity in self.all(kind)}
+        found |= {id: self.find(kind, id) for id in sorted(self._uncommitted(kind))}
+        return [(id, entity) for id, entity in found.items() if entity]
+
+    def _uncommitted(self, kind: Kind[Any], parent: str | None = None) -> Collection[str]:
+        return self.services.writer.uncommitted(self.scope, kind.name, parent)
 
     def create(self, workspace: Workspace) -> None:
         """Make the workspace itself, with its defaults and a copy of each shipped skill."""
@@ -162,16 +180,22 @@ class Writing(Reading):
         entity: T,
         document: tuple[Blob, Blob] | None = None,
         by_run: str | None = None,
+        fingerprints: Mapping[str, int] | None = None,
     ) -> None:
         """Save a revision, unless it changes nothing. A document is a text and its facts."""
-        if changed := tuple(kind.changes(self.find(kind, id), entity)):
+        changed, kept = kind.revise(self._body(kind, id), entity, fingerprints or {})
+        if changed:
+            if kind.companions and not self.saved(kind, id):  # an earlier one may have left some
+                self._remove_companions(kind, id)
             file = None
             if document:
                 if erased := self.blobs.erased([blob.hash for blob in document]):
                     raise Erased(erased[0])
                 self.blobs.write(document)
                 file = File(id, document[0].hash, document[1].hash)
-            saved = kind.saved(self.keep(entity), changed, kind.filing(entity), file, by_run)
+            body = to_blob(Body(self.services.entropy(SALT_BYTES), entity, kept))
+            self.blobs.write([body])
+            saved = kind.saved(body.hash, changed, kind.filing(entity), file, by_run)
             self.append(kind.stream(id), [saved])
             if isinstance(entity, Source):
                 self.append(succession.STREAM, successor_events(self, id, entity))

@@ -8,7 +8,8 @@ from application.masking import masked
 from application.workspace import Reading, Writing, position_at, reading, writing
 from domain.configuration import WORKSPACE, Workspace
 from domain.errors import NotFound
-from domain.values import Count, Value
+from domain.precondition import Expected
+from domain.values import Value
 
 
 class StoredWorkspace(Struct, frozen=True):
@@ -22,7 +23,7 @@ class StoredWorkspace(Struct, frozen=True):
 class PutWorkspace(Request, frozen=True):
     name: str = ""
     paused: bool = False
-    if_match: Count | None = None
+    if_match: Expected = None
 
 
 def put_workspace(context: Context, request: PutWorkspace) -> StoredWorkspace:
@@ -47,7 +48,7 @@ def put_workspace(context: Context, request: PutWorkspace) -> StoredWorkspace:
 class PatchWorkspace(Request, frozen=True):
     name: str | UnsetType = UNSET
     paused: bool | UnsetType = UNSET
-    if_match: Count | None = None
+    if_match: Expected = None
 
 
 def patch_workspace(context: Context, request: PatchWorkspace) -> StoredWorkspace:

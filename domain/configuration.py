@@ -109,8 +109,8 @@ class ProductLink(Value, frozen=True):
 
 
 WORKSPACE = Kind("workspace", Workspace)
-FACTORY = Kind("factory", Factory)
 SWITCHES = Kind("switches", Switches)
+FACTORY = Kind("factory", Factory, companions=(SWITCHES,))
 WORKFLOW = Kind("workflow", Workflow, lambda one: Filing(one.factory), itemised=("repositories",))
 STATION = Kind("station", Station, lambda one: Filing(one.workflow))
 WORKER = Kind("worker", Worker)

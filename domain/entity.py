@@ -1,6 +1,6 @@
 """Things that are only ever saved and removed: one mechanism for all of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Generic, TypeVar, cast
 
@@ -35,6 +35,11 @@ class Saved(Event, frozen=True, omit_defaults=True):
     """The run whose own work this was."""
 
 
+class Body(Salted[T], frozen=True, omit_defaults=True):
+    fingerprints: dict[str, int] = {}
+    """For each field in which a credential was masked, a number that follows the unmasked text."""
+
+
 class Removed(Event, frozen=True):
     pass
 
@@ -49,18 +54,21 @@ class Kind(Generic[T]):
         filing: Callable[[T], Filing] = lambda _: Filing(),
         itemised: tuple[str, ...] = (),
         holds: tuple["Kind[Any]", ...] = (),
+        companions: tuple["Kind[Any]", ...] = (),
     ) -> None:
         """In an `itemised` list of ids, each one that comes or goes is named as `field:id`.
 
-        The kinds that it `holds` lie within it, and are removed with it.
+        The kinds that it `holds` are filed under it, and its `companions` are kept under its own
+        id. Both are removed with it.
         """
         self.name = name
         self.shape = shape
-        self.body: type[Salted[T]] = Salted[shape]  # type: ignore[valid-type]
+        self.body: type[Body[T]] = Body[shape]  # type: ignore[valid-type]
         self.saved = self._event_type(Saved)
         self.removed = self._event_type(Removed)
         self.filing = filing
         self.holds = holds
+        self.companions = companions
         self._itemised = itemised
 
     @property
@@ -70,14 +78,24 @@ class Kind(Generic[T]):
     def stream(self, id: str) -> str:
         return f"{self.name}/{id}"
 
-    def changes(self, before: T | None, after: T) -> Iterator[str]:
+    def revise(
+        self, before: Body[T] | None, entity: T, fingerprints: Mapping[str, int]
+    ) -> tuple[tuple[str, ...], dict[str, int]]:
+        """The fields that a save changes, and the fingerprints to keep with it.
+
+        A field that is sent back as it was read, masks and all, is unchanged.
+        """
+        changed, kept = list[str](), dict(before.fingerprints if before else {})
         for field in self.shape.__struct_fields__:
-            old, new = getattr(before, field, ()), getattr(after, field)
+            old, new = getattr(before and before.value, field, ()), getattr(entity, field)
+            is_remasked = field in fingerprints and fingerprints[field] != kept.get(field)
             # Compared as JSON, in which 1 and true are not the same.
-            if before is None or _json(old) != _json(new):
-                yield field
+            if before is None or is_remasked or _json(old) != _json(new):
+                changed.append(field)
+                kept.pop(field, None)
             if field in self._itemised:
-                yield from (f"{field}:{id}" for id in sorted(set(old) ^ set(new)))
+                changed += (f"{field}:{id}" for id in sorted(set(old) ^ set(new)))
+        return tuple(changed), kept | dict(fingerprints)
 
     def _event_type(self, base: type[E]) -> type[E]:
         name, tag = self.shape.__name__ + base.__name__, f"{self.name}.{base.__name__.lower()}.v1"

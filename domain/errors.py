@@ -26,10 +26,7 @@ class Forbidden(Refusal):
 
 
 class Outdated(Conflict):
-    def __init__(self, kind: str, name: str, expected: int, actual: int) -> None:
-        super().__init__(
-            f"The {kind} {name!r} is at version {actual}, not {expected}. Read it again."
-        )
+    """The request was made on a condition that does not hold."""
 
 
 class Gone(Refusal):

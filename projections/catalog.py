@@ -1,6 +1,6 @@
 """What exists, and what existed at any earlier position."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from domain.identity import Hash
 from domain.log import Event, Recorded, Scope
 from domain.system_map import WORKTREE, MapRecorded
 from domain.token import TokenIssued
+from projections.sql import places
 from projections.sql_model import FOREVER, SqlModel
 
 
@@ -34,13 +35,14 @@ class Filter(NamedTuple):
     from_seconds: int | None = None
     until_seconds: int | None = None
     created_after: int | None = None
+    id: str | None = None
 
 
 _MAPS = "satchel_catalog_maps"
 _ROOTS = "satchel_catalog_roots"
 _ENTITIES = "satchel_catalog_entities"
 
-_CLAUSES = ("parent = ?", "category = ?", "seconds >= ?", "seconds <= ?", "created > ?")
+_CLAUSES = ("parent = ?", "category = ?", "seconds >= ?", "seconds <= ?", "created > ?", "id = ?")
 _REVISION = "organization = ? AND workspace = ? AND kind = ? AND id = ? AND version = ?"
 _CLOSE = f"UPDATE {_ENTITIES} SET until = ? WHERE {_REVISION}"
 _OPEN = f"""INSERT INTO {_ENTITIES}
@@ -114,6 +116,18 @@ class Catalog(SqlModel):
             *(*scope, kind, position, position, *given.values(), limit),
         )
         return list(map(Entry._make, rows))
+
+    def children(
+        self, scope: Scope, position: int, kinds: Sequence[str], parent: str
+    ) -> Mapping[str, Sequence[str]]:
+        """For each of these kinds, the ids that were filed under a parent."""
+        rows = self._select(
+            position,
+            f"""SELECT kind, id FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
+            AND kind IN ({places(kinds)}) AND parent = ? AND until > ? AND position <= ?""",
+            *(*scope, *kinds, parent, position, position),
+        )
+        return {wanted: [id for kind, id in rows if kind == wanted] for wanted in kinds}
 
     def stamp(self, scope: Scope, position: int, kind: str, parent: str) -> tuple[int, int]:
         """Two positions have the same stamp only if the parent has the same revisions at both."""

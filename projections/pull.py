@@ -31,12 +31,12 @@ class Consumer(Protocol):
 
 def pull(feed: Feed, consumer: Consumer, position: int) -> None:
     """Bring the consumer at least as far as a position. No event is skipped or seen twice."""
-    if consumer.cursor() >= position:
-        return
-    position = min(position, feed.head())  # a writer may ask about what it has yet to commit
-    while consumer.cursor() < position:
+    if (cursor := consumer.cursor()) < position:
+        position = min(position, feed.head())  # a writer may ask about what it has yet to commit
+    while cursor < position:
         with consumer.turn():
             page = feed.after(consumer.cursor(), PAGE_EVENTS)
             if not page:
                 return
             consumer.consume(page)
+        cursor = page[-1].position

@@ -5,12 +5,14 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 
 def require(found, what):
@@ -50,9 +52,9 @@ class Postgres:
         return f"postgresql://satchel@127.0.0.1:{self.port}/{database}"
 
     @contextmanager
-    def database(self):
+    def database(self, options=""):
         name = f"test_{next(self._numbers)}"
-        self._execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} {options}")
         yield self.url(name)
         self._execute(f"DROP DATABASE {name} WITH (FORCE)")
 
@@ -79,3 +81,25 @@ def running_postgres(mount=nullcontext):
             yield postgres
         finally:
             postgres.stop()
+
+
+@contextmanager
+def pooled(url, folder):
+    """The same database through PgBouncer, which lends its connections in turn, one a transaction."""
+    found = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    target, port = conninfo_to_dict(url), free_port()
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\nsatchel = {make_conninfo(**target)}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\n"
+        "server_round_robin = 1\ndefault_pool_size = 4\n"
+    )
+    user = ["--user", "nobody"] if os.geteuid() == 0 else []
+    command = [require(found, "PgBouncer (Debian: pgbouncer)"), *user, folder / "pgbouncer.ini"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("process up" in line for line in process.stderr)
+        threading.Thread(target=process.stderr.read, daemon=True).start()
+        try:
+            yield f"postgresql://satchel@127.0.0.1:{port}/satchel"
+        finally:
+            process.kill()

@@ -9,6 +9,7 @@ import typer
 from msgspec.structs import replace
 
 from api.cli.options import AsOfOption, OrgOption, ServerOption
+from api.cli.output import remark
 from api.cli.progress import progress_bar
 from api.desk import Desk
 from api.local import LocalClient
@@ -55,7 +56,10 @@ class Place(Organization):
     @contextmanager
     def desk(self) -> Iterator[Desk]:
         with progress_bar() as progress:
-            yield Desk(self.client(progress), self.settings, self.workspace, progress)
+            yield Desk(client := self.client(progress), self.settings, self.workspace, progress)
+        org = self.settings.org
+        if org != DEFAULT and isinstance(client, LocalClient) and not client.has_events():
+            remark(f"Nothing is stored for the organization {org!r}. Check --org and SATCHEL_ORG.")
 
     def call(self, use_case: Callable[[Context, R], Res], request: R) -> Res:
         with self.desk() as desk:

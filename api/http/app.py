@@ -29,7 +29,7 @@ from application.context import Context, Services
 from application.idempotency import once
 from application.tokens import authenticate
 from application.upkeep import catch_up
-from domain.errors import Forbidden, Refusal, Unavailable
+from domain.errors import Forbidden, Outdated, Refusal, Unavailable
 from domain.token import Caller, Role
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -157,11 +157,12 @@ class _Server:
 
     def _run(self, route: Route, request: Request, body: bytes) -> Response:
         context = self._admitted(route, request)
+        condition = messages.precondition_of(request)
         parts = (
             request.path_params,
             messages.query_of(request),
             messages.parse_json(body, self._services.limits),
-            None if route.method == "GET" else messages.if_match_of(request),
+            None if route.method == "GET" else condition,
         )
         bound = route.bind(*parts)
         if route.method != "GET" and (key := messages.idempotency_key_of(request)):
@@ -169,7 +170,14 @@ class _Server:
         else:
             answer = msgspec.to_builtins(route.use_case(context, bound))
         version = answer.get("version")
-        return _json(answer, {"ETag": f'"{version}"'} if isinstance(version, int) else {})
+        version = version if isinstance(version, int) else None
+        headers = {} if version is None else {"ETag": f'"{version}"'}
+        if condition and route.method == "GET":
+            if condition.lacks_wanted(version):
+                raise Outdated("What is there now has none of the ETags in If-Match.")
+            if condition.has_unwanted(version):
+                return Response(status_code=304, headers=headers)
+        return _json(answer, headers)
 
 
 def _json(value: object, headers: Mapping[str, str] | None = None) -> Response:

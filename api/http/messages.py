@@ -10,9 +10,12 @@ from starlette.requests import ClientDisconnect, Request
 from api.problems import Malformed
 from domain.errors import Invalid, Unauthenticated
 from domain.limits import Limits
+from domain.precondition import Precondition, Versions
 
 KEY_CHARACTERS = 255
 SMALL_BYTES = 16_384
+
+_TAG = re.compile(r'(W/)?"([^"]*)"')
 
 
 def bearer_token(request: Request) -> str:
@@ -85,12 +88,25 @@ def query_of(request: Request) -> dict[str, list[str]]:
     return query
 
 
-def if_match_of(request: Request) -> int | None:
-    if (header := request.headers.get("if-match")) is None:
+def precondition_of(request: Request) -> Precondition | None:
+    """If-Match compares tags strongly, so a weak one matches nothing. If-None-Match does not."""
+    one_of = _versions(request, "If-Match", weak=False)
+    none_of = _versions(request, "If-None-Match", weak=True)
+    return None if one_of is none_of is None else Precondition(one_of, none_of)
+
+
+def _versions(request: Request, header: str, *, weak: bool) -> Versions | None:
+    if not (lines := request.headers.getlist(header)):
         return None
-    if not (match := re.fullmatch(r'(?:W/)?"?([0-9]{1,15})"?', header.strip())):
-        raise Invalid('If-Match takes one ETag, such as "3". "0" asks that there be none yet.')
-    return int(match[1])
+    if (given := ",".join(lines).strip()) == "*":
+        return "*"
+    if _TAG.sub("", given).strip(", \t"):
+        raise Invalid(f'{header} takes `*`, or ETags in quotes, such as "3".')
+    return tuple(
+        int(tag)
+        for is_weak, tag in _TAG.findall(given)
+        if re.fullmatch("0|[1-9][0-9]{0,14}", tag) and (weak or not is_weak)
+    )
 
 
 def resume_of(request: Request, reached: int | None) -> int:

@@ -9,23 +9,31 @@ from api import problems
 from api.http import live
 from api.http.examples import example_of
 from api.route import IF_MATCH, Route
+from domain.precondition import Precondition
 from domain.token import Role
 
 Json = dict[str, Any]
 
 _REFERENCE = "#/components/schemas/{name}"
+_READ_ONLY = {"readOnly": True, "description": "May be sent back as it was read, and is ignored."}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "A retry with the same key takes effect once, and gets the same answer.",
     "schema": {"type": "string", "minLength": 1, "maxLength": 255},
 }
-_IF_MATCH = {
-    "name": "If-Match",
-    "in": "header",
-    "description": 'The ETag last seen. "0" asks that there be none yet.',
-    "schema": {"type": "string", "pattern": '^"[0-9]{1,15}"$'},
-}
+_CONDITIONS = [
+    {
+        "name": name,
+        "in": "header",
+        "description": description,
+        "schema": {"type": "string", "pattern": r'^(\*|(W/)?"[0-9]+"(, ?(W/)?"[0-9]+")*)$'},
+    }
+    for name, description in {
+        "If-Match": 'The ETags, one of which it must have. `*` is any, and "0" none yet.',
+        "If-None-Match": "The ETags that it must not have. `*` asks that there be none yet.",
+    }.items()
+]
 
 
 def document(routes: Sequence[Route]) -> Json:
@@ -41,6 +49,7 @@ def document(routes: Sequence[Route]) -> Json:
         paths.setdefault(route.path, {})[route.method.lower()] = operation
     for request in references[::2]:
         schemas.pop(request["$ref"].rpartition("/")[2], None)  # spread over each call's parts
+    del schemas[Precondition.__name__]  # it comes in headers
     return {
         "openapi": "3.1.0",
         "info": {"title": "Satchel", "version": "1"},
@@ -82,7 +91,7 @@ def _operation(route: Route, request: Json, response: Json, schemas: Json) -> Js
             *(parameter(name, "path") for name in route.path_fields),
             *(parameter(name, "query") for name in route.query_fields),
             *([_KEY] if route.method != "GET" else []),
-            *([_IF_MATCH] if IF_MATCH in route.types else []),
+            *(_CONDITIONS if IF_MATCH in route.types else []),
         ],
         "responses": {
             "200": {"description": "Done.", "content": content(response, whole=True)},
@@ -95,7 +104,8 @@ def _operation(route: Route, request: Json, response: Json, schemas: Json) -> Js
     if route.body_fields:
         body = {
             "type": "object",
-            "properties": {name: properties[name] for name in route.body_fields},
+            "properties": {name: properties[name] for name in route.body_fields}
+            | dict.fromkeys(route.read_only_fields, _READ_ONLY),
             "required": [name for name in required if name in route.body_fields],
             "additionalProperties": False,
         }

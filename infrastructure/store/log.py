@@ -13,7 +13,7 @@ from eventsourcing.application import LRUCache
 from eventsourcing.persistence import StoredEvent
 
 from domain.chain import GENESIS, Link, chain, link_of, originator, scope_and_stream
-from domain.entity import Saved
+from domain.entity import Removed, Saved
 from domain.events import Unreadable, decode
 from domain.identity import Hash
 from domain.lease import CLOCK_SKEW
@@ -59,8 +59,8 @@ class _Tip:
 
 class _Holder(threading.local):
     tip: _Tip | None = None
-    saved: defaultdict[tuple[Scope, str], defaultdict[str | None, set[str]]]
-    """The ids that this transaction has saved, by scope and kind, and then by parent."""
+    touched: defaultdict[tuple[Scope, str], defaultdict[str | None, set[str]]]
+    """The ids that this transaction has saved or removed, by scope and kind, and then by parent."""
 
 
 class _Folded(NamedTuple):
@@ -88,7 +88,7 @@ class EventLog:
             return
         with self._database.writing():
             try:
-                self._holder.saved = defaultdict(lambda: defaultdict(set))
+                self._holder.touched = defaultdict(lambda: defaultdict(set))
                 self._holder.tip = self._tip = self._present_tip()
                 yield
             finally:
@@ -191,7 +191,7 @@ class EventLog:
         return sorted(self._events(condition, *names, after, until), key=lambda one: one.position)
 
     def uncommitted(self, scope: Scope, kind: str, parent: str | None) -> set[str]:
-        by_parent = self._holder.saved[scope, kind]
+        by_parent = self._holder.touched[scope, kind]
         return set[str]().union(*by_parent.values()) if parent is None else by_parent[parent]
 
     def append(
@@ -212,9 +212,10 @@ class EventLog:
             self._limits.check("event_bytes", "The event", len(state))
             recorded.append(one)
             links.append(link_of(one, state, hash := chain(hash, state)))
-            if isinstance(event, Saved):
+            if isinstance(event, Saved | Removed):
                 kind, _, id = stream.partition("/")
-                self._holder.saved[scope, kind][event.filing.parent].add(id)
+                parent = event.filing.parent if isinstance(event, Saved) else None
+                self._holder.touched[scope, kind][parent].add(id)
         if recorded:
             self._recorder.insert_events(cast("list[StoredEvent]", links))
             if tip.time and time < tip.time - CLOCK_SKEW:

@@ -172,38 +172,60 @@ scope = Scope("default", "default")
 with services.writer.writing():
     services.writer.append(scope, "claim/a", [CardClaimed("r")], "a", services.now())
     services.log.after(0, 1)  # which sends the row to the database
-    print("holding", flush=True)
     os.kill(os.getpid(), signal.SIGSTOP)
 """
 
 
-@pytest.mark.both_stores
-@pytest.mark.parametrize("seconds", [2, 60])
-def test_a_stalled_writer_is_never_skipped_and_cannot_keep_the_lock(api, satchel, seconds):
+@contextmanager
+def stalled_writer(satchel, seconds):
     environment = satchel.environment() | {"SATCHEL_MAX_LOCK_SECONDS": str(seconds)}
-    options = {
-        "cwd": ROOT,
-        "env": environment,
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.PIPE,
-    }
+    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+    command = [sys.executable, "-c", STALLING]
+    with subprocess.Popen(command, cwd=ROOT, env=environment, **pipes) as stalled:
+        os.waitpid(stalled.pid, os.WUNTRACED)
+        try:
+            yield stalled
+        finally:
+            stalled.send_signal(signal.SIGCONT)
+            stalled.wait()
+
+
+def streams_after(api, start):
+    events = api.events(start)
+    assert [one["position"] - start for one in events] == list(range(1, len(events) + 1))
+    return [one["subject"] for one in events]
+
+
+@pytest.mark.both_stores
+def test_a_stalled_writer_is_never_skipped(api, satchel):
     start = api.events()[-1]["position"]
 
-    with (
-        subprocess.Popen([sys.executable, "-c", STALLING], **options) as stalled,
-        ThreadPoolExecutor() as pool,
-    ):
-        stalled.stdout.readline()
-        waiting = pool.submit(api.put, "/cards/next", title="Next")
-        if seconds == 60:
-            assert api.events(start) == []
-            os.waitpid(stalled.pid, os.WUNTRACED)
-        else:
-            waiting.result()
-        stalled.send_signal(signal.SIGCONT)
+    with ThreadPoolExecutor() as pool, stalled_writer(satchel, seconds=60) as stalled:
+        pool.submit(api.put, "/cards/next", title="Next")
+        assert api.events(start) == []
 
-    assert (stalled.returncode == 0) == (seconds == 60)
-    streams = ["claim/a"] * (seconds == 60) + ["card/next"]
-    assert [(e["position"], e["subject"]) for e in api.events(start)] == list(
-        enumerate(streams, start + 1)
-    )
+    assert (stalled.returncode, streams_after(api, start)) == (0, ["claim/a", "card/next"])
+
+
+@pytest.mark.both_stores
+def test_a_writer_past_its_deadline_is_rolled_back_and_never_killed(api, store, satchel):
+    start = api.events()[-1]["position"]
+
+    with stalled_writer(satchel, seconds=1) as stalled:
+        if store.settings.database_url:  # PostgreSQL takes the lock back by itself
+            api.put("/cards/next", title="Next")
+        time.sleep(1.1)
+    api.put("/cards/next", title="Next")
+
+    assert (stalled.returncode, streams_after(api, start)) == (1, ["card/next"])
+
+
+@pytest.mark.both_stores
+def test_a_command_that_only_reads_does_not_wait_for_a_writer(api, satchel):
+    api.start()
+
+    with stalled_writer(satchel, seconds=60) as stalled:
+        for command in (["runs"], ["verify"], ["token", "list"], ["export", satchel.home / "copy"]):
+            assert satchel(*command, env={"SATCHEL_MAX_LOCK_SECONDS": "1"}).returncode == 0
+
+    assert stalled.returncode == 0

@@ -1,4 +1,4 @@
-"""What any earlier release stored must open in this one. Nothing under this folder is ever edited.
+"""What any earlier release stored must open in this one. No sample is ever edited.
 
 A new type of event adds a line to `events.jsonl`, and a new format adds a folder.
 """
@@ -16,6 +16,7 @@ from domain.events import EVENT_TYPES, decode
 from infrastructure.store import archive, schema
 from projections.index import unobserved
 from tests.calls import in_process
+from tests.formats.postgres_1 import fill_as_format_1
 from tests.support import Store
 from tests.tokens import released_token
 
@@ -59,6 +60,38 @@ def test_an_old_sqlite_store_opens_whole(tmp_path, clock, format):
     (tmp_path / "satchel.db").write_bytes(stored)
 
     assert_whole(Store(tmp_path), clock, format)
+
+
+def test_a_postgres_store_of_the_first_format_opens_whole(tmp_path, postgres, clock):
+    with postgres.database() as url:
+        fill_as_format_1(url)
+
+        assert_whole(store := Store(tmp_path, database_url=url), clock, 1)
+
+        assert store.services.relays.positions() == {"satchel.events": 7}
+        tables = store.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        assert [name for (name,) in tables if not name.startswith("satchel_")] == ["store"]
+
+
+def test_the_migration_leaves_a_table_that_has_taken_the_name_of_a_read_model(tmp_path, postgres):
+    with postgres.database() as url:
+        fill_as_format_1(url, "DROP TABLE runs; CREATE TABLE runs AS SELECT 42 AS kilometres")
+
+        assert Store(tmp_path, database_url=url).sql("SELECT * FROM runs") == [(42,)]
+
+
+def test_a_first_format_store_in_latin_1_opens_and_refuses_what_it_cannot_hold(
+    tmp_path, postgres, clock
+):
+    with postgres.database("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0") as url:
+        fill_as_format_1(url)
+
+        assert_whole(store := Store(tmp_path, database_url=url), clock, 1)
+
+        with in_process(store, clock) as api:
+            assert "LATIN1" in api.refusal(422, "POST", "/v1/tokens", role="editor", subject="編集")
+            api.acting_as("editor", subject="rédacteur").put("/cards/menu", title="献立")
+            assert api.get("/cards")["items"][-1]["title"] == "献立"
 
 
 @pytest.mark.both_stores

@@ -145,6 +145,8 @@ class Draft:
     def _warnings(self, found: Run) -> Iterator[str]:
         """Why a pack may be poorer than its caller expects."""
         setting, corpus, pinned = self.setting, self.computed.corpus, self.pins.maps
+        if found.start.held_out:
+            yield "The card is held out from the engine, so the pack has no code."
         if not setting.workflow.repositories:
             yield f"Workflow {setting.card.workflow!r} has no repository, so the pack has no code."
         for name in sorted(set(setting.workflow.repositories) - {one.repository for one in pinned}):

@@ -1,10 +1,10 @@
 """Each workspace's search and graph models. An erasure starts them afresh, on every machine."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterator, Set
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from domain import erasure
 from domain.identity import Hash, short_id
@@ -13,6 +13,9 @@ from projections.arrays import ArrayCache, Arrays, packed, unpacked
 from projections.index import Index
 from projections.library import Libraries
 from projections.sql_model import FOREVER
+from projections.warm import Slot, Weighed
+
+T = TypeVar("T")
 
 WARM_WORKSPACES = 16
 FROM_FILES = "files."
@@ -54,6 +57,9 @@ class _CheckedCache:
     def put(self, key: str, arrays: Arrays) -> None:
         self.cache.put(key, arrays)
         self.after_put()
+
+    def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
+        return self.cache.keep(slot, version, make)
 
 
 class Derived:

@@ -88,13 +88,14 @@ def open_citation(
     selection: Annotated[
         str | None, typer.Option(help="By default, the latest selection that delivered it.")
     ] = None,
+    run: Annotated[str | None, typer.Option(help="Look only at what this run was given.")] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Print the whole text behind a citation, as it was when it was delivered.
 
     Example: satchel open K7f3k2a5q:L40
     """
-    request = citations.OpenCitation(citation.strip("[] "), selection)
+    request = citations.OpenCitation(citation.strip("[] "), selection, run)
     cited = place.call(citations.open_citation, request)
     show(cited, cited.text, format)
     if format == Format.TEXT and cited.lines:

@@ -1,6 +1,7 @@
 """The tools of a developer's own editor. Each call sees the working tree as it is then."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from application import briefs, checkpoints, citations, search, selections, star
 from application.records import Pack
 from domain.errors import Conflict
 from domain.identity import Id
+from domain.pack.candidate import Candidate
 from domain.values import Bytes, Count, Value
 from domain.wiki.markdown import as_markdown
 from domain.wiki.shortlist import MOST_PAGES
@@ -58,6 +60,8 @@ class Check(Value, frozen=True):
 class EditorTools:
     desk: Desk
     folder: Path | None
+    _run_of: dict[str, str] = field(default_factory=dict)
+    """The run that last gave this editor each citation. Another may have had other text for it."""
 
     def all(self) -> list[Tool]:
         return [
@@ -69,6 +73,7 @@ class EditorTools:
         """Get the code and decisions to read first for a task, ranked and cited."""
         checkout = open_checkout(self.desk.settings, self.folder, None)
         pack = self.desk.pack(checkout, arguments.task, arguments.paths, arguments.budget_bytes)
+        self._note(pack.run, pack.items)
         return Answer(pack.block + _footer(pack), pack)
 
     def get_manifest(self, arguments: ManifestWanted) -> Answer:
@@ -85,15 +90,17 @@ class EditorTools:
             request = search.Search(
                 arguments.query, arguments.limit, run, AGENT, workspace=self.desk.workspace
             )
-            return answer_of(self.desk.call(search.search, request))
+            found = self.desk.call(search.search, request)
+            self._note(run, found.results)
+            return answer_of(found)
         checkout = checkout_around(self.desk.settings, self.folder)
         return answer_of(self.desk.search(checkout, arguments.query, arguments.limit))
 
     def open_citation(self, arguments: Citation) -> Answer:
         """Read the whole text behind a citation in a pack, such as a symbol shown by name only."""
-        request = citations.OpenCitation(
-            arguments.citation.strip("[] "), arguments.selection, workspace=self.desk.workspace
-        )
+        citation, selection = arguments.citation.strip("[] "), arguments.selection
+        run = None if selection else self._run_of.get(citation)
+        request = citations.OpenCitation(citation, selection, run, workspace=self.desk.workspace)
         cited = self.desk.call(citations.open_citation, request)
         return Answer(cited.text, cited)
 
@@ -107,6 +114,7 @@ class EditorTools:
         brief = call(
             briefs.make_brief, selections.Select(run=run.id, agent=AGENT, workspace=workspace)
         )
+        self._note(run.id, brief.pack.items)
         return Answer(brief.text + _footer(brief.pack), brief)
 
     def check_run(self, arguments: Check) -> Answer:
@@ -117,6 +125,9 @@ class EditorTools:
             return Answer("current: go on.", judgment)
         changes = "".join(f"\n- {change}" for change in judgment.changes)
         return Answer(f"superseded: discard the work and start again.{changes}", judgment)
+
+    def _note(self, run: str, given: Iterable[Candidate | search.Result]) -> None:
+        self._run_of.update((one.citation, run) for one in given)
 
 
 def _footer(pack: Pack) -> str:

@@ -55,6 +55,7 @@ def test_a_held_out_card_gets_a_pack_with_no_map_for_as_long_as_its_run_lasts(ap
         [],
         {"note"},
     )
+    assert pack["warnings"] == ["The card is held out from the engine, so the pack has no code."]
     assert api.get(f"/selections/{pack['selection']}/replay")["identical"]
     assert api.post(f"{api.start('other')}/selections")["maps"]
 

@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from application.context import Context
+from application.packing import task_of
 from application.participants import run_of
 from application.records import Pack
 from application.selections import Draft, Select, until_not_overtaken
 from application.setting import Setting
 from application.workspace import writing
-from domain import brief, memory, run
+from domain import brief, memory, notes, run
 from domain.card import ARTIFACT, CARD, COMMENT, WORK_ORDER
 from domain.configuration import SKILL, STATION, WORKER
 from domain.entity import Kind
@@ -27,6 +28,8 @@ class Brief(Struct, frozen=True):
     position: int
     held: tuple[Revision, ...]
     pack: Pack
+    omitted_notes: int = 0
+    """The approved notes in scope for which it had no room."""
 
 
 def make_brief(context: Context, request: Select) -> Brief:
@@ -36,15 +39,25 @@ def make_brief(context: Context, request: Select) -> Brief:
         draft = Draft.compute(context, request)
         agent, role = draft.selection.agent, draft.selection.role
         gathering = _Gathering(draft.setting)
-        text = brief.write(gathering.contents(agent), draft.computed.block)
+        contents = gathering.contents(agent)
+        text = brief.write(contents, draft.computed.block)
         held = tuple(sorted({*gathering.held, *draft.selection.given.sources}))
-        hashes = draft.setting.station_fingerprint(), draft.setting.requirements_hash()
+        fingerprint = draft.setting.station_fingerprint()
         with writing(context, request) as workspace:
             pack = draft.record(context, workspace)
-            briefed = Briefed(agent, role, digest(text.encode()), pack.selection, held, *hashes)
+            briefed = Briefed(
+                agent=agent,
+                role=role,
+                hash=digest(text.encode()),
+                selection=pack.selection,
+                held=held,
+                station_fingerprint=fingerprint,
+                requirements_hash=draft.setting.requirements_hash(),
+                omitted_notes=contents.omitted_notes,
+            )
             if run_of(context, workspace, request.run).briefs.get((agent, role)) != briefed:
                 workspace.append(run.stream(request.run), [briefed])
-        return Brief(text, briefed.hash, workspace.position, held, pack)
+        return Brief(text, briefed.hash, workspace.position, held, pack, briefed.omitted_notes)
 
     return until_not_overtaken(attempt)
 
@@ -66,10 +79,8 @@ class _Gathering:
         latest = self._many(COMMENT, comments[-brief.COMMENTS :])
         made = workspace.entries(ARTIFACT, Filter(setting.card_id))
         artifacts = self._many(ARTIFACT, made[-brief.ARTIFACTS :])
-        scopes = (
-            workspace.load(memory.IN_FORCE, memory.stream(*one)) for one in setting.memory_scopes
-        )
-        notes = [self._one(memory.MEMORY, id) for in_force in scopes for id in in_force]
+        chosen, omitted_notes = self._notes()
+        links = setting.card.links
         return brief.Contents(
             card_id=setting.card_id,
             card=setting.card,
@@ -78,11 +89,26 @@ class _Gathering:
             work_order=self._one(WORK_ORDER, setting.card.work_order),
             comments=[brief.Remark(self._author(entry), comment.text) for entry, comment in latest],
             older_comments=len(comments) - len(latest),
-            links=[(link, self._one(CARD, link.card)) for link in setting.card.links],
-            memory=list(filter(None, notes)),
+            links=[(link, self._one(CARD, link.card)) for link in links[: brief.LINKED_CARDS]],
+            further_links=links[brief.LINKED_CARDS :],
+            memory=chosen,
+            omitted_notes=omitted_notes,
             artifacts=[artifact for _, artifact in artifacts],
             older_artifacts=len(made) - len(artifacts),
         )
+
+    def _notes(self) -> tuple[list[memory.Memory], int]:
+        """The approved notes that the brief holds, and how many more are in scope."""
+        setting, workspace = self._setting, self._workspace
+        streams = (memory.stream(*scope) for scope in setting.memory_scopes)
+        ids = [id for stream in streams for id in workspace.load(memory.IN_FORCE, stream)]
+        entries = workspace.entries(memory.MEMORY, Filter(category="approved")) if ids else []
+        approved = {entry.id: entry for entry in entries}
+        in_scope = workspace.bodies(memory.MEMORY, [approved[id] for id in ids if id in approved])
+        indexes = notes.choose([note for _, note in in_scope], "\n".join(task_of(setting)))
+        chosen = [in_scope[index] for index in indexes]
+        self.held += [Revision(memory.MEMORY.name, one.id, one.version) for one, _ in chosen]
+        return [note for _, note in chosen], len(in_scope) - len(chosen)
 
     def _author(self, comment: Entry) -> str:
         saved = self._workspace.saved(COMMENT, comment.id) if comment.version > 1 else None

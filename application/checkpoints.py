@@ -1,23 +1,25 @@
 """Asking whether a run may go on, and the commands that ask for themselves."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from application.changes import changes_under
+from application.changes import review
 from application.context import Context, Request
+from application.disclosure import as_seen
 from application.masking import masked
-from application.participants import run_of
+from application.participants import WORKER_ROLE, participant, run_of
 from application.runs import RunState, state_of
 from application.setting import Setting
 from application.workspace import Writing, writing
 from domain import grants, run
 from domain.card import CARD, Handoff, ticked
 from domain.configuration import WORKFLOW
-from domain.identity import Id
+from domain.identity import DEFAULT, Id
 from domain.run import Run
-from domain.run_events import Checkpointed, Published, RunEnded, Verdict
+from domain.run_events import Checkpointed, Offer, Published, RunEnded, Verdict
 from domain.values import Name, Title
 from domain.watch import Change
 
@@ -29,13 +31,14 @@ class Judgment(Struct, frozen=True):
     """Why it was denied."""
     position: int
     omitted_changes: int = 0
+    """Those too many to name, and those that the caller may not see."""
 
 
 def judge(
     workspace: Writing,
     found: Run,
     asked: Checkpointed,
-    tools: tuple[str, ...] | None = None,
+    offer: Offer | None = None,
     route: str | None = None,
 ) -> Judgment:
     """Check and record in one step. A run that was superseded gets that verdict ever after."""
@@ -44,15 +47,36 @@ def judge(
             "superseded", found.end.changes, None, workspace.position, found.end.omitted_changes
         )
     found.require_live(workspace.time)
-    changes = changes_under(workspace, found)
-    if tools is not None and (differ := tuple(sorted(set(tools) ^ set(found.start.tools)))):
+    changes, watches = review(workspace, found)
+    before = first_tools(found, offer) if offer else None
+    if before is None:
+        asked = replace(asked, first_offer=offer)
+    elif offer and (differ := sorted(set(offer.tools) ^ set(before))):
         here = workspace.position + 1, workspace.actor, workspace.time
         changes.append(Change(run.stream(found.id), asked.type(), ("tools", *differ[:50]), *here))
     denial = None if changes else _denial(Setting.of(workspace, found), asked, route)
-    workspace.append(run.stream(found.id), run.check(asked, changes, denial))
+    noted = [] if changes else run.watch(found, watches)
+    workspace.append(run.stream(found.id), [*noted, *run.check(asked, changes, denial)])
     verdict: Verdict = "superseded" if changes else "denied" if denial else "current"
     named, omitted = run.named(changes)
     return Judgment(verdict, named, denial, workspace.position, omitted)
+
+
+def offer_of(agent: str, role: str, tools: Iterable[str] | None) -> Offer | None:
+    return None if tools is None else Offer(agent, role, tuple(sorted(set(tools))))
+
+
+def first_tools(found: Run, offer: Offer) -> tuple[str, ...] | None:
+    """What the participant started with, or None if this is its first report.
+
+    The tools named at the start are the default participant's. With no crew, they are also those
+    of any agent that stands in as the worker.
+    """
+    start = found.start
+    stands_in = bool(start.tools) and not start.crew
+    if offer.role == WORKER_ROLE and (offer.agent == DEFAULT or stands_in):
+        return start.tools
+    return found.tools.get((offer.agent, offer.role))
 
 
 def _denial(setting: Setting, asked: Checkpointed, route: str | None) -> str | None:
@@ -67,16 +91,22 @@ class Checkpoint(Request, frozen=True):
     run: Id
     at: Id = "after_answer"
     tools: tuple[Name, ...] | None = None
-    """The tools now on offer."""
+    """The tools now on offer to the participant."""
     tool: Name | None = None
     action: Name | None = None
+    agent: Id = DEFAULT
+    """With `role`, whose `tools` they are. An attempt's token need not say."""
+    role: Id = WORKER_ROLE
 
 
 def checkpoint(context: Context, request: Checkpoint) -> Judgment:
     """Say whether what the run read still holds, and whether a tool or action is granted."""
     asked = Checkpointed(request.at, "current", request.tool, request.action)
+    who = participant(context, request.run, request.agent, request.role)
+    offer = offer_of(who.agent, who.role, request.tools)
     with writing(context, request) as workspace:
-        return judge(workspace, run_of(context, workspace, request.run), asked, request.tools)
+        found = run_of(context, workspace, request.run)
+        return as_seen(context, workspace, found, judge(workspace, found, asked, offer))
 
 
 class Publish(Request, frozen=True):
@@ -171,4 +201,4 @@ def tick(context: Context, request: Tick) -> Judgment:
         if judgment.verdict == "current":
             card = ticked(workspace.get(CARD, found.start.card), request.item, request.done)
             workspace.save(CARD, found.start.card, card, by_run=found.id)
-    return replace(judgment, position=workspace.position)
+        return as_seen(context, workspace, found, replace(judgment, position=workspace.position))

@@ -205,13 +205,13 @@ def _holds(context: Context, workspace: Writing, request: OfDecision) -> bool:
         return False
     decision.require_open()
     changes = [*judge(workspace, found, Checkpointed("before_decision", "current")).changes]
-    changes += changes_in(workspace, decision.opened.watches)
+    changes += changes_in(workspace, decision.watches)
     restated = {name: masked(getattr(request, name, None)) for name in Charge.__struct_fields__}
     if differ := _charge(workspace, decision).differences(restated):
         here = workspace.position + 1, workspace.actor, workspace.time
         changes.append(Change(run.stream(found.id), DecisionStopped.type(), differ, *here))
     if changes:
-        named = tuple(dict.fromkeys(changes))[: run.NAMED_CHANGES]
+        named, _ = run.named(tuple(dict.fromkeys(changes)))
         workspace.append(run.stream(found.id), [DecisionStopped(request.decision, named)])
     return not changes
 
@@ -234,7 +234,7 @@ def decision_in(found: Run, id: str) -> Decision:
 
 def changes_to(workspace: Reading, found: Run, decision: Decision) -> tuple[Change, ...]:
     """What a check would find, in the job or in the decision's own grounds."""
-    changes = [*changes_under(workspace, found), *changes_in(workspace, decision.opened.watches)]
+    changes = [*changes_under(workspace, found), *changes_in(workspace, decision.watches)]
     return run.named(tuple(dict.fromkeys([*(found.end.changes if found.end else ()), *changes])))[0]
 
 

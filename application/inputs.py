@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from application.context import Context, NeverStored, Request, Written
 from application.decisions import changes_to, decision_in
+from application.disclosure import may_see
 from application.participants import (
     WORKER_ROLE,
     OfParticipant,
@@ -20,10 +21,13 @@ from domain import chat, run, selection
 from domain.configuration import SKILL, WORKER
 from domain.errors import Conflict, Invalid
 from domain.identity import DEFAULT, Hash, Id, digest
-from domain.run import Run
+from domain.run import Run, Sought
 from domain.run_events import InputPrepared, Revision, UsageRecorded
 from domain.selection import HISTORY, SelectionRecorded
 from domain.values import Count, Name
+
+NAMED_NOTES = 500
+"""A brief that was recorded with no limit on its notes can hold more."""
 
 
 class Measurable(Request, frozen=True, kw_only=True):
@@ -95,41 +99,54 @@ def prepare_input(context: Context, request: PrepareInput) -> Prepared:
         held = [one for one in (brief.held if brief else ()) if one.kind in ("memory", "skill")]
         if request.decision:
             held = [one for one in held if one.kind != "skill"]
-            held += _judges_skill(workspace, found, request.decision)
-        searched = found.searched.get((who.agent, who.role), frozenset())
+            held += _judges_skill(context, workspace, found, request.decision)
+        sought = found.searched.get((who.agent, who.role), Sought())
+        sources = {*sought.latest, *(proven.given.sources if proven else ())}
+        unnamed_sources = len(sought.every) - sum(one in sought.every for one in sources)
         prepared = InputPrepared(
-            *(who.agent, who.role, request.model, request.purpose, request.step),
-            *(sized.hash, sized.size_bytes, sized.tokens, request.instruction_version),
+            agent=who.agent,
+            role=who.role,
+            model=request.model,
+            purpose=request.purpose,
+            step=request.step,
+            request_hash=sized.hash,
+            size_bytes=sized.size_bytes,
+            estimated_tokens=sized.tokens,
+            instruction_version=request.instruction_version,
             station_fingerprint=(brief or found.start).station_fingerprint,
             requirements_hash=(brief or found.start).requirements_hash,
-            revisions=(*held, *sorted(searched.union(proven.given.sources if proven else ()))),
+            revisions=(*held[-NAMED_NOTES:], *sorted(sources)),
             selection=proven.id if proven else None,
             decision=request.decision,
+            omitted_revisions=len(held[:-NAMED_NOTES]) + unnamed_sources,
+            omitted_notes=brief.omitted_notes if brief else 0,
         )
         workspace.append(run.stream(who.run), [prepared])
         recorded = workspace.last(run.stream(who.run))
         deleted = workspace.load(HISTORY, selection.stream(*who)).deleted
     assert recorded
-    input = prepared_input(recorded, set(deleted))
+    input = prepared_input(recorded, {proven.id} if proven and proven.id in deleted else set())
     return Prepared(input, sized.request, sized.dropped_messages, workspace.position)
 
 
-def _judges_skill(workspace: Reading, found: Run, id: str) -> list[Revision]:
+def _judges_skill(context: Context, workspace: Reading, found: Run, id: str) -> list[Revision]:
     """The skill of the worker that a decision is put to, if it may still be put."""
     (decision := decision_in(found, id)).require_open()
     if changes := changes_to(workspace, found, decision):
-        raise Conflict(f"Decision {id!r} is out of date: {changes[0]}.")
+        seen = filter(may_see(context, workspace, found), changes)
+        cause = next(seen, "something has changed that this token may not read")
+        raise Conflict(f"Decision {id!r} is out of date: {cause}.")
     skill = workspace.get(WORKER, decision.opened.worker).skill
     return [workspace.revision(SKILL, skill)] if skill else []
 
 
 def _proven(workspace: Reading, who: Participant, blocks: set[Hash]) -> SelectionRecorded | None:
     """The participant's latest selection whose block is among these."""
-    history = workspace.services.log.stream(
-        workspace.scope, selection.stream(*who), workspace.position
-    )
-    own = (one.event for one in reversed(history) if isinstance(one.event, SelectionRecorded))
-    return next((one for one in own if one.pack_hash in blocks), None)
+    stream = selection.stream(*who)
+    positions = workspace.load(HISTORY, stream).positions
+    latest = max((positions[block] for block in blocks if block in positions), default=None)
+    recorded = latest and workspace.services.log.last(workspace.scope, stream, latest)
+    return recorded.event if recorded else None
 
 
 class RecordUsage(OfParticipant, frozen=True):

@@ -10,6 +10,7 @@ from domain.identity import Hash
 from domain.run_events import MapPin
 
 MAIN_BRANCHES = ("main", "master", "trunk")
+NAMED_REFS = 20
 
 
 def existing_pin(workspace: Reading, repository: str, ref: str | None) -> MapPin:
@@ -31,7 +32,16 @@ def pin_of(workspace: Reading, repository: str, ref: str | None) -> MapPin | Non
         return MapPin(repository, refs[main]) if main and main in refs else None
     if version := version_at(workspace, repository, ref):
         return MapPin(repository, version)
-    raise NotFound(f"map of repository {repository!r} at", ref)
+    raise NotFound(f"map of repository {repository!r} at", ref, _known_refs(workspace, repository))
+
+
+def _known_refs(workspace: Reading, repository: str) -> str:
+    refs = workspace.services.catalog.refs(*workspace.at, repository)
+    if not refs:
+        return "It has no map yet. `satchel index` makes one."
+    named = sorted(refs, key=lambda ref: (ref.startswith(system_map.WORKTREE), ref))[:NAMED_REFS]
+    more = f", and {len(refs) - len(named)} more" if len(refs) > len(named) else ""
+    return f"It has maps at: {', '.join(named)}{more}."
 
 
 def version_at(workspace: Reading, repository: str, ref: str) -> Hash | None:

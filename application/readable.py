@@ -5,22 +5,24 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from application.map_refs import is_live
+from application import added_nodes, retirements
 from application.setting import Setting
 from application.workspace import Reading
 from domain import configuration as config
+from domain.delivery import INCIDENT
 from domain.identity import DEFAULT, short_id
-from domain.knowledge import COLLECTION, NODE, SOURCE, Node
+from domain.knowledge import NODE, SOURCE, Node
 from domain.pack.candidate import Candidate, cite_node
-from domain.pack.corpus import Address, Relation
+from domain.pack.corpus import Address
 from domain.run_events import Given, MapPin
+from domain.succession import PageWatch
 from domain.watch import Watch
 from projections.catalog import Entry
 from projections.corpus import IndexedCorpus
 from projections.graph.bridges import Bridge
 from projections.library import Library, file_of
 
-_RELATIONS = {relation.label: relation for relation in Relation}
+_INCIDENT_FIELDS = ("title", "component", "severity", "occurred_at", "status")
 
 
 def corpus_of(workspace: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
@@ -40,9 +42,8 @@ class Readable:
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
         """A pin keeps a version, and no right to it."""
-        return tuple(
-            pin for pin in self.pinned if self.has_map and self.has_repository(pin.repository)
-        )
+        pinned = self.pinned if self.has_map else ()
+        return tuple(pin for pin in pinned if self.setting.has_repository(pin.repository))
 
     @cached_property
     def collections(self) -> tuple[str, ...]:
@@ -54,41 +55,30 @@ class Readable:
         today = self.today or workspace.time.date()
         return workspace.derived.libraries.at(*workspace.at, self.maps, self.collections, today)
 
-    def has_repository(self, name: str) -> bool:
-        return name in self.setting.workflow.repositories and is_live(self.setting.workspace, name)
-
     def allows(self, item: Candidate) -> bool:
         """Whether the participant may read this now. A source goes by its present collection."""
         if item.source:
             saved = self.setting.workspace.saved(SOURCE, item.source)
             return saved is not None and saved.event.filing.parent in self.collections
+        if item.repository:
+            return self.setting.has_repository(item.repository)
         if item.kind == "node":
-            return any(cite_node(None, entry.id) == item.citation for entry, _ in self._entering)
-        return item.repository is None or self.has_repository(item.repository)
+            return any(cite_node(None, id) == item.citation for id in self._entering)
+        if item.kind == "edge":
+            return any(
+                item.citation in bridge.citations
+                for bridge in self._bridges
+                if not (self._is_hidden(bridge.source) or self._is_hidden(bridge.target))
+            )
+        return True
 
     def corpus(self) -> IndexedCorpus:
         workspace = self.setting.workspace
         views = list(self.library.views)
-        if added := tuple(map(file_of, sorted(entry for entry, _ in self._entering))):
+        if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._entering)):
             views.append(workspace.derived.index.shelf(workspace.scope, "nodes", added))
-        refused = {entry.id for entry, _ in self._nodes} - {entry.id for entry, _ in self._entering}
-
-        def is_hidden(address: Address) -> bool:
-            if address.repository is None:
-                return address.key in refused
-            return not self.has_repository(address.repository)
-
-        bridges = [
-            Bridge(
-                Address(None, entry.id),
-                _RELATIONS[edge.relation],
-                Address(edge.repository, edge.key),
-            )
-            for entry, node in self._nodes
-            for edge in node.edges
-        ]
         vectors = workspace.derived.index.word_vectors
-        return IndexedCorpus(views, workspace.blobs, vectors, bridges, is_hidden)
+        return IndexedCorpus(views, workspace.blobs, vectors, self._bridges, self._is_hidden)
 
     def given(self, items: Sequence[Candidate]) -> Given:
         sources = sorted({item.source for item in items if item.source})
@@ -102,8 +92,8 @@ class Readable:
             },
         )
 
-    def watches(self, candidates: Sequence[Candidate]) -> Iterator[Watch]:
-        """What the participant has relied on in being given the admitted candidates."""
+    def watches(self, items: Sequence[Candidate]) -> Iterator[Watch | PageWatch]:
+        """What the participant has relied on in being given these items."""
         setting, workspace = self.setting, self.setting.workspace
         yield from setting.worker_watches(setting.worker_of(self.agent))
         if self.agent != DEFAULT:  # an outside agent could yet be made a worker, with less to read
@@ -111,32 +101,42 @@ class Readable:
         for pin in self.maps:
             yield setting.watch(config.REPOSITORY, pin.repository)
             yield setting.attachment_watch(pin.repository)
-        for id in sorted({one.source for one in candidates if one.source and one.form}):
+        for id in sorted({one.source for one in items if one.source}):
             yield setting.watch(SOURCE, id)
             if (saved := workspace.saved(SOURCE, id)) and (name := saved.event.filing.parent):
-                yield setting.watch(COLLECTION, name, "repository")
-                if served := workspace.get(COLLECTION, name).repository:
-                    yield setting.attachment_watch(served)
-        cited = {one.citation for one in candidates}
-        for entry, node in self._entering:
-            if node.product_link and cite_node(None, entry.id) in cited:
-                yield setting.watch(config.PRODUCT_LINK, node.product_link)
+                yield from setting.collection_watches(name)
+        yield from self.node_watches(items)
+        wiki = self.library.wiki
+        addresses = dict.fromkeys(Address(i.repository, i.source or i.path or "") for i in items)
+        pages = filter(None, map(wiki.by_address.get, addresses))
+        yield from retirements.watches(setting, self.agent, pages, wiki)
+
+    def node_watches(self, items: Sequence[Candidate]) -> Iterator[Watch]:
+        """Of the added nodes and the incidents among them. An edge comes only with its nodes."""
+        cited = {item.citation for item in items}
+        for id in sorted(self._entering):
+            if cite_node(None, id) in cited:
+                yield from added_nodes.watches(self.setting, id, self._nodes[id][1])
+        for item in items:
+            if item.kind == "incident":
+                yield self.setting.watch(INCIDENT, item.name, *_INCIDENT_FIELDS)
+
+    def _is_hidden(self, address: Address) -> bool:
+        if address.repository is None:
+            return address.key in self._nodes and address.key not in self._entering
+        return not self.setting.has_repository(address.repository)
 
     @cached_property
-    def _nodes(self) -> list[tuple[Entry, Node]]:
-        return self.setting.workspace.all(NODE) if self.has_map else []
+    def _nodes(self) -> dict[str, tuple[Entry, Node]]:
+        nodes = self.setting.workspace.all(NODE) if self.has_map else []
+        return {entry.id: (entry, node) for entry, node in nodes}
 
     @cached_property
-    def _entering(self) -> list[tuple[Entry, Node]]:
-        workspace, factory = self.setting.workspace, self.setting.workflow.factory
-        links = {node.product_link for _, node in self._nodes if node.product_link}
-        active = {
-            id for id in links if (one := workspace.find(config.PRODUCT_LINK, id)) and one.active
-        }
-        return [
-            (entry, node)
-            for entry, node in self._nodes
-            if node.stands_for_factory in (None, factory)
-            and node.stands_for_workspace in (None, workspace.scope.workspace)
-            and node.product_link in (None, *active)
-        ]
+    def _entering(self) -> set[str]:
+        nodes = self._nodes.items()
+        return {id for id, (_, node) in nodes if added_nodes.enters(self.setting, node)}
+
+    @cached_property
+    def _bridges(self) -> list[Bridge]:
+        nodes = self._nodes.items()
+        return [bridge for id, (_, node) in nodes for bridge in added_nodes.bridges(id, node)]

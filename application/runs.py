@@ -1,12 +1,15 @@
 """Reading where runs stand."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
 from application.changes import changes_under
 from application.context import Context, PageSize, Query
+from application.disclosure import as_seen
 from application.map_refs import current_maps
 from application.participants import run_of
 from application.workspace import Reading, reading
@@ -16,6 +19,8 @@ from domain.run import Run, Usage, named
 from domain.run_events import Ending, MapPin, Seat
 from domain.values import Count
 from domain.watch import Change
+
+ROWS_PER_QUERY = 200
 
 
 class RunState(Struct, frozen=True):
@@ -31,6 +36,7 @@ class RunState(Struct, frozen=True):
     """Whether a checkpoint would find, or has found, it superseded."""
     changes: tuple[Change, ...]
     omitted_changes: int
+    """Those too many to name, and those that the caller may not see."""
     missing: tuple[str, ...]
     maps: tuple[MapPin, ...]
     newer_maps: tuple[MapPin, ...]
@@ -85,7 +91,8 @@ class GetRun(Query, frozen=True):
 def get_run(context: Context, request: GetRun) -> RunState:
     """Read a run, and whether it is out of date, without making a checkpoint."""
     workspace = reading(context, request)
-    return state_of(workspace, run_of(context, workspace, request.run))
+    found = run_of(context, workspace, request.run)
+    return as_seen(context, workspace, found, state_of(workspace, found))
 
 
 class ListRuns(Query, frozen=True):
@@ -103,7 +110,7 @@ class RunSummary(Struct, frozen=True):
     reason: str | None
     card: str
     title: str | None
-    """None once the card is gone."""
+    """The card's, when the run started. None if that has been erased."""
     station: str
     workflow: str
     started_at: datetime
@@ -118,32 +125,42 @@ class Runs(Struct, frozen=True):
 def list_runs(context: Context, request: ListRuns) -> Runs:
     """List runs, newest first."""
     context.services.limits.check("page_rows", "The page", request.limit)
-    workspace, history = reading(context, request), context.services.history
-    newest = min(workspace.position, (request.after or workspace.position + 1) - 1)
+    workspace = reading(context, request)
+    found = list(islice(_matching(context, workspace, request), request.limit + 1))
+    page = found[: request.limit]
+    items = tuple(_summary(context, workspace, run, position) for run, position in page)
+    return Runs(items, page[-1][1] if len(found) > len(page) else None)
+
+
+def _matching(context: Context, workspace: Reading, request: ListRuns) -> Iterator[tuple[Run, int]]:
+    """Each run with the position of its start."""
     columns = {"card": request.card, "station": request.station, "workflow": request.workflow}
     # A lease runs out with no event, so an expired run may be on record as either.
-    endings = request.status and {
+    on_record = request.status and {
         request.status,
         "running" if request.status == "expired" else request.status,
     }
-    rows = history.runs(*workspace.at, columns, request.limit + 1, newest, endings)
-    summaries = []
-    for id, _ in rows[: request.limit]:
-        found = run_of(context, workspace, id)
-        end, card = found.ending(workspace.time), workspace.find(CARD, found.start.card)
-        if request.status not in (None, end.status if end else "running"):
-            continue
-        summaries.append(
-            RunSummary(
-                id=id,
-                status=end.status if end else "running",
-                reason=end.reason if end else None,
-                card=found.start.card,
-                title=card.title if card else None,
-                station=found.start.station,
-                workflow=found.start.workflow,
-                started_at=found.started_at,
-                selections=history.count_selections(*workspace.at, id),
-            )
-        )
-    return Runs(tuple(summaries), rows[-2][1] if len(rows) > request.limit else None)
+    history, before = context.services.history, request.after or workspace.position + 1
+    while rows := history.runs(*workspace.at, columns, ROWS_PER_QUERY, before - 1, on_record):
+        for id, position in rows:
+            found = run_of(context, workspace, id)
+            end = found.ending(workspace.time)
+            if request.status in (None, end.status if end else "running"):
+                yield found, position
+        before = rows[-1][1]
+
+
+def _summary(context: Context, workspace: Reading, run: Run, started: int) -> RunSummary:
+    end = run.ending(workspace.time)
+    card = Reading(context, workspace.scope.workspace, started).find(CARD, run.start.card)
+    return RunSummary(
+        id=run.id,
+        status=end.status if end else "running",
+        reason=end.reason if end else None,
+        card=run.start.card,
+        title=card.title if card else None,
+        station=run.start.station,
+        workflow=run.start.workflow,
+        started_at=run.started_at,
+        selections=context.services.history.count_selections(*workspace.at, run.id),
+    )

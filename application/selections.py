@@ -25,6 +25,7 @@ from domain.paths import normal
 from domain.run import Run
 from domain.run_events import MapPin, RunPinned
 from domain.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded
+from domain.succession import PageWatch
 from domain.system_map import Ref
 from domain.values import Bytes
 from domain.watch import Watch
@@ -71,7 +72,7 @@ class Draft:
     selection: SelectionRecorded
     computed: Computed
     blobs: list[Blob]
-    watches: list[Watch]
+    watches: list[Watch | PageWatch]
     pinned_before: RunPinned | None
     pins: RunPinned
     current_maps: tuple[MapPin, ...]
@@ -115,7 +116,7 @@ class Draft:
             whole_bytes=computed.whole_bytes(),
             order=order or "rule",
         )
-        watches = list(readable.watches(packed.candidates))
+        watches = list(readable.watches(computed.choice.items))
         return cls(setting, recorded, computed, blobs, watches, found.pinned, pins, current.maps)
 
     def record(self, context: Context, workspace: Writing) -> Pack:

@@ -1,18 +1,18 @@
 """The configuration that a run works under, and what each of its participants may read."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
-from application.map_refs import current_maps
+from application.map_refs import current_maps, is_live
 from application.participants import WORKER_ROLE
 from application.workspace import Reading
 from domain import configuration as config
 from domain import grants, memory
-from domain.card import CARD, REQUIREMENTS, Card
+from domain.card import CARD, REQUIREMENTS, WORK_ORDER, Card
 from domain.entity import Kind
 from domain.errors import Invalid
 from domain.identity import DEFAULT, Hash, digest
@@ -20,6 +20,17 @@ from domain.knowledge import COLLECTION, serves
 from domain.run import Run
 from domain.run_events import RunPinned, Seat
 from domain.watch import Watch
+
+CARD_FIELDS = (
+    *REQUIREMENTS,
+    "workflow",
+    "station",
+    "holds",
+    "work_order",
+    "handoff",
+    "external_ref",
+)
+"""Those that supersede a run. It goes on whatever becomes of labels, attachments and links."""
 
 
 @dataclass
@@ -29,6 +40,7 @@ class Setting:
     workspace: Reading
     card_id: str
     station_id: str
+    _links: dict[str, bool] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, workspace: Reading, run: Run) -> "Setting":
@@ -88,25 +100,38 @@ class Setting:
         if strangers := sorted(refs.keys() - self.workflow.repositories):
             raise Invalid(f"`refs` names {strangers[0]!r}, which is no repository of the workflow.")
 
+    def has_repository(self, name: str) -> bool:
+        return name in self._live_repositories
+
+    def has_link(self, id: str) -> bool:
+        """Whether a product link is active. Many nodes ask after the same one."""
+        if id not in self._links:
+            link = self.workspace.find(config.PRODUCT_LINK, id)
+            self._links[id] = link is not None and link.active
+        return self._links[id]
+
     def worker_of(self, agent: str) -> str:
         """An agent that is no worker, such as an outside runtime, stands in for the station's."""
         is_worker = agent != DEFAULT and self.workspace.saved(config.WORKER, agent)
         return agent if is_worker or agent in self.roster else self.roster[0]
 
     def collections(self, agent: str) -> tuple[str, ...]:
-        """What an agent may read. A worker from off the roster gains nothing by stepping in."""
+        """What an agent may read."""
+        attached, entries = self.workflow.repositories, self.workspace.entries(COLLECTION)
+        return self.granted(agent, (one.id for one in entries if serves(one.category, attached)))
+
+    def may_read(self, agent: str, collection: str) -> bool:
+        """The same for one collection. It asks only the log, as a checkpoint must."""
+        saved = self.workspace.saved(COLLECTION, collection)
+        is_served = saved and serves(saved.event.filing.category, self.workflow.repositories)
+        return bool(is_served and self.granted(agent, [collection]))
+
+    def granted(self, agent: str, collections: Iterable[str]) -> tuple[str, ...]:
+        """A worker from off the roster gains nothing by stepping in."""
         worker = self.worker_of(agent)
         workers = {worker} if worker in self.roster else {worker, self.roster[0]}
-        attached = self.workflow.repositories
-        return grants.readable(
-            (
-                one.id
-                for one in self.workspace.entries(COLLECTION)
-                if serves(one.category, attached)
-            ),
-            self.factory.collections,
-            *(self.workspace.get(config.WORKER, id).collections for id in workers),
-        )
+        of_workers = (self.workspace.get(config.WORKER, id).collections for id in workers)
+        return grants.readable(collections, self.factory.collections, *of_workers)
 
     def worker_watches(self, worker: str) -> Iterator[Watch]:
         yield self.watch(config.WORKER, worker)
@@ -119,9 +144,17 @@ class Setting:
     def attachment_watch(self, repository: str) -> Watch:
         return self.watch(config.WORKFLOW, self.card.workflow, f"repositories:{repository}")
 
+    def collection_watches(self, name: str) -> Iterator[Watch]:
+        """What decides whether a collection serves this workflow."""
+        yield self.watch(COLLECTION, name, "repository")
+        if (saved := self.workspace.saved(COLLECTION, name)) and saved.event.filing.category:
+            yield self.attachment_watch(saved.event.filing.category)
+
     def watches(self) -> Iterator[Watch]:
         """All that a run has read by the time that it starts."""
-        yield self.watch(CARD, self.card_id, *REQUIREMENTS, "workflow", "station", "holds")
+        yield self.watch(CARD, self.card_id, *CARD_FIELDS)
+        if self.card.work_order:
+            yield self.watch(WORK_ORDER, self.card.work_order, "title", "description")
         yield self.watch(config.WORKFLOW, self.card.workflow, "factory")
         yield from self._station_watches()
         for scope in self.memory_scopes:
@@ -133,8 +166,12 @@ class Setting:
         return digest(msgspec.json.encode([(one.stream, one.version) for one in latest if one]))
 
     def requirements_hash(self) -> Hash:
-        requirements = [getattr(self.card, field) for field in REQUIREMENTS]
+        requirements = [getattr(self.card, name) for name in REQUIREMENTS]
         return digest(msgspec.json.encode(requirements, order="deterministic"))
+
+    @cached_property
+    def _live_repositories(self) -> set[str]:
+        return {name for name in self.workflow.repositories if is_live(self.workspace, name)}
 
     def _station_watches(self) -> Iterator[Watch]:
         yield self.watch(config.WORKSPACE, self.workspace.scope.workspace)

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from application.changes import changes_under
-from application.checkpoints import judge
+from application.checkpoints import first_tools, judge, offer_of
 from application.context import Context, Request
+from application.map_refs import pin_of
+from application.participants import WORKER_ROLE
 from application.requirements import missing_knowledge
 from application.runs import RunState, state_of
 from application.setting import Setting
@@ -16,7 +18,7 @@ from domain.errors import Conflict
 from domain.holdout import is_held_out
 from domain.identity import DEFAULT, Id, short_id
 from domain.run import RUN, Run
-from domain.run_events import CardClaimed, Checkpointed, RunEnded, RunStarted
+from domain.run_events import CardClaimed, Checkpointed, Offer, RunEnded, RunStarted
 from domain.system_map import Ref
 from domain.values import Name, Seconds
 from projections.catalog import Filter
@@ -30,6 +32,13 @@ class StartRun(Request, frozen=True):
     refs: dict[Id, Ref] = {}
     tools: tuple[Name, ...] = ()
     lease_seconds: Seconds | None = None
+    agent: Id = DEFAULT
+    """With `role`, whose `tools` they are."""
+    role: Id = WORKER_ROLE
+
+    @property
+    def offer(self) -> Offer | None:
+        return offer_of(self.agent, self.role, self.tools or None)
 
 
 def start_run(context: Context, request: StartRun) -> RunState:
@@ -43,15 +52,20 @@ def claim_card(context: Context, request: StartRun) -> RunState:
     """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
     missing = _missing(context, request)
     with writing(context, request) as workspace:
-        if live := _live_run(workspace, _setting(workspace, request)):
-            tools = request.tools or None
-            if changes_under(workspace, live) or (tools and set(tools) != set(live.start.tools)):
-                judge(workspace, live, Checkpointed("before_claim", "current"), tools)
-            elif not request.refs.items() <= set(live.refs):
+        live = _live_run(workspace, _setting(workspace, request))
+        if live and _goes_on(workspace, live, request.offer):
+            if not request.refs.items() <= set(live.refs):
                 raise Conflict(f"The card's live run, {live.id!r}, reads other `refs`.")
-            else:
-                return state_of(workspace, live)
+            return state_of(workspace, live)
         return state_of(workspace, _start_once(workspace, request, missing))
+
+
+def _goes_on(workspace: Writing, live: Run, offer: Offer | None) -> bool:
+    """It makes a checkpoint only if there is something to record."""
+    if changes_under(workspace, live) or (offer and offer.tools != first_tools(live, offer)):
+        asked = Checkpointed("before_claim", "current")
+        return judge(workspace, live, asked, offer).verdict == "current"
+    return True
 
 
 def _missing(context: Context, request: StartRun) -> tuple[str, ...]:
@@ -72,6 +86,8 @@ def _start_once(workspace: Writing, request: StartRun, missing: tuple[str, ...])
         )
     started = workspace.load(RUN, run.stream(_start(workspace, setting, request, missing)))
     assert started
+    if not started.end:
+        _goes_on(workspace, started, request.offer)  # records a named participant's tools
     return started
 
 
@@ -88,6 +104,8 @@ def _setting(workspace: Reading, request: StartRun) -> Setting:
             f"and card {request.card!r} is in {card.workflow!r}."
         )
     setting.require_attached(request.refs)
+    for repository, ref in sorted(request.refs.items()):
+        pin_of(workspace, repository, ref)  # a run at a ref with no map could never be briefed
     return setting
 
 
@@ -111,6 +129,7 @@ def _start(
     claims = run.claims(request.card, setting.station_id)
     id = request.id or f"run-{short_id(claims, workspace.position, length=10)}"
     factory, is_crew = setting.workflow.factory, setting.station.crew is not None
+    is_default = (request.agent, request.role) == (DEFAULT, WORKER_ROLE)
     switches = workspace.find(SWITCHES, factory) or Switches()
     started = RunStarted(
         card=request.card,
@@ -121,7 +140,7 @@ def _start(
         requirements_hash=setting.requirements_hash(),
         watches=tuple(dict.fromkeys(setting.watches())),
         refs=tuple(sorted(request.refs.items())),
-        tools=tuple(sorted(set(request.tools))),
+        tools=tuple(sorted(set(request.tools))) if is_default else (),
         lease_seconds=request.lease_seconds,
         participants=setting.seats,
         crew=is_crew,

@@ -5,6 +5,7 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
+from rpds import HashTrieMap
 
 from domain.errors import Conflict
 from domain.identity import Hash
@@ -71,22 +72,32 @@ class Decision(Struct, frozen=True):
     status: Status = "open"
     changes: tuple[Change, ...] = ()
     made: DecisionMade | None = None
+    checked: int = 0
+    """The position of the last check that it passed."""
+
+    @property
+    def watches(self) -> list[Watch]:
+        return [replace(one, since=max(one.since, self.checked)) for one in self.opened.watches]
 
     def require_open(self) -> None:
         if self.status != "open":
             raise Conflict(f"Decision {self.opened.decision!r} is {self.status}, no longer open.")
 
 
-def evolve(decisions: Mapping[str, Decision], event: DecisionEvent) -> Mapping[str, Decision]:
+def evolve(
+    decisions: "HashTrieMap[str, Decision]", event: DecisionEvent, position: int
+) -> "HashTrieMap[str, Decision]":
     match event:
         case DecisionOpened(id, fallback_of=first):
-            replaced = {first: replace(decisions[first], status="replaced")} if first else {}
-            return {**decisions, **replaced, id: Decision(event)}
-        case DecisionChecked():
-            return decisions
+            if first is None:
+                return decisions.insert(id, Decision(event))
+            replaced = decisions.insert(first, replace(decisions[first], status="replaced"))
+            return replaced.insert(id, Decision(event, checked=decisions[first].checked))
+        case DecisionChecked(id):
+            return decisions.insert(id, replace(decisions[id], checked=position))
         case DecisionStopped(id, changes):
-            return {**decisions, id: replace(decisions[id], status="stopped", changes=changes)}
+            return decisions.insert(id, replace(decisions[id], status="stopped", changes=changes))
         case DecisionMade(id):
-            return {**decisions, id: replace(decisions[id], status="made", made=event)}
+            return decisions.insert(id, replace(decisions[id], status="made", made=event))
         case _:
             assert_never(event)

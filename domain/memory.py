@@ -4,9 +4,12 @@ A note is an entity. Each scope also has a stream of what is in force in it, so 
 watches the scope sees an addition too.
 """
 
+from collections.abc import Iterator
 from typing import Literal, assert_never
 
+from msgspec import Struct
 from msgspec.structs import replace
+from rpds import HashTrieMap
 
 from domain.entity import Filing, Kind
 from domain.errors import Conflict
@@ -48,19 +51,28 @@ _FOLLOWS: dict[Status, Status] = {
 }
 
 
-def evolve(in_force: tuple[str, ...], recorded: Recorded[ScopeEvent]) -> tuple[str, ...]:
+class InForce(Struct, frozen=True):
+    """The ids of a scope's approved notes, in the order of their approval."""
+
+    approved_at: "HashTrieMap[str, int]" = HashTrieMap()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self.approved_at, key=self.approved_at.__getitem__))
+
+
+def evolve(in_force: InForce, recorded: Recorded[ScopeEvent]) -> InForce:
     match event := recorded.event:
         case MemoryApproved():
-            return (*in_force, event.memory)
+            return InForce(in_force.approved_at.insert(event.memory, recorded.position))
         case MemoryRevised():
             return in_force
         case MemoryRetired():
-            return tuple(id for id in in_force if id != event.memory)
+            return InForce(in_force.approved_at.discard(event.memory))
         case _:
             assert_never(event)
 
 
-IN_FORCE: Decider[tuple[str, ...], ScopeEvent] = Decider((), evolve)
+IN_FORCE: Decider[InForce, ScopeEvent] = Decider(InForce(), evolve)
 
 
 def stream(scope: Level, scope_id: str) -> str:

@@ -1,24 +1,35 @@
 """One station working on one card."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
-from typing import assert_never
+from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import TypeVar, assert_never
+
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from rpds import HashTrieMap, HashTrieSet
 
 from domain import decision
 from domain import run_events as events
 from domain.errors import Conflict, Invalid
 from domain.log import Decider, Recorded
 from domain.run_events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
+from domain.succession import PageWatch
 from domain.watch import Change, Watch
+from domain.watching import Watching
+
+T = TypeVar("T")
 
 RERANK = "rerank"
 """The purpose of the one input that Satchel prepares for itself."""
 OWN_REASONS = ("superseded", "missing_knowledge", "lease_expired", "handed_off")
 NAMED_CHANGES = 500
 """A verdict names at most this many changes, the earliest ones."""
+LIST_BYTES = 200_000
+"""The most that a list of changes or of watches may take up in one event."""
+NAMED_SEARCH_SOURCES = 500
 
 
 class Lease(Struct, frozen=True):
@@ -42,21 +53,35 @@ class Usage(Struct, frozen=True):
     cost_usd: float = 0
 
 
+class Sought(Struct, frozen=True):
+    """The sources that one participant's searches gave."""
+
+    latest: tuple[events.Revision, ...] = ()
+    every: HashTrieSet[events.Revision] = HashTrieSet()
+
+    def adding(self, sources: Sequence[events.Revision]) -> Sought:
+        latest = tuple(dict.fromkeys((*sources, *self.latest)))
+        return Sought(latest[:NAMED_SEARCH_SOURCES], self.every.update(sources))
+
+
 class Run(Struct, frozen=True):
+    """Whatever grows as a run goes on is in a persistent map, so that no event copies it."""
+
     id: str
     start: RunStarted
     started_at: datetime
-    watches: tuple[Watch, ...]
+    watches: Watching
     lease: Lease | None
     pinned: RunPinned | None = None
     newer_maps: tuple[MapPin, ...] = ()
-    briefs: Mapping[tuple[str, str], events.Briefed] = {}
+    briefs: HashTrieMap[tuple[str, str], events.Briefed] = HashTrieMap()
     """Each participant's latest."""
-    searched: Mapping[tuple[str, str], frozenset[events.Revision]] = {}
-    """The sources that each participant's searches gave."""
-    attempts: Mapping[str, Attempt] = {}
+    searched: HashTrieMap[tuple[str, str], Sought] = HashTrieMap()
+    tools: HashTrieMap[tuple[str, str], tuple[str, ...]] = HashTrieMap()
+    """What each participant first reported."""
+    attempts: HashTrieMap[str, Attempt] = HashTrieMap()
     """Those that have not been ended."""
-    decisions: Mapping[str, decision.Decision] = {}
+    decisions: HashTrieMap[str, decision.Decision] = HashTrieMap()
     rerank_asked_at: datetime | None = None
     reranked: events.Reranked | None = None
     usage: Usage = Usage()
@@ -89,21 +114,22 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
     event, time = recorded.event, recorded.time
     if isinstance(event, RunStarted):
         lease = Lease(event.lease_seconds, time) if event.lease_seconds else None
-        return Run(recorded.subject, event, time, event.watches, lease)
+        watches = Watching(checked=recorded.position).adding(event.watches)
+        return Run(recorded.subject, event, time, watches, lease)
     assert run
     if isinstance(event, decision.DecisionEvent):
-        return replace(run, decisions=decision.evolve(run.decisions, event))
+        return replace(run, decisions=decision.evolve(run.decisions, event, recorded.position))
     match event:
         case RunPinned():
             return replace(run, pinned=event, newer_maps=())
         case events.NewerMapNoted():
             return replace(run, newer_maps=(*run.newer_maps, event.map))
         case events.WatchesAdded():
-            return replace(run, watches=run.watches + event.watches)
+            return replace(run, watches=run.watches.adding((*event.watches, *event.pages)))
         case events.Briefed():
-            return replace(run, briefs={**run.briefs, (event.agent, event.role): event})
+            return replace(run, briefs=run.briefs.insert((event.agent, event.role), event))
         case events.Checkpointed():
-            return replace(run, lease=run.lease and Lease(run.lease.seconds, time))
+            return _checked(run, event, recorded.position, time)
         case events.UsageRecorded():
             return replace(run, usage=_added(run.usage, event))
         case events.AttemptStarted() | events.AttemptRenewed() | events.AttemptEnded():
@@ -115,12 +141,20 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
         case events.Reranked():
             return replace(run, reranked=event)
         case events.Searched(agent, role):
-            sources = run.searched.get((agent, role), frozenset()).union(event.given.sources)
-            return replace(run, searched={**run.searched, (agent, role): sources})
+            sought = run.searched.get((agent, role), Sought()).adding(event.given.sources)
+            return replace(run, searched=run.searched.insert((agent, role), sought))
         case events.InputPrepared() | events.Published():
             return run
         case _:
             assert_never(event)
+
+
+def _checked(run: Run, event: events.Checkpointed, position: int, time: datetime) -> Run:
+    if event.verdict != "superseded":
+        run = replace(run, watches=run.watches.found_current(position))
+    if offer := event.first_offer:
+        run = replace(run, tools=run.tools.insert((offer.agent, offer.role), offer.tools))
+    return replace(run, lease=run.lease and Lease(run.lease.seconds, time))
 
 
 def _added(usage: Usage, more: events.UsageRecorded) -> Usage:
@@ -132,18 +166,16 @@ def _added(usage: Usage, more: events.UsageRecorded) -> Usage:
 
 
 def _attempts(
-    attempts: Mapping[str, Attempt], event: events.AttemptEvent, time: datetime
-) -> Mapping[str, Attempt]:
+    attempts: HashTrieMap[str, Attempt], event: events.AttemptEvent, time: datetime
+) -> HashTrieMap[str, Attempt]:
     match event:
         case events.AttemptStarted(id, agent, role, seconds):
-            return {**attempts, id: Attempt(agent, role, Lease(seconds, time))}
+            return attempts.insert(id, Attempt(agent, role, Lease(seconds, time)))
         case events.AttemptRenewed(id):
-            return {
-                **attempts,
-                id: replace(attempts[id], lease=Lease(attempts[id].lease.seconds, time)),
-            }
+            lease = Lease(attempts[id].lease.seconds, time)
+            return attempts.insert(id, replace(attempts[id], lease=lease))
         case events.AttemptEnded(id):
-            return {other: attempt for other, attempt in attempts.items() if other != id}
+            return attempts.discard(id)
 
 
 RUN: Decider[Run | None, RunEvent] = Decider(None, evolve)
@@ -172,22 +204,37 @@ def pin(run: Run, used: RunPinned, current: tuple[MapPin, ...]) -> list[RunEvent
     return [events.NewerMapNoted(map) for map in current if map not in known]
 
 
-def watch(run: Run, read: Iterable[Watch]) -> list[RunEvent]:
+def watch(run: Run, read: Iterable[Watch | PageWatch]) -> list[RunEvent]:
     """Watch what has been read, unless it is watched from as early already."""
-    new = tuple(
-        one
-        for one in dict.fromkeys(read)
-        if not any(
-            (old.stream, old.fields) == (one.stream, one.fields) and old.since <= one.since
-            for old in run.watches
+    new = [one for one in dict.fromkeys(read) if not run.watches.covers(one)]
+    return [
+        events.WatchesAdded(
+            watches=tuple(one for one in portion if isinstance(one, Watch)),
+            pages=tuple(one for one in portion if isinstance(one, PageWatch)),
         )
-    )
-    return [events.WatchesAdded(new)] if new else []
+        for portion in _portions(new)
+    ]
 
 
 def named(changes: Sequence[Change]) -> tuple[tuple[Change, ...], int]:
     """Those that a verdict names, and how many more there are."""
-    return tuple(changes[:NAMED_CHANGES]), len(changes[NAMED_CHANGES:])
+    first = next(_portions(changes[:NAMED_CHANGES]), ())
+    return first, len(changes) - len(first)
+
+
+def _portions(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
+    """The items in order, divided so that each portion fits in one event."""
+    portion: list[T] = []
+    room = LIST_BYTES
+    for item in items:
+        size = len(msgspec.json.encode(item)) + 1
+        if portion and size > room:
+            yield tuple(portion)
+            portion, room = [], LIST_BYTES
+        portion.append(item)
+        room -= size
+    if portion:
+        yield tuple(portion)
 
 
 def ended_by_caller(status: events.Ending, reason: str) -> RunEnded:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from domain.decision import DecisionEvent
 from domain.identity import Hash
 from domain.log import Event
+from domain.succession import PageWatch
 from domain.watch import Change, Watch
 
 Ending = Literal["blocked", "completed", "failed", "cancelled", "expired"]
@@ -71,6 +72,7 @@ class NewerMapNoted(Event, frozen=True, tag="run.newer_map_noted.v1"):
 
 class WatchesAdded(Event, frozen=True, tag="run.watches_added.v1"):
     watches: tuple[Watch, ...]
+    pages: tuple[PageWatch, ...] = ()
 
 
 class Briefed(Event, frozen=True, tag="run.briefed.v1"):
@@ -81,6 +83,7 @@ class Briefed(Event, frozen=True, tag="run.briefed.v1"):
     held: tuple[Revision, ...]
     station_fingerprint: Hash
     requirements_hash: Hash
+    omitted_notes: int = 0
 
 
 class Searched(Event, frozen=True, tag="run.searched.v1"):
@@ -136,12 +139,22 @@ class UsageRecorded(Event, frozen=True, tag="run.usage_recorded.v1"):
     decision: str | None = None
 
 
+class Offer(Struct, frozen=True):
+    """The tools that one participant has."""
+
+    agent: str
+    role: str
+    tools: tuple[str, ...]
+
+
 class Checkpointed(Event, frozen=True, tag="run.checkpointed.v1"):
     at: str
     verdict: Verdict
     tool: str | None = None
     action: str | None = None
     reason: str | None = None
+    first_offer: Offer | None = None
+    """Set when a participant first reports its tools, to which it is held from then on."""
 
 
 class Published(Event, frozen=True, tag="run.published.v1"):

@@ -4,6 +4,8 @@ from datetime import date
 from typing import Literal, assert_never, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
+from rpds import HashTrieMap, HashTrieSet
 
 from domain.errors import Conflict
 from domain.identity import Hash
@@ -72,7 +74,9 @@ SelectionEvent = SelectionRecorded | SelectionImported | SelectionDeleted
 class History(Struct, frozen=True):
     revisions: int = 0
     latest: Recorded[SelectionRecorded] | None = None
-    deleted: frozenset[str] = frozenset()
+    deleted: "HashTrieSet[str]" = HashTrieSet()
+    positions: "HashTrieMap[Hash, int]" = HashTrieMap()
+    """Where each block was last recorded."""
 
 
 class Overtaken(Conflict):
@@ -84,14 +88,15 @@ def evolve(history: History, recorded: Recorded[SelectionEvent]) -> History:
     match event := recorded.event:
         case SelectionRecorded():
             return History(
-                history.revisions + 1,
-                cast("Recorded[SelectionRecorded]", recorded),
-                history.deleted,
+                revisions=history.revisions + 1,
+                latest=cast("Recorded[SelectionRecorded]", recorded),
+                deleted=history.deleted,
+                positions=history.positions.insert(event.pack_hash, recorded.position),
             )
         case SelectionImported():
             return history
         case SelectionDeleted():
-            return History(history.revisions, history.latest, history.deleted | {event.id})
+            return replace(history, deleted=history.deleted.insert(event.id))
         case _:
             assert_never(event)
 

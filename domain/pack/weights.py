@@ -6,7 +6,7 @@ about e times as likely to be changed. The others are set by judgment.
 
 from typing import NamedTuple
 
-RULE = 2
+RULE = 3
 """Recorded with each selection. Raise it whenever the same inputs could give another block."""
 
 

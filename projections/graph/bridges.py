@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from domain.pack.candidate import cite_edge, cite_node
 from domain.pack.corpus import Address, Ints, Relation
 from projections.graph.edges import indexed
 
@@ -13,6 +14,13 @@ class Bridge(NamedTuple):
     source: Address
     relation: Relation
     target: Address
+
+    @property
+    def citations(self) -> set[str]:
+        """How a pack may have cited it, whether it leads to a symbol, a file or another node."""
+        source, (repository, key) = cite_node(*self.source), self.target
+        ends = (key, f"{key}::", cite_node(repository, key))
+        return {cite_edge(None, source, self.relation.label, end) for end in ends}
 
 
 class Bridges:

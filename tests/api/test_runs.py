@@ -148,3 +148,30 @@ def test_a_route_grants_no_publishing(api):
 
 def test_a_caller_cannot_give_one_of_satchels_own_reasons(api):
     api.refusal(422, "POST", f"{api.start()}/finish", reason="superseded")
+
+
+def test_a_list_by_status_fills_each_page_with_runs_that_match(api, clock):
+    kinds = {"expired": {"lease_seconds": 60}, "running": {}}
+    for status, lease in kinds.items():
+        for n in range(5):
+            api.start(f"{status}{n}", id=f"{status}{n}", **lease)
+    for n in range(5, 10):
+        api.start(f"expired{n}", id=f"expired{n}", lease_seconds=60)
+    clock.advance(seconds=61)
+
+    def pages(status, **after):
+        page = api.get("/runs", status=status, limit=4, **after)
+        numbers = "".join(one["id"].removeprefix(status) for one in page["items"])
+        return [numbers, *(pages(status, after=page["next"]) if page["next"] else ())]
+
+    assert pages("expired") == ["9876", "5432", "10"]
+    assert pages("running") == ["4321", "0"]
+
+
+def test_a_run_is_listed_under_the_title_that_its_card_had_at_the_start(api):
+    api.post(f"{api.start(title='First')}/finish")
+    api.patch("/cards/card", title="Second")
+    api.start()
+    api.delete("/cards/card")
+
+    assert [one["title"] for one in api.get("/runs")["items"]] == ["Second", "First"]

@@ -54,8 +54,25 @@ def test_a_station_whose_tool_policy_is_gone_does_not_start(api):
     assert "tool policy 'strict'" in api.refusal(409, "POST", "/runs", card="card")
 
 
-def test_a_claim_does_not_join_a_run_that_reads_other_refs(api):
+def test_a_claim_does_not_join_a_run_that_reads_other_refs(api, store, shop):
+    store.index(shop, ref="feature")
     api.put("/workflows/default", repositories=["shop"])
     api.start()
 
     api.refusal(409, "POST", "/cards/card/claim", refs={"shop": "feature"})
+
+
+@pytest.mark.parametrize("path", ["/runs", "/cards/card/claim"])
+def test_a_ref_with_no_map_is_refused_at_the_start_with_those_there_are(api, store, shop, path):
+    api.put("/workflows/default", repositories=["shop"])
+    api.put("/cards/card", title="Check it")
+    card = {"card": "card"} if path == "/runs" else {}
+    assert "no map yet" in api.refusal(404, "POST", path, refs={"shop": "main"}, **card)
+    version = store.index(shop).version
+    store.index(shop, ref="feature")
+
+    refusal = api.refusal(404, "POST", path, refs={"shop": "featrue"}, **card)
+
+    assert "'featrue'. It has maps at: feature, main." in refusal
+    assert api.get("/runs")["items"] == []
+    assert api.post(path, refs={"shop": version}, **card)["status"] == "running"

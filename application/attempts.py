@@ -13,6 +13,7 @@ from application.workspace import writing
 from domain import grants, run
 from domain.errors import NotFound
 from domain.identity import Id, short_id
+from domain.lease import Lease
 from domain.run_events import AttemptEnded, AttemptRenewed, AttemptStarted
 from domain.token import AttemptOf, Caller, Role
 from domain.values import Seconds
@@ -47,7 +48,7 @@ def start_attempt(context: Context, request: StartAttempt) -> StartedAttempt:
         id = f"att-{short_id(found.id, workspace.position, length=10)}"
         started = AttemptStarted(id, request.agent, request.role, request.lease_seconds)
         workspace.append(run.stream(found.id), [started])
-        expires_at = run.Lease(request.lease_seconds, workspace.time).expires_at
+        expires_at = Lease(request.lease_seconds, workspace.time).expires_at
         acts_as = AttemptOf(found.id, id, request.agent, request.role)
         organization, subject = context.caller.organization, f"agent:{request.agent}"
         issued = issue(

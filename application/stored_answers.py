@@ -5,8 +5,9 @@ from typing import Any, get_type_hints
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from application.changes import changes_in
+from application.changes import changes_under
 from application.context import Context, NeverStored, Req
 from application.participants import run_of
 from application.ports import UsedKey
@@ -14,10 +15,9 @@ from application.records import undeleted
 from application.search import Search
 from application.selections import Select
 from application.workspace import Reading
-from domain.card import CARD
+from domain.card import CARD, WORK_ORDER
 from domain.errors import Conflict, Gone
 from domain.identity import Hash, digest
-from domain.watch import Watch
 
 
 class _Stored(Struct):
@@ -54,12 +54,10 @@ def require_standing(context: Context, request: object, used: UsedKey) -> None:
     assert used.answer
     attempt, now = context.caller.attempt, Reading(context, request.workspace)
     found = run_of(context, now, request.run or (attempt.run if attempt else ""))
-    card = CARD.stream(found.start.card)  # an edit to it takes nothing back
-    watches = [
-        Watch(one.stream, max(one.since, used.position), () if one.stream == card else one.fields)
-        for one in found.watches
-    ]
-    if changes_in(now, watches, found.id):
+    since_then = replace(found, watches=found.watches.found_current(used.position))
+    edits = (CARD.saved.type(), WORK_ORDER.saved.type())  # an edit to the task takes nothing back
+    changes = changes_under(now, since_then)
+    if any(one.position > used.position and one.type not in edits for one in changes):
         raise Gone("This request took effect, and something that its run had read has changed.")
     fields = msgspec.json.decode(used.answer, type=_Stored).fields
     if selection := fields.get("pack", fields).get("selection"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar, assert_never
 
 import msgspec
@@ -14,6 +14,7 @@ from rpds import HashTrieMap, HashTrieSet
 from domain import decision
 from domain import run_events as events
 from domain.errors import Conflict, Invalid
+from domain.lease import Lease
 from domain.log import Decider, Recorded
 from domain.run_events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
 from domain.succession import PageWatch
@@ -30,15 +31,6 @@ NAMED_CHANGES = 500
 LIST_BYTES = 200_000
 """The most that a list of changes or of watches may take up in one event."""
 NAMED_SEARCH_SOURCES = 500
-
-
-class Lease(Struct, frozen=True):
-    seconds: int
-    renewed_at: datetime
-
-    @property
-    def expires_at(self) -> datetime:
-        return self.renewed_at + timedelta(seconds=self.seconds)
 
 
 class Attempt(Struct, frozen=True):
@@ -89,7 +81,7 @@ class Run(Struct, frozen=True):
 
     def ending(self, now: datetime) -> RunEnded | None:
         """How it has ended by now. A lease runs out whether or not anybody records that."""
-        if self.end is None and self.lease and self.lease.expires_at <= now:
+        if self.end is None and self.lease and not self.lease.holds(now):
             return RunEnded("expired", "lease_expired")
         return self.end
 
@@ -100,7 +92,7 @@ class Run(Struct, frozen=True):
     def has_attempt(self, id: str, now: datetime) -> bool:
         """An attempt ends with its run, though a superseded one has its usage still to report."""
         attempt, end = self.attempts.get(id), self.ending(now)
-        return bool(attempt and now < attempt.lease.expires_at and (end is None or end.changes))
+        return bool(attempt and attempt.lease.holds(now) and (end is None or end.changes))
 
     def require_live(self, now: datetime) -> None:
         if end := self.ending(now):

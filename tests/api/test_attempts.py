@@ -39,6 +39,7 @@ def test_it_dies_with_its_runs_lease(api, run, attempt, clock):
     [
         ("PATCH", "/sources/note", {"collection": "vault"}),
         ("PATCH", "/sources/note", {"text": "Never mind."}),
+        ("PUT", "/sources/new", {"title": "New", "text": "---\nsupersedes: note\n---\nNo."}),
         ("PUT", "/stations/default", {}),
         ("DELETE", "/cards/card", {}),
         ("POST", "/erasures", {"entity": "comment/card/c"}),
@@ -62,3 +63,15 @@ def test_a_retry_does_not_bring_a_deleted_selection_back(api, run):
     api.delete(f"/selections/{api.send('POST', f'{run}/selections', {}, KEY).json()['selection']}")
 
     assert api.send("POST", f"{run}/selections", {}, KEY).status_code == 410
+
+
+def test_a_renewal_by_a_clock_far_ahead_keeps_nothing_alive(api, clock):
+    clock.advance(days=365)
+    run = api.start(lease_seconds=60)
+    lasting = api.start("other")
+    agent = api.holding(api.post(f"{lasting}/attempts")["token"])
+
+    clock.advance(days=-365)
+
+    assert api.get(run)["status"] == "expired"
+    agent.refusal(401, "GET", lasting)

@@ -1,12 +1,15 @@
-"""Keeping out of a new map the names that hold a credential, and whatever has been erased."""
+"""Keeping credentials, and whatever has been erased, out of a new map."""
 
-from collections.abc import Iterable, Set
+import json
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
 from functools import cache
 
 from msgspec.structs import replace
 
+from domain.blob import Blob, readings
 from domain.identity import Hash
-from domain.secrets import MASK, mask
+from domain.secrets import MASK, has_issued_key, mask
 from domain.system_map import Commit, Entry, Reason, mark_of
 
 
@@ -38,3 +41,22 @@ class Censor:
     def _shown_as(self, name: str) -> str:
         name = mask(name)
         return MASK if self._erased and mark_of(name) in self._erased else name
+
+
+def holds_issued_key(blob: Blob) -> bool:
+    """What a store refuses. Satchel's own client asks too, so that it is never refused."""
+    if not any(map(has_issued_key, readings(blob.data))):
+        return False
+    if blob.parent or blob.data.startswith(b"[["):
+        # In facts and chunks, the lines that open and close a key may be unrelated entries.
+        with suppress(ValueError, RecursionError):
+            return any(map(has_issued_key, _strings(json.loads(blob.data, object_pairs_hook=list))))
+    return True
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings(item)

@@ -31,7 +31,8 @@ def pages(services: Services, organization: str, after: int, until: int) -> Iter
 
 def events_in(services: Services, scope: Scope, after: int, until: int) -> Iterator[Recorded[Any]]:
     for page in pages(services, scope.organization, after, until):
-        yield from (one for link in page if (one := decode(link.state)).scope == scope)
+        events = (decode(link.state, link.position) for link in page)
+        yield from (one for one in events if one.scope == scope)
 
 
 def blobs_named(event: Event) -> tuple[Hash, ...]:

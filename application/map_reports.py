@@ -1,6 +1,7 @@
 """What is in a map version, and what was left out of it."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from application.workspace import reading
 from domain.blob import from_blob
 from domain.identity import Hash, Id
 from domain.pack.corpus import Relation, Shape
-from domain.system_map import MapVersion, Reason, Ref, files_in
+from domain.system_map import File, MapVersion, Reason, Ref, files_in
 from projections.graph.chart import NOWHERE
 from projections.graph.landmarks import KINDS
 
@@ -56,9 +57,13 @@ def get_map(context: Context, request: GetMap) -> MapReport:
             "contains": shapes.total() + tests + len(holders) - holders.count(NOWHERE),
             **{relation.label: relations[relation] for relation in Relation},
         },
-        skipped=tuple(
-            Skipped(file.path, file.reason)
-            for file in files_in(workspace.blobs, root.files)
-            if file.reason
-        ),
+        skipped=tuple(sorted(set(_skipped(files_in(workspace.blobs, root.files), view.files)))),
     )
+
+
+def _skipped(listed: Iterable[File], indexed: Iterable[File]) -> Iterator[Skipped]:
+    """A file with a text and no place in the index has been erased since it was listed."""
+    paths = {file.path for file in indexed}
+    for file in listed:
+        if reason := Reason.ERASED if file.text and file.path not in paths else file.reason:
+            yield Skipped(file.path, reason)

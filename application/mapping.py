@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from application import maps
-from application.censor import Censor
+from application.censor import Censor, holds_issued_key
 from application.context import Client
 from domain.blob import Blob, to_blob
 from domain.facts import Facts
@@ -138,13 +138,17 @@ class Mapper:
                     unparsed.append(File(path, reason=Reason.ERASED))
                 elif path in known and known[path].text == blob.hash:
                     unparsed.append(known[path])
+                elif holds_issued_key(blob):  # escaped within JSON, where no mask can be put
+                    unparsed.append(File(path, reason=Reason.SECRET))
                 else:
                     texts[path] = outbox.add(blob)
                     yield path, text
 
         for path, facts, reason in self.parser.parse(changed()):
-            text = texts[path]
-            yield File(path, text, outbox.add(facts.as_blob(text)), reason)
+            if holds_issued_key(blob := facts.as_blob(texts[path])):
+                yield File(path, reason=Reason.SECRET)
+            else:
+                yield File(path, texts[path], outbox.add(blob), reason)
         yield from unparsed
 
 

@@ -6,15 +6,26 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
+from application.censor import holds_issued_key
 from application.context import Context, Query, Request, Written
 from application.map_refs import version_at
 from application.workspace import Reading, reading, writing
 from domain import erasure, system_map
 from domain.blob import Blob, from_blob
 from domain.configuration import REPOSITORY, Repository
-from domain.errors import Invalid
+from domain.errors import Conflict, Erased, Invalid
 from domain.identity import Hash, Id
-from domain.system_map import File, MapVersion, Ref, commits_in, files_in
+from domain.secrets import MASK
+from domain.system_map import (
+    NAMELESS,
+    File,
+    MapVersion,
+    Ref,
+    commits_in,
+    files_in,
+    mark_of,
+    names_in,
+)
 from projections.documents import documents
 
 
@@ -38,6 +49,13 @@ class PutBlobs(Request, frozen=True):
 def put_blobs(context: Context, request: PutBlobs) -> Written:
     """Store the blobs of a map version that is about to be recorded."""
     workspace = reading(context, request)
+    for blob in filter(holds_issued_key, request.blobs):
+        raise Invalid(
+            f"Blob {blob.hash} holds what looks like an API key, a token or a private key. "
+            f"Put {MASK!r} in its place and send it again. None of these blobs was stored."
+        )
+    for parent in workspace.blobs.erased({blob.parent for blob in request.blobs if blob.parent}):
+        raise Erased(parent)
     workspace.blobs.write(request.blobs)
     return Written(workspace.position)
 
@@ -50,8 +68,10 @@ class RecordMap(Request, frozen=True):
 
 def record_map(context: Context, request: RecordMap) -> Written:
     """Make a version, whose blobs have been sent, the current one at a ref."""
-    _check_whole(checked := reading(context, request), request.repository, request.version)
-    stream = system_map.stream(request.repository, request.ref)
+    checked, stream = reading(context, request), system_map.stream(request.repository, request.ref)
+    if (last := checked.last(stream)) and last.event.version == request.version:
+        return Written(checked.position)
+    _check_whole(checked, request.repository, request.version)
     with writing(context, request) as workspace:
         workspace.require_no_erasure_since(checked.position)
         if not workspace.last(REPOSITORY.stream(request.repository)):
@@ -74,18 +94,23 @@ def _check_whole(workspace: Reading, repository: str, version: Hash) -> None:
 
     require([version])
     is_known = workspace.services.catalog.has_version(*workspace.at, repository, version)
-    if is_known and not workspace.last(erasure.STREAM):
+    has_erasures = workspace.last(erasure.STREAM) is not None
+    if is_known and not has_erasures:
         return
     earlier = _latest(workspace, repository)
     sound = from_blob(workspace.blobs, earlier, MapVersion) if earlier else MapVersion("", ())
     try:
         root = from_blob(workspace.blobs, version, MapVersion)
         require([*root.files, *root.history])
-        commits_in(workspace.blobs, sorted(set(root.history) - set(sound.history)))
-        files = files_in(workspace.blobs, root.files)
+        for chunk in workspace.blobs.erased([*root.files, *root.history]):
+            raise Erased(chunk)
+        commits = commits_in(workspace.blobs, sorted(set(root.history) - set(sound.history)))
+        files = [file for file in files_in(workspace.blobs, root.files) if file != NAMELESS]
         if any(one.path >= next.path for one, next in pairwise(files)):
             raise Invalid("The version's files are not in the order of their paths.")
         new = sorted(set(files) - set(files_in(workspace.blobs, sound.files)), key=lambda f: f.path)
+        if has_erasures and workspace.blobs.erased([*map(mark_of, names_in([*new, *commits]))]):
+            raise Conflict("The version has a path or a subject that has been erased. Index again.")
         require([hash for file in new for hash in (file.text, file.facts) if hash])
         for file, _, facts in documents(workspace.blobs, new):
             if not facts.is_sound():

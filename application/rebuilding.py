@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from application import inventory
 from application.context import Context, Services
-from application.verification import require_whole_organization
+from application.verification import Verify, verify
 from application.workspace import Reading
 from domain.configuration import REPOSITORY, WORKSPACE
-from domain.errors import Erased
+from domain.errors import Conflict, Erased
 from domain.events import decode
 from domain.knowledge import COLLECTION
 from domain.run_events import MapPin
@@ -53,7 +53,7 @@ def rebuild_read_models(context: Context, request: Rebuild) -> Rebuilt:
 
 
 def _rebuild(context: Context, *, mend: bool) -> Rebuilt:
-    require_whole_organization(context)
+    _require_intact(context)
     services, organization = context.services, context.caller.organization
     head, found = services.log.head(), []
     with services.scratch() as database:
@@ -70,6 +70,18 @@ def _rebuild(context: Context, *, mend: bool) -> Rebuilt:
     return Rebuilt(organization, head, not found, tuple(found[:LISTED_DIFFERENCES]))
 
 
+def _require_intact(context: Context) -> None:
+    """Against a forged log the true rows would look wrong, and mending would destroy them."""
+    for fault in verify(context, Verify()).faults:
+        places = [f"position {fault.position}"] * (fault.position is not None)
+        places += [f"blob {fault.blob}"] * (fault.blob is not None)
+        raise Conflict(
+            f"The record of organization {context.caller.organization!r} is not intact at "
+            f"{', '.join(places)}: {fault.problem}. No read model was compared or changed. "
+            "`satchel verify` lists the faults. Restore the store from a backup."
+        )
+
+
 def _compare(
     services: Services, organization: str, live: SqlModel, fresh: SqlModel, mend: bool
 ) -> list[Difference]:
@@ -78,7 +90,7 @@ def _compare(
     def build(until: int) -> None:
         for page in inventory.pages(services, organization, fresh.cursor(), until):
             with fresh.turn():
-                fresh.consume([decode(link.state) for link in page])
+                fresh.consume([decode(link.state, link.position) for link in page])
 
     pairs = [
         (Table(live.database, name, organization), Table(fresh.database, name, organization))

@@ -1,13 +1,14 @@
 """Freeing the room of old candidate lists and file bodies."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Any
 
 from application import inventory
 from application.context import Context, Request
-from application.erasing import Erasure, clear_traces, free_blobs
-from application.workspace import Reading, reading, writing
+from application.erasure_steps import Erasure, Plan, Step, carry_out
+from application.workspace import Reading, reading
 from domain.blob import from_blob
 from domain.errors import Erased, Invalid
 from domain.identity import Hash
@@ -24,62 +25,77 @@ class EraseBefore(Request, frozen=True):
 
 def erase_before(context: Context, request: EraseBefore) -> Erasure:
     """Free the packs and map versions that nothing has used since a date. The events stay."""
-    earlier = reading(context, request)
-    if request.before > earlier.time.date():
+    workspace = reading(context, request)
+    if request.before > workspace.time.date():
         raise Invalid(f"`before` is {request.before}, which has yet to come.")
-    uses = _Uses(earlier, datetime.combine(request.before, time.min, UTC))
-    uses.extend(0, earlier.position)
-    with writing(context.aside(), request) as workspace:
-        uses.extend(earlier.position, workspace.position)
-        freed = free_blobs(workspace, uses.unused(), dry_run=request.dry_run)
-    clear_traces(workspace)
-    return Erasure(freed, (), workspace.position)
+    plan = _Retention(workspace, datetime.combine(request.before, time.min, UTC))
+    return carry_out(context, request, plan, dry_run=request.dry_run)
 
 
-class _Uses:
+class _Retention(Plan):
+    """The oldest go first, and a blob with its last user, so all that is left is always whole."""
+
     def __init__(self, workspace: Reading, cutoff: datetime) -> None:
-        self._workspace = workspace
+        super().__init__(workspace)
         self._cutoff = cutoff
-        self._old, self._kept = (inventory.MapTrees(workspace.blobs) for _ in range(2))
+        self._used = inventory.MapTrees(workspace.blobs)
+        self.kept = self._used.blobs
         self._current: dict[str, tuple[Hash, ...]] = {}
         """The versions that each ref is at, and that each run has pinned."""
+        self._old: list[tuple[Hash, ...]] = []
+        """A version alone, or a list of candidates and, if it has one, its framing."""
+        self._versions: set[Hash] = set()
 
-    def extend(self, after: int, until: int) -> None:
-        workspace = self._workspace
+    def read(self, after: int, until: int) -> None:
+        workspace = self.workspace
         for recorded in inventory.events_in(workspace.services, workspace.scope, after, until):
-            self._note(recorded)
-        for stream, versions in self._current.items():
-            if stream.startswith("map/"):
-                self._keep(versions)
+            self._note(recorded, is_recent=after > 0 or recorded.time >= self._cutoff)
+        if not after:
+            for stream, versions in self._current.items():
+                self._keep(versions if stream.startswith("map/") else ())
+            self._add_steps()
 
-    def unused(self) -> set[Hash]:
-        return self._old.blobs - self._kept.blobs
-
-    def _note(self, recorded: Recorded[Any]) -> None:
-        is_recent = recorded.time >= self._cutoff
+    def _note(self, recorded: Recorded[Any], *, is_recent: bool) -> None:
         if is_recent:  # a ref that moves, or a run that stirs, was using these until then
             self._keep(self._current.get(recorded.stream, ()))
-        side = self._kept if is_recent else self._old
         match event := recorded.event:
             case MapRecorded():
                 self._current[recorded.stream] = (event.version,)
-                side.walk(event.version)
+                self._versions.add(event.version)
+                self._old.append((event.version,))
             case RunPinned():
                 self._current[recorded.stream] = tuple(pin.version for pin in event.maps)
+            case SelectionRecorded() if is_recent:
+                self.kept.update((event.choice, event.framing, *self._shown(event.choice)))
+                self._keep(pin.version for pin in event.maps)
             case SelectionRecorded():
-                side.blobs.update((event.choice, event.framing, *self._shown(event.choice)))
-                self._keep(tuple(pin.version for pin in event.maps if is_recent))
+                self._old.append((event.choice, event.framing))
+            case Searched() if is_recent:
+                self.kept.update((event.choice, *self._shown(event.choice)))
             case Searched():
-                side.blobs.update((event.choice, *self._shown(event.choice)))
+                self._old.append((event.choice,))
             case _:
-                self._kept.blobs.update(inventory.blobs_named(event))
+                self.kept.update(inventory.blobs_named(event))
+        if is_recent:
+            self._keep(self._current.get(recorded.stream, ()))
 
-    def _keep(self, versions: tuple[Hash, ...]) -> None:
+    def _add_steps(self) -> None:
+        trees, later = inventory.MapTrees(self.workspace.blobs), set[Hash]()
+        for first, *rest in reversed(self._old):
+            if first not in self._versions:
+                trees.blobs.update((first, *rest, *self._shown(first)))
+            else:
+                trees.walk(first)
+            self.steps.appendleft(Step(free=trees.blobs - later))
+            later.update(trees.blobs)
+            trees.blobs.clear()
+
+    def _keep(self, versions: Iterable[Hash]) -> None:
         for version in versions:
-            self._kept.walk(version)
+            self._used.walk(version)
 
     def _shown(self, choice: Hash) -> list[Hash]:
         with suppress(Erased):
-            items = from_blob(self._workspace.blobs, choice, Choice).items
+            items = from_blob(self.workspace.blobs, choice, Choice).items
             return [item.blob for item in items if item.blob]
         return []

@@ -12,6 +12,7 @@ def catch_up(services: Services) -> None:
     head = services.log.head()
     for model in (services.catalog, services.history):
         pull(services.log, model, head)
+    services.derived.forget_past_eras()
     finish_erasures(services, wait=False)
     services.keys.remove_old_answers(services.now())
 

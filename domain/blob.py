@@ -1,5 +1,7 @@
 """Text, kept apart from the events that name it so that it can be erased."""
 
+import json
+import re
 from collections.abc import Collection, Mapping
 from typing import Generic, Protocol, TypeVar
 
@@ -10,6 +12,9 @@ from domain.errors import Erased
 from domain.identity import Hash, digest
 
 T = TypeVar("T")
+
+_JSON_START = re.compile(r"\s*[\[{]")
+_JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 
 class Blob(Struct, frozen=True, forbid_unknown_fields=True):
@@ -53,3 +58,11 @@ def from_blob(blobs: Blobs, hash: Hash, shape: type[T]) -> T:
 
 def lines_of(blobs: Blobs, hash: Hash) -> list[str]:
     return body_of(blobs, hash).decode().split("\n")
+
+
+def readings(data: bytes) -> set[str]:
+    """What a body says: as it is written and, if it may be JSON, with the escapes read."""
+    text = data.decode(errors="replace")
+    if not _JSON_START.match(text):
+        return {text}
+    return {text, _JSON_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text)}

@@ -2,20 +2,23 @@
 
 A version is a small tree of blobs. Its files and its commits are each cut into chunks at
 boundaries that the content picks, so that an edit changes one chunk and the root, versions share
-everything else, and the root's hash is an id that covers it all.
+everything else, and the root's hash is an id that covers it all. An erasure rewrites a chunk
+under its old name, so that every version keeps its id and its other entries.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from enum import StrEnum
 from typing import Annotated, NamedTuple, TypeVar
 from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from domain.blob import Blob, Blobs, to_blob
 from domain.identity import Hash, digest, matching
 from domain.log import Event
+from domain.secrets import MASK
 
 T = TypeVar("T")
 
@@ -59,6 +62,13 @@ class File(Struct, frozen=True, array_like=True):
     facts: Hash | None = None
     reason: Reason | None = None
 
+    def without(self, names: Set[str]) -> "File":
+        return NAMELESS if self.path in names else self
+
+
+NAMELESS = File(MASK, reason=Reason.ERASED)
+"""Stands in a chunk where a file's name has been erased, and so not in the order of paths."""
+
 
 class Commit(Struct, frozen=True, array_like=True):
     id: str
@@ -67,6 +77,10 @@ class Commit(Struct, frozen=True, array_like=True):
     subject: str
     files: tuple[str, ...]
     is_revert: bool = False
+
+    def without(self, names: Set[str]) -> "Commit":
+        subject, *files = (MASK if name in names else name for name in (self.subject, *self.files))
+        return replace(self, subject=subject, files=tuple(files))
 
 
 class MapVersion(Struct, frozen=True):
@@ -123,6 +137,17 @@ def commits_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[Commit]:
 def _joined(blobs: Blobs, chunks: Sequence[Hash], shape: type[list[T]]) -> list[T]:
     bodies, decode = blobs.read(chunks), msgspec.json.Decoder(shape).decode
     return [item for chunk in chunks if chunk in bodies for item in decode(bodies[chunk])]
+
+
+def names_in(entries: Iterable[File | Commit]) -> set[str]:
+    """The paths and the commits' subjects."""
+    named = ([one.path] if isinstance(one, File) else [one.subject, *one.files] for one in entries)
+    return {name for names in named for name in names} - {MASK}
+
+
+def without_names(names: Set[str], shape: type[File | Commit], chunk: bytes) -> bytes:
+    entries = msgspec.json.decode(chunk, type=list[shape])  # type: ignore[valid-type]
+    return to_blob([shape.without(entry, names) for entry in entries]).data
 
 
 def mark_of(name: str) -> Hash:

@@ -71,13 +71,18 @@ class Derived:
         self._caches = caches
         self._build = build
         self._warm = lru_cache(WARM_WORKSPACES)(self._models)
+        self._opened: set[tuple[Scope, int]] = set()
 
     def of(self, scope: Scope) -> Models:
         return self._warm(scope, self._era(scope))
 
     def forget_erased(self, scope: Scope) -> None:
         self._caches.discard(_name(scope), but=_name(scope, self._era(scope)))
-        self._warm.cache_clear()
+
+    def forget_past_eras(self) -> None:
+        """A file that another process has removed stays on disk while this one has it mapped."""
+        for scope, era in self._opened.copy():
+            self._discard_if_past(scope, era)
 
     def forget_files(self) -> None:
         self._caches.discard(FROM_FILES)
@@ -104,7 +109,8 @@ class Derived:
 
     def _models(self, scope: Scope, era: int) -> Models:
         if era:
-            self._caches.discard(_name(scope), but=_name(scope, era))
+            self.forget_erased(scope)
+        self._opened.add((scope, era))
         discard_if_past = partial(self._discard_if_past, scope, era)
         cache = _CheckedCache(self._caches.named(_name(scope, era)), discard_if_past)
         return self._build(cache, self._erased(scope))
@@ -113,6 +119,7 @@ class Derived:
         """An index that was being built during an erasure may be written after its clearing."""
         if self._era(scope) != era:
             self._caches.discard(_name(scope, era))
+            self._opened.discard((scope, era))
 
     def _era(self, scope: Scope) -> int:
         last = self._log.last(scope, erasure.STREAM, FOREVER)

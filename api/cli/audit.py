@@ -28,7 +28,7 @@ class Everyone(Organization):
         with progress_bar() as progress:
             services = wire(self.settings, progress)
             names = services.log.organizations()
-            if self.org and self.org not in names:
+            if self.org is not None and self.org not in names:
                 raise NotFound(
                     "organization", self.org, f"The store has: {', '.join(names) or 'none'}."
                 )

@@ -33,15 +33,15 @@ def erase(
 
     Example: satchel erase --containing - --dry-run < leaked.txt
     """
-    from application import erasing, erasure_plan, retention
+    from application import erasing, erasure_targets, retention
 
-    if before and (entity or path or containing):
+    if before and (entity or version or repository or path or containing):
         raise Invalid("--before goes by age alone. Erase a named text by itself.")
     text = containing and text_argument(containing, "The text").strip("\r\n")
     if before:
         done = place.call(retention.erase_before, retention.EraseBefore(before, dry_run))
     else:
-        named = erasure_plan.Erase(entity, version, repository, path, text, dry_run)
+        named = erasure_targets.Erase(entity, version, repository, path, text, dry_run)
         done = place.call(erasing.erase, named)
     verbs = ("free" if before else "erase", "remove")
     take, remove = (f"would {verb}" if dry_run else f"{verb}d" for verb in verbs)

@@ -11,12 +11,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from api.checkout_identity import CheckoutIdentity
 from api.settings import Settings
 from api.wiring import open_cache
 from application import local, manifests, map_reports, maps, navigation, records, selections
 from application import search as searching
 from application.context import AsOf, Client
 from application.mapping import Mapper, Memo
+from application.repository_names import FindRepository, Named, find_repository, identify_repository
 from domain.errors import Forbidden, Invalid, Refusal
 from domain.identity import short_id
 from domain.run_events import MapPin
@@ -61,9 +63,10 @@ class Desk:
     progress: Progress
 
     def index(
-        self, checkout: BaseCheckout, name: str | None, ref: str | None
+        self, checkout: BaseCheckout, name: str | None, ref: str | None, *, force: bool = False
     ) -> map_reports.MapReport:
-        pin = self.map(checkout, name, ref := ref or checkout.ref)
+        name = self.identify(checkout, name, force=force)
+        pin = self._map(checkout, name, ref := ref or checkout.ref)
         report = self.call(
             map_reports.get_map,
             map_reports.GetMap(pin.repository, pin.version, workspace=self.workspace),
@@ -147,26 +150,26 @@ class Desk:
         fields: dict[str, Any] = {"workspace": self.workspace, "today": today, "as_of": as_of}
         if checkout is None:
             return fields
-        name = self.name(checkout)
-        refs = {}
         if refresh and as_of is None:
             with suppress(Forbidden):  # a token that may not send maps reads the stored one
-                refs[name] = self.map(checkout, name).version
-        return fields | {"repositories": (name,), "refs": refs}
+                pin = self.map(checkout)
+                refs = {pin.repository: pin.version}
+                return fields | {"repositories": (pin.repository,), "refs": refs}
+        return fields | {"repositories": (self.name(checkout),)}
 
-    def map(
-        self, checkout: BaseCheckout, name: str | None = None, ref: str | None = None
-    ) -> MapPin:
+    def map(self, checkout: BaseCheckout, ref: str | None = None) -> MapPin:
         """On a server, only `index` moves a branch: a checkout may hold anybody's loose ends."""
         if ref is None and self.settings.server:
             ref = WORKTREE + short_id(platform.node(), checkout.root, length=12)
-        name = name or self.name(checkout)
+        return self._map(checkout, self.identify(checkout), ref or checkout.ref)
+
+    def _map(self, checkout: BaseCheckout, name: str, ref: str) -> MapPin:
         cache = open_cache(self.settings).named(FROM_FILES)
         key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
         before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
         parser = ParserPool(self.settings.limits.parse_seconds)
         mapper = Mapper(self.call, self.workspace, parser, self.progress)
-        if (after := mapper.map(checkout, name, ref or checkout.ref, before)) != before:
+        if (after := mapper.map(checkout, name, ref, before)) != before:
             cache.put(key, {"memo": packed(after)})
         return MapPin(name, after.version)
 
@@ -175,12 +178,41 @@ class Desk:
         return self.call(maps.get_listing, request).version is not None
 
     def name(self, checkout: BaseCheckout) -> str:
-        """On a server, every clone of a repository goes by its folder's name."""
-        name = local.repository_name(checkout.home.name.removesuffix(".git"))
-        if self.settings.server:
-            return name
-        adoption = local.AdoptRepository(name, checkout.origin, workspace=self.workspace)
-        return self.call(local.adopt_repository, adoption).repository
+        """The name that its repository has, or would get. Nothing is recorded."""
+        return self.find(checkout).repository
+
+    def find(self, checkout: BaseCheckout) -> Named:
+        return self._named(checkout, None, force=False)[1]
+
+    def identify(
+        self, checkout: BaseCheckout, name: str | None = None, *, force: bool = False
+    ) -> str:
+        """The name of its repository, which from now on no other repository can take."""
+        request, named = self._named(checkout, name, force=force)
+        if not named.is_recorded:
+            named = self.call(identify_repository, request)
+        if named.needs_sample:  # another checkout took the name in between
+            return self.identify(checkout, name, force=force)
+        return named.repository
+
+    def _named(
+        self, checkout: BaseCheckout, name: str | None, *, force: bool
+    ) -> tuple[FindRepository, Named]:
+        """The answer, with the request that was enough to get it."""
+        is_for_server = bool(self.settings.server)
+        own = CheckoutIdentity(checkout, open_cache(self.settings).named(FROM_FILES), is_for_server)
+        request = FindRepository(
+            names=(name,) if name else own.names(),
+            identity=own.identity(),
+            exactly=bool(name),
+            force=force,
+            workflow_ref=None if is_for_server else checkout.origin,
+            workspace=self.workspace,
+        )
+        if (named := self.call(find_repository, request)).needs_sample:
+            request = replace(request, sample=own.sample())
+            named = self.call(find_repository, request)
+        return request, named
 
 
 def _within(root: Path, path: str) -> str:

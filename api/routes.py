@@ -34,6 +34,7 @@ from application import (
     recorder,
     records,
     replays,
+    repository_names,
     resources,
     retention,
     runs,
@@ -129,6 +130,8 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", MEMORY + "/reject", memories.reject_memory, EDITOR, batchable=True),
     Route("POST", MEMORY + "/retire", memories.retire_memory, EDITOR, batchable=True),
     # Maps
+    Route("POST", W + "/checkouts/find", repository_names.find_repository, STAFF),
+    Route("POST", W + "/checkouts", repository_names.identify_repository, HARNESS),
     Route("POST", W + "/blobs/missing", maps.find_missing_blobs, HARNESS),
     Route("POST", W + "/blobs", maps.put_blobs, HARNESS),
     Route("POST", REPOSITORY + "/versions", maps.record_map, HARNESS),

@@ -1,13 +1,11 @@
-"""How one developer's checkouts and tasks become workflows, cards and runs."""
+"""How a task that somebody types becomes a card and a run."""
 
-import re
-
-from msgspec import Struct
+from itertools import count
 
 from application.context import Context, Request
 from application.runs import RunState
 from application.starting import StartRun, claim_card
-from application.workspace import writing
+from application.workspace import Writing, writing
 from domain.card import CARD, Card
 from domain.configuration import REPOSITORY, WORKFLOW, Workflow
 from domain.errors import Conflict, Invalid
@@ -16,33 +14,7 @@ from domain.secrets import mask
 
 TITLE_CHARACTERS = 300
 
-
-def repository_name(folder: str) -> Id:
-    return re.sub(r"[^A-Za-z0-9._-]+", "-", folder).strip("-.")[:100] or "repository"
-
-
-class AdoptRepository(Request, frozen=True):
-    name: Id
-    origin: Id
-    """Tells it from another repository in a folder of the same name."""
-
-
-class Adopted(Struct, frozen=True):
-    repository: str
-
-
-def adopt_repository(context: Context, request: AdoptRepository) -> Adopted:
-    """Give a repository a name that no other has, and a workflow of that name."""
-    name = request.name
-    with writing(context, request) as workspace:
-        holder = workspace.find(WORKFLOW, name)
-        if holder and holder.external_ref != request.origin:
-            name = f"{name}-{short_id(request.origin, length=6)}"
-        if workspace.find(WORKFLOW, name) is None:
-            workspace.save(
-                WORKFLOW, name, Workflow(repositories=(name,), external_ref=request.origin)
-            )
-    return Adopted(name)
+_TYPED = ("title", "description", "workflow")
 
 
 class OpenTask(Request, frozen=True):
@@ -62,9 +34,20 @@ def open_task(context: Context, request: OpenTask) -> RunState:
         if name not in workflow.repositories:
             raise Conflict(f"Workflow {name!r} does not have the repository of that name attached.")
         workspace.save(WORKFLOW, name, workflow)
-        if not workspace.saved(CARD, id):
-            workspace.save(CARD, id, Card(title, description, name))
+        id = _card_for(workspace, id, Card(title=title, description=description, workflow=name))
         return claim_card(context, StartRun(id, workspace=request.workspace))
+
+
+def _card_for(workspace: Writing, first_id: str, typed: Card) -> str:
+    """A card that has since been reworded or moved is other work, and is left as it is."""
+    for number in count(1):
+        id = first_id if number == 1 else f"{first_id}-{number}"
+        if (card := workspace.find(CARD, id)) is None:
+            workspace.save(CARD, id, typed)
+            break
+        if all(getattr(card, field) == getattr(typed, field) for field in _TYPED):
+            break
+    return id
 
 
 def split_task(task: str) -> tuple[str, str]:

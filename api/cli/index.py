@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from api.cli.options import Format, FormatOption, RevOption, spread
-from api.cli.output import counts, show, table
+from api.cli.output import counts, remark, show, table
 from api.cli.places import Place
 from api.desk import open_checkout
 from application.map_reports import MapReport
+from domain.errors import Invalid
 
 LISTED_FILES = 20
 
@@ -29,16 +30,27 @@ def index(
     ref: Annotated[
         str | None, typer.Option(help="The ref to record it under. By default, the branch.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="With --name, join that repository though it differs.")
+    ] = False,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Map a repository, and report what is in the map and what was left out.
 
     Example: satchel index ~/src/shop --rev v2.1
     """
+    if force and not name:
+        raise Invalid("--force needs --name, to say which repository this checkout is of.")
     checkout = open_checkout(place.settings, folder, rev)
     with place.desk() as at:
-        report = at.index(checkout, name, ref)
+        taken = None if name else at.find(checkout).instead_of
+        report = at.index(checkout, name, ref, force=force)
     show(report, _summary(report), format)
+    if taken:
+        remark(
+            f"Another repository or workflow is called {taken}, so this is {report.repository}. "
+            f"If they are one repository, index again with --name {taken} --force."
+        )
 
 
 def _summary(report: MapReport) -> str:

@@ -46,7 +46,7 @@ def ingest(
     kind = kind and slug(kind)
     with place.desk() as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
-        name = at.name(checkout) if checkout else None
+        name = (at.name if remove or collection else at.identify)(checkout) if checkout else None
         own = f"{OF_REPOSITORY}{name}" if name else DEFAULT
         into = Ingestion(at, collection or own, None if collection else name, kind, origin)
         others = into.other_holders(paths)

@@ -37,15 +37,36 @@ class BaseCheckout(ABC):
     @abstractmethod
     def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
 
+    @property
+    def git(self) -> Git | None:
+        return self._git
+
+    @cached_property
+    def subfolder(self) -> str:
+        """Its path within its git repository. Empty for a whole one, and for a plain folder."""
+        top = self._git.work_tree if self._git else None
+        return "/".join(self.root.relative_to(top or self.root).parts)
+
     @cached_property
     def home(self) -> Path:
-        """The folder that stands for the repository. Linked worktrees share it."""
-        common = self._git.ask("--git-common-dir") if self._git else None
-        if not (self._git and common):
+        """The main worktree or, where a repository has none, this one."""
+        if not (self._git and self._common):
             return self.root
-        shared = (self.root / common).resolve()
-        top = shared.parent if shared.name == ".git" else self._git.work_tree or shared
-        return top / self.root.relative_to(self._git.work_tree or self.root)
+        top = self._common.parent if self._common.name == ".git" else self._git.work_tree
+        return (top or self._common) / self.subfolder
+
+    @property
+    def repository_folder(self) -> Path:
+        """The folder that it is named after. A bare repository's worktrees share it."""
+        if self._common is None or self.subfolder or self._common.name == ".git":
+            return self.home
+        if self._common.name.startswith("."):  # such as `shop/.bare`
+            return self._common.parent
+        return self._common if self._common.suffix == ".git" else self.home
+
+    @cached_property
+    def _common(self) -> Path | None:
+        return self._git.common_directory() if self._git else None
 
     @property
     def origin(self) -> str:

@@ -68,6 +68,11 @@ class Git:
         except GitFailed:
             return None
 
+    def common_directory(self) -> Path | None:
+        """The folder of objects and configuration, which all worktrees share."""
+        answer = self.ask("--git-common-dir")
+        return (self.folder / answer).resolve() if answer else None
+
     def commit(self, revision: str) -> str | None:
         return self.ask("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 

@@ -1,7 +1,7 @@
 """A corpus read straight from its folder, with nothing ingested."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -31,18 +31,14 @@ class Corpus:
         self._settings = settings
 
     def wiki(self, today: date | None) -> Wiki:
-        """Every file is read each time, and only one with new bytes is parsed."""
+        """Every file is read each time."""
         keyed = {}
         for path, passed_over in self._found:
             if path.lower().endswith(MARKDOWN) and not passed_over:
                 data = self._read(path)
                 key = f"{printable(path)} {digest(data) if isinstance(data, bytes) else data}"
                 keyed[key] = printable(path), data
-        with suppress(OSError):  # the cache is in there, and is nobody else's to read
-            self._settings.home.mkdir(0o700, parents=True, exist_ok=True)
-        cache = open_cache(self._settings).named(FROM_FILES)
-        pages = remembered(cache, ("corpus", self.root), keyed, self._parse)
-        return Wiki(pages, today or datetime.now(UTC).date())
+        return Wiki(self._pages(keyed), today or datetime.now(UTC).date())
 
     def receipts(self) -> dict[str, str]:
         paths = (path for path, passed_over in self._found if not passed_over)
@@ -68,6 +64,16 @@ class Corpus:
     @cached_property
     def _found(self) -> list[folders.Found]:
         return list(folders.walk(self.root))
+
+    def _pages(self, keyed: Mapping[str, tuple[str, bytes | Invalid]]) -> list[Page]:
+        """Pages are remembered only where an erasure reaches them: in a store's own home."""
+        settings = self._settings
+        if settings.server or settings.database_url:
+            return list(self._parse(list(keyed.values())))
+        with suppress(OSError):  # the cache is in there, and is nobody else's to read
+            settings.home.mkdir(0o700, parents=True, exist_ok=True)
+        cache = open_cache(settings).named(FROM_FILES)
+        return remembered(cache, ("corpus", self.root), keyed, self._parse)
 
     def _read(self, path: str) -> bytes | Invalid:
         try:

@@ -62,6 +62,13 @@ class Desk:
     workspace: str
     progress: Progress
 
+    def __post_init__(self) -> None:
+        """No erasure elsewhere could reach text in this home's cache, so none is left there."""
+        cache = open_cache(self.settings)
+        cache.discard(f"{FROM_FILES}converted-")
+        if self.settings.server or self.settings.database_url:
+            cache.discard(f"{FROM_FILES}pages-")
+
     def index(
         self, checkout: BaseCheckout, name: str | None, ref: str | None, *, force: bool = False
     ) -> map_reports.MapReport:

@@ -1,39 +1,22 @@
-"""The files' side of `ingest`: read them, and send the store only what differs."""
+"""Keeping a collection in step with files, and sending the store only what differs."""
 
-import os
-import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from api.desk import Desk
-from api.wiring import open_cache, read_page
+from api.ingest_files import NamedPath, Note, origin_of
 from application import ingestion
-from application.masking import masked
-from domain.errors import Invalid, NotFound
-from domain.identity import digest, short_id
+from domain.errors import Invalid, NotFound, Unavailable
 from domain.knowledge import Source
-from domain.secrets import is_secret_file, mask
-from domain.system_map import Reason
-from domain.wiki.page import STATUSES
-from infrastructure.documents import folders, formats
-from infrastructure.documents.formats import Converted
-from infrastructure.repository.checkout import printable
-from infrastructure.repository.git import Git
-from projections.arrays import packed, unpacked
-from projections.derived import FROM_FILES
+from domain.paths import ancestors_of
 
 BATCH_CHARACTERS = 2_000_000
 BATCH_SOURCES = 500
-TITLE_CHARACTERS = 200
-
-
-class Note(Struct, frozen=True, order=True):
-    path: str
-    reason: str
 
 
 class Report(Struct):
@@ -42,9 +25,18 @@ class Report(Struct):
     changed: int = 0
     unchanged: int = 0
     removed: int = 0
+    kept: int = 0
+    """Sources whose files were out of reach, and may still exist."""
     skipped: list[Note] = []
     """Files that are no documents, or that a rule leaves out."""
     problems: list[Note] = []
+
+
+class Holders(NamedTuple):
+    of_path: dict[Path, set[str]]
+    """The collections that hold something from each path."""
+    collections: set[str]
+    """All that there are."""
 
 
 @dataclass
@@ -57,22 +49,29 @@ class Ingestion:
     origin: str | None = None
     """Stands for the path, so that another machine's copy of it is the same sources."""
     report: Report = field(init=False)
+    _read: list[NamedPath] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         self.report = Report(self.collection)
 
     def add(self, paths: Sequence[Path]) -> Report:
-        """A file that can no longer be read is removed: what it said may not hold any more."""
-        if missing := [path for path in paths if not path.exists()]:
-            raise NotFound("file or folder", str(missing[0]))
-        known, kept = self._known(paths), set[str]()
+        """A source is removed if its file has gone, or has changed and cannot be understood."""
+        for path in paths:
+            _require(path)
+        known, found = self._known(paths), set[str]()
+        self._read = [
+            NamedPath(
+                self.desk, path, collection=self.collection, kind=self.kind, origin=self.origin
+            )
+            for path in paths
+        ]
         batch: dict[str, Source] = {}
         size = 0
-        for source in (source for path in paths for source in self._sources(path, known)):
-            if (id := self._id(source.external_ref or "")) in kept:
+        for id, source in (one for named in self._read for one in named.documents(known)):
+            if id in found:
                 continue
-            kept.add(id)
-            if id in known and known[id].fingerprint == ingestion.fingerprint(source):
+            found.add(id)
+            if source is None:
                 self.report.unchanged += 1
                 continue
             if size + len(source.text) > BATCH_CHARACTERS or len(batch) >= BATCH_SOURCES:
@@ -81,17 +80,36 @@ class Ingestion:
             batch[id] = source
             size += len(source.text)
         self._send(batch, known)
-        return self._remove(known.keys() - kept)
+        for named in self._read:
+            self.report.skipped += named.skipped
+            self.report.problems += named.problems
+        return self._remove([one for id, one in known.items() if id not in found], self._read)
 
     def remove(self, paths: Sequence[Path]) -> Report:
-        return self._remove(self._known(paths))
+        return self._remove(self._known(paths).values())
 
-    def other_holders(self, paths: Sequence[Path]) -> set[str]:
-        """The other collections that hold something from these paths."""
-        return {one.collection for one in self._earlier(paths, None)} - {self.collection}
+    def remove_copies(self, paths: Sequence[Path], collection: str) -> Report:
+        """Remove these paths from another collection, but for the files that were out of reach."""
+        other = Ingestion(self.desk, collection, origin=self.origin)
+        return other._remove(other._known(paths).values(), self._read)
 
-    def _remove(self, ids: Iterable[str]) -> Report:
-        ordered = sorted(ids)
+    def holders(self, paths: Sequence[Path]) -> Holders:
+        listed, by_origin = self._list(None), defaultdict(set)
+        for one in listed.files:
+            for origin in (one.origin, *ancestors_of(one.origin)):
+                by_origin[origin].add(one.collection)
+        of_path = {path: by_origin[origin_of(path, self.origin)] for path in paths}
+        return Holders(of_path=of_path, collections=set(listed.collections))
+
+    def _remove(
+        self, sources: Collection[ingestion.IngestedFile], read: Sequence[NamedPath] = ()
+    ) -> Report:
+        spared = set[str]()
+        for ids, notes in (named.spared(sources) for named in read):
+            spared |= ids
+            self.report.problems += notes
+        self.report.kept = len(spared)
+        ordered = sorted({one.id for one in sources} - spared)
         for start in range(0, len(ordered), BATCH_SOURCES):
             self._send({}, (), tuple(ordered[start : start + BATCH_SOURCES]))
         self.report.removed = len(ordered)
@@ -110,107 +128,21 @@ class Ingestion:
             self.report.added += sum(id not in known for id in save.keys() - erased)
 
     def _known(self, paths: Sequence[Path]) -> dict[str, ingestion.IngestedFile]:
-        return {one.id: one for one in self._earlier(paths, self.collection)}
-
-    def _earlier(
-        self, paths: Sequence[Path], collection: str | None
-    ) -> list[ingestion.IngestedFile]:
-        """The sources that came from these paths before."""
         if self.origin and len(paths) > 1:
             raise Invalid("--origin stands for one path. Ingest each of them by itself.")
-        origins = tuple(f"{self._origin(path)}/" for path in paths)
+        origins = tuple(f"{origin_of(path, self.origin)}/" for path in paths)
+        files = self._list(self.collection).files
+        return {one.id: one for one in files if f"{one.origin}/".startswith(origins)}
+
+    def _list(self, collection: str | None) -> ingestion.Ingested:
         request = ingestion.ListIngested(collection, workspace=self.desk.workspace)
-        files = self.desk.call(ingestion.list_ingested, request).files
-        return [one for one in files if f"{one.origin}/".startswith(origins)]
-
-    def _origin(self, path: Path) -> str:
-        return mask(printable(self.origin or _real(path).as_posix())).rstrip("/")
-
-    def _id(self, origin: str) -> str:
-        name = re.sub(r"[^A-Za-z0-9]+", "-", Path(origin).stem)[:60].strip("-")
-        return f"{name or 'source'}-{short_id(self.collection, origin, length=12)}"
-
-    def _sources(
-        self, typed: Path, known: Mapping[str, ingestion.IngestedFile]
-    ) -> Iterator[Source]:
-        named, origin = _real(typed), self._origin(typed)
-        files = self._documents_in(typed) if named.is_dir() else [""]
-        top_of = cache(lambda folder: _top(folder, named))
-        for done, inner in enumerate(files):
-            self.desk.progress("Reading", done, len(files))
-            file, shown = named / inner, printable(str(typed / inner))
-            path = printable(file.relative_to(top_of(file.parent)).as_posix())
-            place = printable(f"{origin}/{inner}").rstrip("/")
-            if (earlier := known.get(self._id(place))) and earlier.path.endswith(f"/{path}"):
-                path = earlier.path  # it was ingested from further up, and has not moved
-            try:
-                yield self._source(file, path, place, shown)
-            except Invalid as refusal:
-                self.report.problems.append(Note(shown, str(refusal)))
-
-    def _documents_in(self, folder: Path) -> list[str]:
-        found = []
-        for path, passed_over in folders.walk(folder):
-            shown = printable(str(folder / path))
-            if passed_over == Reason.UNREADABLE:
-                self.report.problems.append(Note(shown, "it cannot be read"))
-            elif passed_over or not path.lower().endswith((*formats.TEXT, *formats.CONVERTERS)):
-                self.report.skipped.append(Note(shown, passed_over or "not a document"))
-            elif is_secret_file(path):
-                self.report.skipped.append(Note(shown, Reason.SECRET))
-            else:
-                found.append(path)
-        return found
-
-    def _source(self, file: Path, path: str, origin: str, shown: str) -> Source:
-        if is_secret_file(path):
-            raise Invalid("files of this name hold secrets")
-        text, remarks = self._converted(file)
-        page = read_page(self.desk.settings.limits, path, text, self.kind or "")
-        notes = (
-            *remarks,
-            *(one.remark for one in page.problems if one.fatal or one.code == "DATE"),
-        )
-        self.report.problems += (Note(shown, note) for note in notes)
-        own_kind = page.type if page.type in STATUSES else "discussion" if page.capture else None
-        source = Source(
-            title=page.title[:TITLE_CHARACTERS],
-            text=text,
-            kind=self.kind or own_kind or "document",
-            collection=self.collection,
-            external_ref=origin,
-            path=path,
-        )
-        return masked(source)
-
-    def _converted(self, file: Path) -> Converted:
-        """Reading a PDF takes long enough to be worth remembering."""
-        limits, suffix = self.desk.settings.limits, file.suffix.lower()
-        if not file.is_file():
-            raise Invalid("it is no ordinary file")
-        data = folders.read_bytes(file, limits)
-        if suffix not in formats.CONVERTERS:
-            return _masked(formats.convert(suffix, data, limits))
-        cache = open_cache(self.desk.settings).named(FROM_FILES)
-        key = f"converted-{digest(data)}{suffix}"
-        if arrays := cache.get(key):
-            return unpacked(arrays["text"], Converted)
-        converted = _masked(formats.convert(suffix, data, limits))
-        cache.put(key, {"text": packed(converted)})
-        return converted
+        return self.desk.call(ingestion.list_ingested, request)
 
 
-def _masked(converted: Converted) -> Converted:
-    return converted._replace(text=mask(converted.text))
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
-def _top(folder: Path, named: Path) -> Path:
-    """Where a file's path starts: at its corpus, its repository, or with the folder named."""
-    if corpus := folders.corpus_around(folder, named):
-        return corpus
-    git = Git.around(folder)
-    return git.work_tree if git and git.work_tree else (named if named.is_dir() else folder).parent
+def _require(path: Path) -> None:
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        raise NotFound("file or folder", str(path)) from None
+    except OSError as error:
+        raise Unavailable(f"Cannot read {path}: {error.strerror}.") from error

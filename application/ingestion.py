@@ -29,19 +29,22 @@ class IngestedFile(Struct, frozen=True):
 
 class Ingested(Struct, frozen=True):
     files: tuple[IngestedFile, ...]
+    collections: tuple[str, ...] = ()
+    """All that the workspace has."""
 
 
 def list_ingested(context: Context, request: ListIngested) -> Ingested:
     """List the sources that came from files, so that only changes need be sent."""
-    sources = reading(context, request).all(SOURCE, Filter(request.collection))
+    workspace = reading(context, request)
     return Ingested(
-        tuple(
+        files=tuple(
             IngestedFile(
                 entry.id, source.collection, source.external_ref, source.path, fingerprint(source)
             )
-            for entry, source in sources
+            for entry, source in workspace.all(SOURCE, Filter(request.collection))
             if source.external_ref and source.path
-        )
+        ),
+        collections=tuple(entry.id for entry in workspace.entries(COLLECTION)),
     )
 
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from msgspec.structs import replace
 
 from api.cli.options import Format, FormatOption, RepoOption, spread
 from api.cli.output import remark, remarks, show
@@ -13,7 +14,12 @@ from api.desk import checkout_around
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.wiki.page import slug
+from domain.wiki.unmatched import choices
 from domain.wording import counted
+from infrastructure.repository.checkout import printable
+
+if TYPE_CHECKING:
+    from api.ingest import Report
 
 OF_REPOSITORY = "repository:"
 
@@ -21,7 +27,7 @@ OF_REPOSITORY = "repository:"
 @spread
 def ingest(
     place: Place,
-    paths: Annotated[list[Path], typer.Argument(help="Files and folders.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
     collection: Annotated[
         str | None, typer.Option(help="Share them in this collection, beyond one repository.")
     ] = None,
@@ -46,25 +52,42 @@ def ingest(
     kind = kind and slug(kind)
     with place.desk() as at:
         checkout = None if at.settings.server else checkout_around(at.settings, repo)
-        name = (at.name if remove or collection else at.identify)(checkout) if checkout else None
+        name_of = at.name if remove or collection else at.identify
+        name = name_of(checkout) if checkout else None
         own = f"{OF_REPOSITORY}{name}" if name else DEFAULT
         into = Ingestion(at, collection or own, None if collection else name, kind, origin)
-        others = into.other_holders(paths)
+        holders = into.holders(paths)
+        others = set[str]().union(*holders.of_path.values()) - {into.collection}
         shared = sorted(one for one in others - {DEFAULT} if not one.startswith(OF_REPOSITORY))
         if shared and not collection:
             raise Invalid(f"Some of this is in {', '.join(shared)}. Name one with --collection.")
         report = into.remove(paths) if remove else into.add(paths)
+        problems = list(report.problems)
         # Or the first copy would go stale, and be read by those whom the collection keeps out.
         for earlier in sorted(others & {own, DEFAULT}) if collection else ():
-            moved = Ingestion(at, earlier, origin=origin).remove(paths).removed
-            remark(f"Removed {counted(moved, 'earlier copy')} from {earlier}.")
+            moved = into.remove_copies(paths, earlier)
+            remark(f"Removed {counted(moved.removed, 'earlier copy')} from {earlier}.")
+            problems += (replace(one, path=f"{one.path}, in {earlier}") for one in moved.problems)
         remarks(f"Some of this is in {one} too, and stays there." for one in shared)
-    text = (
-        f"{report.collection}: {report.added:,} added, {report.changed:,} changed, "
-        f"{report.removed:,} removed, {report.unchanged:,} unchanged\n"
+    show(report, _summary(report), format)
+    if collection and collection not in holders.collections:
+        state = "is new" if report.added else "does not exist"
+        there_are = choices("other collection", holders.collections, collection)
+        remarks([f"The collection {collection!r} {state}. {there_are}"])
+    remarks(
+        f"Nothing in {report.collection} came from {printable(str(path))}."
+        for path, held_in in holders.of_path.items()
+        if remove and report.collection not in held_in
     )
-    skipped = sorted(Counter(note.reason for note in report.skipped).items())
-    show(report, text + "".join(f"skipped {n:,}: {reason}\n" for reason, n in skipped), format)
-    remarks(f"{note.path}: {note.reason}" for note in report.problems)
-    if report.problems:
+    remarks(f"{note.path}: {note.reason}" for note in problems)
+    if problems:
         raise typer.Exit(1)
+
+
+def _summary(report: "Report") -> str:
+    kept = f", {report.kept:,} kept" if report.kept else ""
+    skipped = sorted(Counter(note.reason for note in report.skipped).items())
+    return (
+        f"{report.collection}: {report.added:,} added, {report.changed:,} changed, "
+        f"{report.removed:,} removed, {report.unchanged:,} unchanged{kept}\n"
+    ) + "".join(f"skipped {count:,}: {reason}\n" for reason, count in skipped)

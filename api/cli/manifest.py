@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from msgspec.structs import replace
 
 from api.cli.options import Format, spread, text_argument
 from api.cli.output import remarks, show
@@ -90,6 +91,8 @@ def manifest(
         if graph:
             raise
         remarks([str(refusal)])  # nobody asked for that file, so it spoils nothing else
+    remarks(made.warnings)
+    made = replace(made, warnings=())
     if write_receipt:
         _keep(place, made, folder)
     show(made, as_markdown(made), Format.JSON if format == Rendering.JSON else Format.TEXT)

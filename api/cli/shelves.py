@@ -1,5 +1,7 @@
 """The options that say which pages a command reads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from api.cli.options import RepoOption, TodayOption
-from api.cli.output import remarks
+from api.cli.output import remark, remarks
 from api.cli.places import PlaceInTime, moment
 from api.desk import Desk, checkout_around
 from domain.errors import Invalid
@@ -29,6 +31,16 @@ class Shelves(PlaceInTime):
 
     def within(self, desk: Desk) -> dict[str, Any]:
         return desk.within(self.checkout(), self.today, moment(self.as_of))
+
+    @contextmanager
+    def desk(self) -> Iterator[Desk]:
+        """A token that may not send maps can be left without one, and is told so."""
+        with super().desk() as desk:
+            yield desk
+            checkout = self.checkout() if self.settings.server else None
+            is_unknown = checkout is not None and desk.find(checkout).is_new
+        if is_unknown:
+            remark("The server has no map of this repository, so none of its files were read.")
 
 
 @dataclass(frozen=True)

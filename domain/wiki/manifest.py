@@ -8,6 +8,7 @@ from domain.identity import Hash
 from domain.values import Value
 from domain.wiki.page import PROVENANCE, TIERS, Tier
 from domain.wiki.shortlist import Ask, Shortlist, Verdict
+from domain.wiki.unmatched import unmatched
 
 SCHEMA = "wiki-fabric/context-manifest-v1"
 NAVIGATION_FILES = 5
@@ -68,6 +69,8 @@ class Manifest(Value, frozen=True, omit_defaults=True, tag_field="$schema", tag=
     excluded: tuple[Excluded, ...]
     precedence: tuple[Tier, ...]
     code_navigation: tuple[Navigation, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """On names in the request that match nothing. They are no part of a receipt."""
 
 
 def manifest_of(
@@ -86,6 +89,7 @@ def manifest_of(
         ),
         precedence=TIERS,
         code_navigation=tuple(code),
+        warnings=tuple(unmatched(ask, pages)),
     )
 
 

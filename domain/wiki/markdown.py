@@ -32,6 +32,7 @@ def _lines(manifest: Manifest) -> Iterator[str]:
         yield f"- Project: {manifest.project}"
     if manifest.paths:
         yield f"- Paths: {', '.join(manifest.paths)}"
+    yield from (f"- Warning: {warning}" for warning in manifest.warnings)
     yield from (f"- Compiled: {manifest.compiled}", "", "## Selected", "")
     for tier, heading in _HEADINGS.items():
         if pages := [page for page in manifest.selected if page.scope == tier]:

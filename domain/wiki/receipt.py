@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from domain.entity import Kind
 from domain.identity import digest
@@ -26,7 +27,7 @@ class Receipt(Value, frozen=True):
 
     @property
     def id(self) -> str:
-        return id_of(msgspec.to_builtins(self.manifest))
+        return id_of(self._fields())
 
     @property
     def namespace(self) -> str:
@@ -38,8 +39,11 @@ class Receipt(Value, frozen=True):
 
     def as_file(self) -> bytes:
         envelope = SCHEMA, self.id, manifest.SCHEMA, self.fabric_root, self.namespace, self.revision
-        fields = msgspec.to_builtins(self.manifest) | dict(zip(ENVELOPE, envelope, strict=True))
+        fields = self._fields() | dict(zip(ENVELOPE, envelope, strict=True))
         return json.dumps(fields, sort_keys=True, indent=2).encode() + b"\n"
+
+    def _fields(self) -> dict[str, Any]:
+        return dict(msgspec.to_builtins(replace(self.manifest, warnings=())))
 
 
 RECEIPT = Kind("receipt", Receipt)

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from domain.errors import Invalid
 from domain.limits import Limits
 from domain.system_map import Reason
 from domain.wiki.page import CORPUS_FOLDERS
 from infrastructure.decoding import decode
+from infrastructure.documents.formats import OutOfReach
 from infrastructure.repository.checkout import SATCHEL_IGNORE
 from infrastructure.repository.ignore import IgnoreRules
 from infrastructure.repository.working_tree import NEVER_SOURCE
@@ -22,39 +21,40 @@ _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
 
 class Found(NamedTuple):
     path: str
-    """From the folder that was searched."""
+    """From the folder that was searched. That of an unreadable folder ends in a slash."""
     passed_over: Reason | None = None
 
 
 def walk(root: Path) -> Iterator[Found]:
-    """Every file that is not hidden. A corpus is read whole, whatever git leaves out of it."""
+    """Every file that is not hidden. A corpus is read whole, whatever git leaves out of it.
 
-    def rules_at(path: str) -> str | None:
-        with suppress(OSError):
-            if (root / path).is_file():
-                return decode((root / path).read_bytes())
-        return None
-
+    A folder is unreadable too if its ignore rules are, since they may name any of its files.
+    """
     by_git = [] if is_corpus(corpus_in(root), signs=2) else [".gitignore"]
     rule_files = [*by_git, SATCHEL_IGNORE]
-    rules, has_rules, folders = IgnoreRules(rule_files, rules_at), False, [""]
+    rule_texts: dict[str, str | None] = {}
+    rules, folders = IgnoreRules(rule_files, rule_texts.get), [""]
     while folders:
         folder = folders.pop()
         try:
             children = sorted(os.scandir(root / folder), key=lambda child: child.name)
+            for child in children:
+                if child.name in rule_files and child.is_file():
+                    rule_texts[folder + child.name] = decode(Path(child).read_bytes())
+            visible = [child for child in children if not child.name.startswith(_HIDDEN)]
+            kinds = [(one, one.is_dir(follow_symlinks=False), one.is_symlink()) for one in visible]
         except OSError:
             yield Found(folder, Reason.UNREADABLE)
             continue
-        has_rules |= any(child.name in rule_files for child in children)
-        for child in (child for child in children if not child.name.startswith(_HIDDEN)):
-            path, is_folder = folder + child.name, child.is_dir(follow_symlinks=False)
+        for child, is_folder, is_link in kinds:
+            path = folder + child.name
             if child.name in NEVER_SOURCE or (
-                has_rules and rules.ignores(path, is_folder=is_folder)
+                rule_texts and rules.ignores(path, is_folder=is_folder)
             ):
                 yield Found(path, Reason.IGNORED)
             elif is_folder:
                 folders.append(f"{path}/")
-            elif child.is_symlink():
+            elif is_link:
                 yield Found(path, Reason.LINK)
             else:
                 yield Found(path, None if child.is_file() else Reason.UNREADABLE)
@@ -66,7 +66,7 @@ def read_bytes(path: Path | str, limits: Limits) -> bytes:
             limits.check("document_bytes", "it", os.fstat(file.fileno()).st_size)
             return file.read()
     except OSError as error:
-        raise Invalid(f"it cannot be read: {error.strerror}") from error
+        raise OutOfReach(f"it cannot be read: {error.strerror}") from error
 
 
 def is_corpus(folder: Path, signs: int = 1) -> bool:

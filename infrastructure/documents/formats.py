@@ -21,6 +21,10 @@ _FURNITURE = "script, style, noscript, template, nav, svg, [hidden], a.headerlin
 _UNSTORABLE = re.compile("[\0\f\ud800-\udfff]")
 
 
+class OutOfReach(Invalid):
+    """A file cannot be read just now, which says nothing about what is in it."""
+
+
 class Converted(NamedTuple):
     text: str
     remarks: tuple[str, ...] = ()
@@ -33,6 +37,8 @@ def convert(suffix: str, data: bytes, limits: Limits) -> Converted:
         converted = CONVERTERS.get(suffix, _text)(data, limits)
     except Refusal:
         raise
+    except (MemoryError, ImportError) as error:
+        raise OutOfReach(f"it cannot be converted here ({error!r:.200})") from error
     except RecursionError:
         raise Invalid("its elements are nested too deeply") from None
     except Exception as error:  # the libraries answer a damaged file with almost anything

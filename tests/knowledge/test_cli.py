@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from api.cli.main import app
 from application.tokens import CreateToken, create_token
+from application.workspaces import PutWorkspace, put_workspace
 from tests.calls import Server
 from tests.knowledge.support import EXAMPLE, page
 from tests.support import Repo
@@ -98,7 +99,7 @@ def test_ingest_exits_with_1_and_names_a_file_that_it_could_not_read(run, tmp_pa
 def test_an_editor_ingests_and_searches_on_a_server_from_within_a_repository(
     run, store, satchel, shop, monkeypatch
 ):
-    store.desk.search(None, "this makes the workspace")
+    store.call(put_workspace, PutWorkspace())
     monkeypatch.setenv("SATCHEL_TOKEN", store.call(create_token, CreateToken("editor")).token)
     monkeypatch.chdir(shop.path)
     with Server(satchel) as server:

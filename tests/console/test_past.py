@@ -126,3 +126,15 @@ def test_a_tried_task_names_the_branch_that_it_read(api, client, store, shop):
 
     assert "shop at feature/rotation" in page.text
     assert "map of the main branch" not in client.get(f"{W}/try").text
+
+
+def test_what_was_typed_is_tried_even_if_its_card_has_been_retitled(api, client, store, shop):
+    store.index(shop)
+    try_task(api, client)
+    [card] = api.get("/cards")["items"]
+    api.patch(f"/cards/{card['id']}", title="Add up an invoice")
+
+    page = try_task(api, client)
+
+    assert heading(page) == TASK
+    assert "Rotator.rotate" in page.text

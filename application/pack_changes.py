@@ -63,6 +63,9 @@ def _inputs(setting: Setting, agent: str) -> Iterator[Watch]:
         yield _watch(WORK_ORDER, card.work_order, "title", "description")
         for sibling in workspace.entries(CARD, Filter(card.work_order)):
             yield _watch(CARD, sibling.id, "work_order")  # its pull requests are seeds
+    for kind in (delivery.PRODUCTION_ISSUE, delivery.REVERT):
+        for _, trouble in workspace.all(kind):
+            yield Watch(CARD.stream(trouble.card), 0, ())  # only its removal matters
     yield _watch(config.WORKFLOW, card.workflow, "factory", "repositories")
     for repository in setting.workflow.repositories:
         yield _watch(config.REPOSITORY, repository, "live", "main_branch")

@@ -78,6 +78,21 @@ def test_what_no_pack_reads_is_not_listed(api, pack):
     assert (found["identical"], found["events"]) == (True, [])
 
 
+def test_removing_a_card_that_had_trouble_is_listed(api, pack, clock):
+    """While a card stands, its trouble does not pass to an earlier card with the same id."""
+    api.patch("/pull-requests/1", files=["auth/vault.py"])
+    api.delete("/cards/sibling")
+    api.put("/cards/sibling", title="Later work")
+    api.put("/reverts/1", card="sibling", occurred_at=clock.ago(days=1))
+    before = pack()
+    api.delete("/cards/sibling")
+
+    found = api.get(f"/selections/{before}/diff/{pack()}")
+
+    assert [one["stream"] for one in found["events"]] == ["card/sibling"]
+    assert not found["identical"]
+
+
 def test_the_command_lists_a_cards_joining_a_work_order(api, satchel):
     api.put("/sources/note", title="Invoices", text="Add up an invoice, less its discount.")
     api.put("/work-orders/billing", title="Add up an invoice")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from application.changes import changes_under
+from application.changes import review
 from application.checkpoints import first_tools, judge, offer_of
 from application.context import Context, Request
 from application.map_refs import pin_of
@@ -62,7 +62,8 @@ def claim_card(context: Context, request: StartRun) -> RunState:
 
 def _goes_on(workspace: Writing, live: Run, offer: Offer | None) -> bool:
     """It makes a checkpoint only if there is something to record."""
-    if changes_under(workspace, live) or (offer and offer.tools != first_tools(live, offer)):
+    changes, watches = review(workspace, live)
+    if changes or watches or (offer and offer.tools != first_tools(live, offer)):
         asked = Checkpointed("before_claim", "current")
         return judge(workspace, live, asked, offer).verdict == "current"
     return True

@@ -2,6 +2,9 @@
 
 import pytest
 
+from domain.configuration import SKILL, TOOL_POLICY
+from tests.support import SCOPE
+
 pytestmark = pytest.mark.both_stores
 
 
@@ -37,19 +40,25 @@ def test_a_repositorys_decision_record_meets_a_requirement_of_no_age(api, store,
     assert api.get(api.start())["missing"] == ["decision at most 9 days old"]
 
 
-def test_a_worker_whose_skill_is_gone_does_not_start(api):
+def remove(store, kind, id):
+    """An earlier release let what was in use be removed."""
+    now = store.services.now()
+    store.services.writer.append(SCOPE, kind.stream(id), [kind.removed()], "admin", now)
+
+
+def test_a_worker_whose_skill_is_gone_does_not_start(api, store):
     api.put("/workers/default", skill="review")
     api.put("/cards/card", title="Check it")
-    api.delete("/skills/review")
+    remove(store, SKILL, "review")
 
     assert "skill 'review'" in api.refusal(409, "POST", "/runs", card="card")
 
 
-def test_a_station_whose_tool_policy_is_gone_does_not_start(api):
+def test_a_station_whose_tool_policy_is_gone_does_not_start(api, store):
     api.put("/tool-policies/strict")
     api.put("/stations/default", tool_policy="strict")
     api.put("/cards/card", title="Check it")
-    api.delete("/tool-policies/strict")
+    remove(store, TOOL_POLICY, "strict")
 
     assert "tool policy 'strict'" in api.refusal(409, "POST", "/runs", card="card")
 

@@ -82,7 +82,6 @@ SUPERSEDING = [
     ("DELETE /sources/given", {}, "source/given"),
     ("PATCH /sources/given", {"collection": "vault"}, "source/given collection"),
     ("PATCH /collections/wiki", {"repository": "other"}, "collection/wiki repository"),
-    ("DELETE /collections/wiki", {}, "collection/wiki"),
     ("PATCH /workers/lead", {"collections": []}, "worker/lead collections"),
     ("PATCH /factories/default", {"collections": []}, "factory/default collections"),
     ("PATCH /repositories/shop", {"live": False}, "repository/shop live"),

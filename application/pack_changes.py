@@ -63,9 +63,10 @@ def _inputs(setting: Setting, agent: str) -> Iterator[Watch]:
         yield _watch(WORK_ORDER, card.work_order, "title", "description")
         for sibling in workspace.entries(CARD, Filter(card.work_order)):
             yield _watch(CARD, sibling.id, "work_order")  # its pull requests are seeds
-    for kind in (delivery.PRODUCTION_ISSUE, delivery.REVERT):
-        for _, trouble in workspace.all(kind):
-            yield Watch(CARD.stream(trouble.card), 0, ())  # only its removal matters
+    troubled = {issue.card for _, issue in workspace.all(delivery.PRODUCTION_ISSUE)}
+    troubled |= {revert.card for _, revert in workspace.all(delivery.REVERT)}
+    for id in troubled:
+        yield Watch(CARD.stream(id), 0, ())  # only its removal matters
     yield _watch(config.WORKFLOW, card.workflow, "factory", "repositories")
     for repository in setting.workflow.repositories:
         yield _watch(config.REPOSITORY, repository, "live", "main_branch")

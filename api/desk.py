@@ -208,9 +208,11 @@ class Desk:
         """The answer, with the request that was enough to get it."""
         is_for_server = bool(self.settings.server)
         own = CheckoutIdentity(checkout, open_cache(self.settings).named(FROM_FILES), is_for_server)
+        wanted, *others = (name,) if name else own.names()
         request = FindRepository(
-            names=(name,) if name else own.names(),
+            repository=wanted,
             identity=own.identity(),
+            also_called=tuple(others),
             exactly=bool(name),
             force=force,
             workflow_ref=None if is_for_server else checkout.origin,

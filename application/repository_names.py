@@ -22,13 +22,15 @@ _SUFFIX = re.compile(rf"-[a-z2-7]{{{SUFFIX_CHARACTERS}}}$")
 
 
 class FindRepository(Request, frozen=True):
-    names: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=8)]
-    """What the checkout may be called. A new repository is named after the first."""
+    repository: Id
+    """The name that it is to have if it is new."""
     identity: Identity
+    also_called: Annotated[tuple[Id, ...], Meta(max_length=8)] = ()
+    """Other names under which it may have been mapped."""
     sample: Sample | None = None
     """Send it when an answer asks for it."""
     exactly: bool = False
-    """Have the first name or none. It is refused if another repository has it."""
+    """Have that name or none. It is refused if another repository has it."""
     force: bool = False
     """With `exactly`, make the checkout one of that repository's, whatever it seems to be."""
     workflow_ref: Id | None = None
@@ -80,11 +82,12 @@ class _Naming:
         self._workspace = workspace
         self._request = request
         self._identity = request.identity
+        self._names = (request.repository, *request.also_called)
         self._known = workspace.load(IDENTITIES, STREAM)
         self._made_here = [name for name in self._of_this_folder() if self._is_linked(name)]
 
     def named(self) -> Named:
-        request, wanted = self._request, self._request.names[0]
+        request, wanted = self._request, self._request.repository
         if request.exactly and (request.force or not self._exists(wanted)):
             return self._answer(wanted)
         for name in [wanted] if request.exactly else self._candidates():
@@ -111,7 +114,7 @@ class _Naming:
 
     def _candidates(self) -> list[str]:
         """The nearest first. Commits and files are compared only where a name or a path agrees."""
-        names, folder = self._request.names, self._identity.folder
+        names, folder = self._names, self._identity.folder
         certain = [name for name, one in self._known.items() if is_same(one, self._identity)]
         at_path = [name for name, one in self._known.items() if folder in one.folders]
         every = dict.fromkeys([*certain, *self._made_here, *at_path, *filter(self._exists, names)])
@@ -166,7 +169,7 @@ class _Naming:
         return not (is_for_other_work or self._exists(name))
 
     def _new_names(self) -> Iterator[str]:
-        identity, wanted = self._identity, self._request.names[0]
+        identity, wanted = self._identity, self._request.repository
         yield wanted
         key = next(iter(identity.remotes), identity.root or identity.place)
         for tried in count():
@@ -175,7 +178,7 @@ class _Naming:
     def _of_this_folder(self) -> Iterator[str]:
         """The names under which a folder may have a workflow though it was never identified."""
         if ref := self._request.workflow_ref:
-            for name in self._request.names:
+            for name in self._names:
                 yield from (name, f"{name}-{short_id(ref, length=SUFFIX_CHARACTERS)}")
 
     def _is_linked(self, name: str) -> bool:

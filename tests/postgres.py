@@ -85,7 +85,7 @@ def running_postgres(mount=nullcontext):
 
 @contextmanager
 def pooled(url, folder):
-    """The same database through PgBouncer, which lends its connections in turn, one a transaction."""
+    """The same database through PgBouncer, which lends its connections in turn."""
     found = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
     target, port = conninfo_to_dict(url), free_port()
     (folder / "pgbouncer.ini").write_text(

@@ -100,7 +100,8 @@ def wire(
 
 def open_cache(settings: Settings) -> FileCache:
     edition = edition_of(*_INDEX_SOURCES, *_INDEX_ADAPTERS)
-    return FileCache(settings.home / "cache" / "arrays", settings.limits.cache_bytes, edition)
+    folder, limits = settings.home / "cache" / "arrays", settings.limits
+    return FileCache(folder, limits.cache_bytes, edition, limits.warm_bytes)
 
 
 def read_page(limits: Limits, path: str, text: str, kind: str = "", title: str = "") -> Page:

@@ -28,14 +28,15 @@ def open_task(context: Context, request: OpenTask) -> RunState:
     context.services.limits.check("task_bytes", "The task", len(request.task.encode()))
     name, (title, description) = request.repository, split_task(mask(request.task))
     id = f"task-{short_id(name, request.worktree, title, description, length=12)}"
-    with writing(context, request) as workspace:
+    # The card is committed first, since checking the station's `requires` may build an index.
+    with writing(context.aside(), request) as workspace:
         workspace.get(REPOSITORY, name)
         workflow = workspace.find(WORKFLOW, name) or Workflow(repositories=(name,))
         if name not in workflow.repositories:
             raise Conflict(f"Workflow {name!r} does not have the repository of that name attached.")
         workspace.save(WORKFLOW, name, workflow)
         id = _card_for(workspace, id, Card(title=title, description=description, workflow=name))
-        return claim_card(context, StartRun(id, workspace=request.workspace))
+    return claim_card(context, StartRun(id, workspace=request.workspace))
 
 
 def _card_for(workspace: Writing, first_id: str, typed: Card) -> str:

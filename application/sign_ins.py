@@ -6,8 +6,8 @@ other stream is asked, so an auditor gets in when those are what is wrong.
 
 from datetime import timedelta
 
+from application.authentication import NO_WORKSPACE, live_token
 from application.context import Services
-from application.tokens import NO_WORKSPACE, live_token
 from domain import token
 from domain.errors import Unauthenticated
 from domain.identity import digest

@@ -1,17 +1,16 @@
-"""Issuing, listing, renewing, revoking and checking tokens."""
+"""Issuing, listing, renewing and revoking tokens."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from application.authentication import NO_WORKSPACE, REFUSED, live_token, load_token
 from application.context import AsOf, Context, NeverStored, Services, Written
 from application.workspace import Reading, Writing
-from domain import run, token
+from domain import token
 from domain.errors import Forbidden, Invalid, NotFound, Unauthenticated
-from domain.identity import Hash, Id, digest
-from domain.log import Scope
-from domain.run import RUN
+from domain.identity import Id, digest
 from domain.token import (
     TOKEN,
     Bearer,
@@ -21,16 +20,9 @@ from domain.token import (
     Secret,
     Token,
     TokenIssued,
-    TokenRenewed,
     TokenRevoked,
 )
 from domain.values import Moment, Name, Value
-from projections.sql_model import FOREVER
-
-NO_WORKSPACE = ""
-"""Tokens belong to the organization, and to none of its workspaces."""
-
-_REFUSED = "The token is unknown, has expired, or was renewed or revoked."
 
 
 class CreateToken(Value, frozen=True):
@@ -106,7 +98,7 @@ def renew_token(context: Context, request: RenewToken) -> CreatedToken:
     secret = token.mint(caller.organization, own.id, services.entropy(token.SECRET_BYTES))
     with services.writer.writing():
         if not live_token(services, caller.organization, own.secret):
-            raise Unauthenticated(_REFUSED)
+            raise Unauthenticated(REFUSED)
         replaces = (
             None if request.replaces is None else _earlier(services, caller, request.replaces)
         )
@@ -120,7 +112,7 @@ def renew_token(context: Context, request: RenewToken) -> CreatedToken:
 def _earlier(services: Services, caller: Bearer, secret: str) -> Secret:
     """Holding a token's secret is the only proof of a right to its conversations."""
     names = token.names_in(secret)
-    found = _load(services, caller.organization, names[1]) if names else None
+    found = load_token(services, caller.organization, names[1]) if names else None
     if not (found and found.has_secret(digest(secret.encode()))):
         raise Invalid("The token to replace is unknown, or was renewed or revoked.")
     if found.id == caller.token.id:
@@ -189,67 +181,3 @@ def _managed(context: Context, organization: Reading, id: str) -> Token | None:
     found = organization.load(TOKEN, token.stream(id))
     holder = found.issued.caller if found else None
     return found if holder and not holder.attempt and context.caller.covers(holder) else None
-
-
-def authenticate(services: Services, secret: str) -> Bearer:
-    """Who holds this token. Only the log is asked, never a model that could lag."""
-    if (names := token.names_in(secret)) and (found := _load(services, *names)):
-        hash, now = digest(secret.encode()), services.now()
-        if found.awaits(hash):
-            found = _complete_renewal(services, names[0], found.id, hash)
-        depends_on = found.issued.depends_on
-        if (
-            found.has_secret(hash)
-            and found.is_live(now)
-            and (depends_on is None or live_token(services, names[0], depends_on))
-            and _attempt_lasts(services, found.issued.caller, now)
-        ):
-            return token.bearer_of(found)
-    raise Unauthenticated(_REFUSED)
-
-
-def live_token(services: Services, organization: str, secret: Secret) -> Token | None:
-    """The token, for as long as this secret of it works."""
-    found = _load(services, organization, secret.token)
-    is_live = found and found.has_secret(secret.hash) and found.is_live(services.now())
-    return found if is_live else None
-
-
-def _complete_renewal(services: Services, organization: str, id: str, hash: Hash) -> Token:
-    """Done at a new secret's first use, so that an answer which is lost locks nobody out."""
-    with services.writer.writing():
-        found = _load(services, organization, id)
-        assert found
-        if not (found.renewal and found.awaits(hash) and found.is_live(services.now())):
-            return found
-        writing = Writing(Context(services, found.issued.caller), NO_WORKSPACE)
-        inherited: tuple[str, ...] = ()
-        if replaces := found.renewal.replaces:
-            earlier = _load(services, organization, replaces.token)
-            if not (earlier and earlier.has_secret(replaces.hash)):
-                raise Unauthenticated(
-                    "The token that this one was to replace has since been renewed or revoked. "
-                    "The secret that asked for this one still works."
-                )
-            inherited = earlier.lineage
-            writing.append(token.stream(earlier.id), [TokenRevoked()])
-        writing.append(token.stream(id), [TokenRenewed(hash=hash, inherited=inherited)])
-        renewed = _load(services, organization, id)
-    assert renewed
-    return renewed
-
-
-def _load(services: Services, organization: str, id: str) -> Token | None:
-    at = (Scope(organization, NO_WORKSPACE), token.stream(id), FOREVER)
-    if (last := services.log.last(*at)) is None:
-        return None
-    # Most tokens have one event, which the holder of the writer lock has without a query.
-    return TOKEN.fold([last]) if last.version == 1 else services.log.fold(TOKEN, *at)
-
-
-def _attempt_lasts(services: Services, caller: Caller, now: datetime) -> bool:
-    if caller.attempt is None or caller.workspaces is None:
-        return True
-    scope = Scope(caller.organization, caller.workspaces[0])
-    found = services.log.fold(RUN, scope, run.stream(caller.attempt.run), FOREVER)
-    return found is not None and found.has_attempt(caller.attempt.attempt, now)

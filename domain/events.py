@@ -45,16 +45,15 @@ _decoder = msgspec.json.Decoder(Recorded[_ANY_EVENT])
 
 
 class Unreadable(Unavailable):
-    def __init__(self, position: int | None, cause: object) -> None:
+    def __init__(self, position: int, cause: object) -> None:
         self.position = position
-        which = "an event" if position is None else f"the event at position {position}"
         super().__init__(
-            f"Cannot read {which}: {cause}. The store is damaged, or was written by a newer "
-            "Satchel. `satchel verify` lists what is wrong."
+            f"Cannot read the event at position {position}: {cause}. The store is damaged, or "
+            "was written by a newer Satchel. `satchel verify` lists what is wrong."
         )
 
 
-def decode(state: bytes, position: int | None = None) -> Recorded[Any]:
+def decode(state: bytes, position: int) -> Recorded[Any]:
     """Read a stored event. The position is that of its row, for the error to name."""
     try:
         return _decoder.decode(state)

@@ -23,6 +23,7 @@ class Limits(Struct, frozen=True):
     file_bytes: Positive = 2 * MIB
     event_bytes: Positive = 256 * KIB
     cache_bytes: Positive = 2048 * MIB
+    warm_bytes: Positive = 512 * MIB
     history_commits: Positive = 10_000
     parse_seconds: Positive = 10
     lock_seconds: Positive = 60

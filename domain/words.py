@@ -3,8 +3,9 @@
 import re
 import unicodedata
 import warnings
-from functools import lru_cache
 from itertools import filterfalse
+
+from domain.memo import memoized
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's source has escapes that newer Pythons warn about
@@ -40,7 +41,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-@lru_cache(maxsize=1 << 18)
+@memoized
 def words_of(token: str) -> tuple[str, ...]:
     """`parseHTTPDate` gives parse, http, date. Accents go, and CJK text gives character pairs."""
     if token.isascii():
@@ -60,7 +61,7 @@ def _humps(token: str) -> list[str]:
     return [word.casefold() for word in pieces if word]
 
 
-@lru_cache(maxsize=1 << 18)
+@memoized
 def terms_of(token: str) -> tuple[str, ...]:
     """The stem of each word that says something and, for a compound, of the whole as well."""
     words = words_of(token)
@@ -74,7 +75,7 @@ def says_something(word: str) -> bool:
     return word not in STOP_WORDS and (len(word) > 1 or not word.isascii())
 
 
-@lru_cache(maxsize=1 << 18)
+@memoized
 def _stem(word: str) -> str:
     return str(stem(word)) if word.isascii() else word
 

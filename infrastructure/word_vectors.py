@@ -25,7 +25,9 @@ _SCALE = 256
 
 def word_vectors(words: Sequence[str]) -> NDArray[np.int32]:
     """Each word's vector: the sum of its tokens'."""
-    tokenizer = start_loading().result()
+    if (loading := start_loading()).exception():
+        start_loading.cache_clear()  # the cause may pass, as a want of descriptors does
+    tokenizer = loading.result()
     ids = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
     offsets = offsets_of([len(one) for one in ids])
     tokens, token_at = np.unique(np.fromiter(chain.from_iterable(ids), int), return_inverse=True)

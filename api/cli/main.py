@@ -27,6 +27,7 @@ from api.cli import (
     tokens,
 )
 from domain.errors import Invalid, Refusal
+from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
 REFUSED, WRONG_USAGE = 1, 2
 
@@ -94,3 +95,7 @@ def run() -> None:
     except Refusal as refusal:
         print(f"satchel: {refusal}", file=sys.stderr)
         sys.exit(WRONG_USAGE if isinstance(refusal, Invalid) else REFUSED)
+    except OSError as error:
+        if not is_exhaustion(error):
+            raise
+        sys.exit(f"satchel: {OutOfDescriptors()}")

@@ -19,9 +19,10 @@ from api.http import messages
 from api.http.throttle import Throttle
 from api.routes import ROUTE_OF
 from application import sign_ins, workspaces
+from application.authentication import authenticate
 from application.context import Context, Services
 from domain.errors import Refusal, Unauthenticated
-from domain.token import Bearer, Caller
+from domain.token import Caller
 
 STATIC = StaticFiles(directory=Path(__file__).with_name("static"))
 FORM_FIELDS = 20
@@ -31,11 +32,8 @@ Answer = Callable[[Request, Form], Response]
 
 
 class Console:
-    def __init__(
-        self, services: Services, entry: door.Door, holder: Callable[[str], Caller]
-    ) -> None:
-        self._services, self._door, self._holder = services, entry, holder
-        self._throttle = Throttle(services.limits.requests_per_second)
+    def __init__(self, services: Services, entry: door.Door, throttle: Throttle) -> None:
+        self._services, self._door, self._throttle = services, entry, throttle
 
     def handlers(self) -> Iterator[tuple[str, str, Callable[[Request], Awaitable[Response]]]]:
         """Each method and path, with what answers there."""
@@ -102,8 +100,9 @@ class Console:
 
     def _sign_in(self, request: Request, form: Form) -> Response:
         try:
-            request.state.caller = bearer = self._holder(form.get("token", "").strip())
-            assert isinstance(bearer, Bearer)
+            bearer = authenticate(self._services, form.get("token", "").strip())
+            self._throttle.admit(bearer.token.id)
+            request.state.caller = bearer
             ROUTE_OF[workspaces.list_workspaces].admit(bearer, {})  # which every page calls
             secret = sign_ins.sign_in(self._services, bearer)
         except Refusal as refusal:

@@ -25,12 +25,13 @@ from api.http.throttle import Throttle
 from api.route import Route
 from api.routes import ROUTE_OF, ROUTES
 from application import feed
+from application.authentication import authenticate
 from application.context import Context, Services
 from application.idempotency import once
-from application.tokens import authenticate
 from application.upkeep import catch_up
 from domain.errors import Forbidden, Outdated, Refusal, Unavailable
 from domain.token import Caller, Role
+from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -47,7 +48,8 @@ def create_app(
     app: FastAPI = FastAPIOffline(title="Satchel", redoc_url=None, redirect_slashes=False)
     app.openapi = cache(lambda: document(ROUTES))  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
-    server = _Server(services, stopping)
+    throttle = Throttle(services.limits.requests_per_second)
+    server = _Server(services, stopping, throttle)
     for path in dict.fromkeys(route.path for route in ROUTES):
         routes: dict[str, Route] = {route.method: route for route in ROUTES if route.path == path}
         app.add_route(path, server.handler(routes), list(routes))
@@ -56,19 +58,21 @@ def create_app(
     app.add_route("/healthz", server.observed("healthz", server.alive))
     app.add_route("/readyz", server.observed("readyz", server.ready))
     app.add_route("/metrics", server.observed("metrics", server.metrics))
-    for method, path, handler in Console(services, door or Door(), server.holder).handlers():
+    for method, path, handler in Console(services, door or Door(), throttle).handlers():
         app.add_route(path, server.observed("console", handler), [method])
     app.mount("/static", STATIC)
     return app
 
 
 class _Server:
-    def __init__(self, services: Services, stopping: Callable[[], bool]) -> None:
+    def __init__(
+        self, services: Services, stopping: Callable[[], bool], throttle: Throttle
+    ) -> None:
         self._services = services
         self._stopping = stopping
         self._committer: Committer[Response] = Committer(services.writer)
         self._telemetry = Telemetry(services)
-        self._throttle = Throttle(services.limits.requests_per_second)
+        self._throttle = throttle
 
     def handler(self, routes: Mapping[str, Route]) -> Handler:
         handlers = {
@@ -90,9 +94,13 @@ class _Server:
                 response = await handler(request)
             except Refusal as refusal:
                 response = _problem(problems.problem_of(refusal))
-            except Exception:
+            except Exception as error:
                 logging.getLogger("satchel").exception("failed", extra={"fields": {"call": name}})
-                response = _problem(problems.problem(500, "Satchel failed. Its log says where."))
+                response = _problem(
+                    problems.problem_of(OutOfDescriptors())
+                    if is_exhaustion(error)
+                    else problems.problem(500, "Satchel failed. Its log says where.")
+                )
             seconds, caller = time.perf_counter() - started, getattr(request.state, "caller", None)
             self._telemetry.observe(name, response.status_code, seconds, caller)
             return response
@@ -130,13 +138,10 @@ class _Server:
             live.events(first, page, self._stopping), media_type=live.MEDIA_TYPE
         )
 
-    def holder(self, token: str) -> Caller:
-        caller = authenticate(self._services, token)
-        self._throttle.admit(token)
-        return caller
-
     def _caller(self, request: Request) -> Caller:
-        request.state.caller = caller = self.holder(messages.bearer_token(request))
+        caller = authenticate(self._services, messages.bearer_token(request))
+        self._throttle.admit(caller.token.id)
+        request.state.caller = caller
         return caller
 
     def _admitted(self, route: Route, request: Request) -> Context:

@@ -12,6 +12,7 @@ import uvicorn
 
 from api.console.door import Door
 from api.http.app import create_app
+from api.http.listener import Listener
 from api.http.telemetry import log_to_stderr
 from application.context import Services
 from application.upkeep import catch_up
@@ -62,7 +63,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         raise Unavailable(f"Cannot listen on {host} port {port}: {error.strerror}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    return Listener(listener)
 
 
 def _url(listener: socket.socket) -> str:

@@ -4,10 +4,11 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from domain import words
+from domain.memo import memoized
 
 DEEPEST = 32
 
@@ -97,7 +98,7 @@ def _spaced(text: str) -> str:
     return f" {' '.join(filter(None, map(_stems, words.tokens(text))))} "
 
 
-@lru_cache(maxsize=1 << 16)
+@memoized
 def _stems(token: str) -> str:
     """Stop words and single letters have no term, and stand for themselves."""
     return " ".join(next(iter(words.terms_of(word)), word) for word in words.words_of(token))

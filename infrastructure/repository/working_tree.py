@@ -12,6 +12,7 @@ from domain.identity import short_id
 from domain.limits import Limits
 from domain.paths import folder_of
 from domain.system_map import Entry, Reason
+from infrastructure.descriptors import refuse_if_exhausted
 from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout, printable
 from infrastructure.repository.git import Git
 from infrastructure.repository.ignore import IgnoreRules
@@ -98,7 +99,8 @@ class WorkingTree(BaseCheckout):
             try:
                 with open(os.open(self.root / path, _SAFELY), "rb") as file:
                     data = file.read(self._limits.file_bytes + 1) or b""
-            except OSError:
+            except OSError as error:
+                refuse_if_exhausted(error)
                 yield Reason.UNREADABLE
             else:
                 yield data if len(data) <= self._limits.file_bytes else Reason.TOO_LARGE
@@ -116,7 +118,8 @@ class WorkingTree(BaseCheckout):
             folder = folders.pop()
             try:
                 children = list(os.scandir(self.root / folder))
-            except OSError:
+            except OSError as error:
+                refuse_if_exhausted(error)
                 yield folder
                 continue
             for child in children:

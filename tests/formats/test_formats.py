@@ -37,11 +37,12 @@ def test_every_type_of_event_has_a_sample_that_still_reads_and_meets_its_schema(
     states = (HERE / "events.jsonl").read_bytes().splitlines()
     schemas = api.get("/v1/event-schemas")["schemas"]
 
-    for state in states:
+    events = [decode(state, line) for line, state in enumerate(states, 1)]
+    for state, recorded in zip(states, events, strict=True):
         stored = json.loads(state)
-        assert holds(json.loads(msgspec.json.encode(decode(state))), stored)
+        assert holds(json.loads(msgspec.json.encode(recorded)), stored)
         jsonschema_rs.validate(schemas[stored["event"].pop("type")], stored["event"])
-    assert {type(decode(state).event) for state in states} == set(EVENT_TYPES)
+    assert {type(recorded.event) for recorded in events} == set(EVENT_TYPES)
 
 
 def assert_whole(store, clock, format):

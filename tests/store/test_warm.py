@@ -1,15 +1,20 @@
 """What a process holds must not grow with the number of changes that it has seen."""
 
 import gc
+import tracemalloc
 from collections import Counter
 from mmap import mmap
 from pathlib import Path
 
 import pytest
 
+from domain import words
+from domain.limits import MIB, Limits
 from domain.system_map import File
 from domain.wiki.page import Page
 from projections.view import View
+from tests.calls import in_process
+from tests.support import Store
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +84,36 @@ def test_searching_many_collections_holds_no_descriptor_for_each(api):
         assert len(found(api, "parking")) == min(number + 1, 10)
 
     assert growth(add, settling=3, further=20).keys().isdisjoint({"descriptors", "mmap"})
+
+
+def test_all_workspaces_share_one_limit(tmp_path, clock):
+    def add(number):
+        workspace = api.within(f"team-{number}")
+        workspace.put("")
+        workspace.put("/sources/parking", title="Parking", text="Bicycles go in the cellar.")
+        assert found(workspace, "bicycles") == ["parking"]
+
+    with in_process(Store(tmp_path, limits=Limits(warm_bytes=MIB // 2)), clock) as api:
+        assert growth(add, settling=6, further=8) == {}
+
+
+def test_a_pack_is_the_same_however_little_stays_warm(tmp_path, shop):
+    stores = Store(tmp_path / "roomy"), Store(tmp_path / "tight", limits=Limits(warm_bytes=1))
+    for number in (100, 101, 100):
+        shop.write({"billing/tax.py": f"def invoice_tax():\n    return {number}\n"})
+
+        roomy, tight = (store.pack(shop, "invoice_tax is wrong").block for store in stores)
+
+        assert (tight, f"return {number}" in roomy) == (roomy, True)
+
+
+def test_what_is_remembered_of_words_is_bounded_in_bytes():
+    tracemalloc.start()
+    try:
+        for number in range(200):
+            words.terms_of(f"{number}{'f' * MIB}")
+        kept_bytes, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert kept_bytes < 64 * MIB

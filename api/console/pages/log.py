@@ -57,7 +57,7 @@ def _events(visit: Visit, after: int, until: int) -> Iterator[feed.CloudEvent | 
             page = visit.ask(feed.list_events, after=after, as_of=until)
         except Unreadable as unreadable:
             yield unreadable
-            after = unreadable.position or until
+            after = unreadable.position
         else:
             yield from page.events
             after = page.next if page.events else until

@@ -1,0 +1,1 @@
+"""Finding credentials in text. `domain.secrets` masks what these modules find."""

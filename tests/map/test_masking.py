@@ -1,0 +1,37 @@
+from tests.map.support import Mapped
+
+FILES = {
+    "session.ts": """
+        export function openSession(auth0Session: Session, privateKey: Ed25519PrivateKey) {
+          return { accessToken: auth0Session.accessToken, privateKey }
+        }
+    """,
+    "settings.py": 'PASSWORD_HASHER = "argon2id"',
+    "prices.yaml": "cost_per_token: 2.5e-07",
+}
+
+
+def test_a_pack_shows_code_without_credentials_as_it_was_written(store, repo):
+    repo.write(FILES).commit("Open sessions")
+
+    block = store.pack(repo, "openSession cost_per_token PASSWORD_HASHER").block
+
+    for written in ("Ed25519PrivateKey", "auth0Session.accessToken", "argon2id", "2.5e-07"):
+        assert written in block
+
+
+def test_passwords_of_plain_words_or_digits_are_not_stored(store, repo):
+    lines = {
+        "correcthorsebatterystaple": "password: {}",
+        "purple monkey dishwasher": 'passphrase: "{}"',
+        "4815162342": "DB_PASSWORD: {}",
+        "swordfish": "backup: mysql -u root -p{} shop",
+        "marlin/tuna": "url: postgres://app:{}@db/shop",
+    }
+    text = "\n".join(line.format(secret) for secret, line in lines.items())
+    repo.write({"deploy.yaml": text}).commit("Deploy")
+
+    assert Mapped(store, repo).files == {"deploy.yaml"}
+    stored = store.everything_stored()
+    assert b"backup: mysql" in stored
+    assert [secret for secret in lines if secret.encode() in stored] == []

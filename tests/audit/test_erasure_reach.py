@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 import pytest
 
+from application.map_reports import GetMap, get_map
 from application.verification import Verify, verify
 from tests.support import SCOPE, Command, Store
 
@@ -88,15 +89,15 @@ def test_a_map_outlasts_two_erasures_and_the_freeing_of_older_ones(api, store, s
 
 def test_a_store_with_an_erased_name_moves_whole(satchel, store, staffed, tmp_path):
     source = Command((made := Store(tmp_path / "source")).home)
-    files = made.index(staffed).nodes["file"]
+    report = made.index(staffed)
     assert source("erase", "--containing", PRIVATE).returncode == 0
 
     assert source("export", tmp_path / "export").returncode == 0
     assert satchel("import", tmp_path / "export").returncode == 0
 
     assert store.call(verify, Verify()).intact
-    assert satchel.json("index", staffed.path)["nodes"]["file"] == files - 1
-    assert len(subjects(store, store.events()[-1].event.version)) == 3
+    assert store.call(get_map, GetMap("shop")).nodes["file"] == report.nodes["file"] - 1
+    assert subjects(store, report.version) == ["Hire janedoe", "[masked]", "Open the shop"]
     assert PRIVATE.encode() not in store.everything_stored()
 
 

@@ -94,7 +94,8 @@ def bodies(store, shop):
 
 def kill_an_erasure(satchel):
     command = [sys.executable, "-c", KILLED_PAST_ITS_COMMIT]
-    assert subprocess.run(command, cwd=ROOT, env=satchel.environment()).returncode == -9
+    environment = satchel.environment() | {"PYTHONPATH": str(ROOT)}
+    assert subprocess.run(command, env=environment).returncode == -9
 
 
 @pytest.mark.both_stores

@@ -10,7 +10,7 @@ from msgspec import Struct
 from application import maps
 from application.censor import Censor, holds_issued_key
 from application.context import Client
-from domain.blob import Blob, to_blob
+from domain.blob import Blob, has_escapes, to_blob
 from domain.facts import Facts
 from domain.identity import Hash
 from domain.secrets import is_secret_file, mask
@@ -138,7 +138,7 @@ class Mapper:
                     unparsed.append(File(path, reason=Reason.ERASED))
                 elif path in known and known[path].text == blob.hash:
                     unparsed.append(known[path])
-                elif holds_issued_key(blob):  # escaped within JSON, where no mask can be put
+                elif has_escapes(blob.data) and holds_issued_key(blob):  # masks miss an escaped key
                     unparsed.append(File(path, reason=Reason.SECRET))
                 else:
                     texts[path] = outbox.add(blob)

@@ -13,7 +13,7 @@ from domain.identity import Hash, digest
 
 T = TypeVar("T")
 
-_JSON_START = re.compile(r"\s*[\[{]")
+_JSON_START = re.compile(rb"\s*[\[{]")
 _JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 
@@ -60,9 +60,14 @@ def lines_of(blobs: Blobs, hash: Hash) -> list[str]:
     return body_of(blobs, hash).decode().split("\n")
 
 
-def readings(data: bytes) -> set[str]:
-    """What a body says: as it is written and, if it may be JSON, with the escapes read."""
+def has_escapes(data: bytes) -> bool:
+    """Whether a body may be JSON that says more than it shows."""
+    return bool(_JSON_START.match(data)) and b"\\" in data
+
+
+def readings(data: bytes) -> list[str]:
+    """What a body says: as it is written and, if it has any, with its escapes read."""
     text = data.decode(errors="replace")
-    if not _JSON_START.match(text):
-        return {text}
-    return {text, _JSON_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text)}
+    if not has_escapes(data):
+        return [text]
+    return [text, _JSON_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text)]

@@ -1,12 +1,13 @@
 """Proposing memory, and what a person then decides about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from application.context import Context, Request
+from application.masking import Masked, mask_entity
 from application.participants import run_of
 from application.setting import Setting
 from application.workspace import Reading, writing
@@ -16,7 +17,6 @@ from domain.events import KINDS
 from domain.identity import DEFAULT, Id, short_id
 from domain.memory import MEMORY, Level, Memory, Status
 from domain.precondition import Expected
-from domain.secrets import mask
 
 Note = Annotated[str, Meta(min_length=1, max_length=20_000)]
 
@@ -26,6 +26,7 @@ class MemoryState(Struct, frozen=True):
     status: Status
     version: int
     position: int
+    warnings: tuple[str, ...] = ()
 
 
 class ProposeMemory(Request, frozen=True):
@@ -38,15 +39,16 @@ class ProposeMemory(Request, frozen=True):
 
 def propose_memory(context: Context, request: ProposeMemory) -> MemoryState:
     """Propose a note. No agent is given it until it has been approved."""
+    text = _masked(context, request, request.text)
     with writing(context, request) as workspace:
-        proposed = Memory(mask(request.text), request.scope, _scope_id(context, workspace, request))
+        proposed = Memory(text.value.text, request.scope, _scope_id(context, workspace, request))
         id = request.id or f"mem-{short_id(*workspace.at, length=10)}"
         before = workspace.find(MEMORY, id)
         if before is None:
-            workspace.save(MEMORY, id, proposed)
+            workspace.save(MEMORY, id, proposed, fingerprints=text.fingerprints)
         elif replace(before, status="proposed") != proposed:
             raise Conflict(f"There is already a memory {id!r}, which says something else.")
-        return _state(workspace, id)
+        return replace(_state(workspace, id), warnings=text.warnings)
 
 
 def _scope_id(context: Context, workspace: Reading, request: ProposeMemory) -> str:
@@ -89,21 +91,38 @@ class ReviseMemory(DecideMemory, frozen=True):
 
 def revise_memory(context: Context, request: ReviseMemory) -> MemoryState:
     """Change what a proposed or approved note says."""
-    return _change(
-        context, request, lambda note: memory.revised(request.id, note, mask(request.text))
+    text = _masked(context, request, request.text)
+    state = _change(
+        context,
+        request,
+        lambda note: memory.revised(request.id, note, text.value.text),
+        text.fingerprints,
     )
+    return replace(state, warnings=text.warnings)
 
 
 def _change(
-    context: Context, request: DecideMemory, change: Callable[[Memory], Memory]
+    context: Context,
+    request: DecideMemory,
+    change: Callable[[Memory], Memory],
+    fingerprints: Mapping[str, int] | None = None,
 ) -> MemoryState:
     with writing(context, request) as workspace:
-        before = workspace.get(MEMORY, request.id)
+        before, start = workspace.get(MEMORY, request.id), workspace.position
         workspace.expect(MEMORY, request.id, request.if_match)
-        workspace.save(MEMORY, request.id, after := change(before))
-        scope = memory.stream(after.scope, after.scope_id)
-        workspace.append(scope, memory.effect(request.id, before, after))
+        workspace.save(MEMORY, request.id, after := change(before), fingerprints=fingerprints)
+        if workspace.position > start:
+            scope = memory.stream(after.scope, after.scope_id)
+            workspace.append(scope, memory.effect(request.id, before.status, after.status))
         return _state(workspace, request.id)
+
+
+class _Text(Struct, frozen=True):
+    text: Note
+
+
+def _masked(context: Context, request: Request, text: str) -> Masked[_Text]:
+    return mask_entity(_Text(text), salt=(context.caller.organization, request.workspace))
 
 
 def _state(workspace: Reading, id: str) -> MemoryState:

@@ -91,8 +91,8 @@ def revised(id: str, memory: Memory, text: str) -> Memory:
     return replace(memory, text=text)
 
 
-def effect(id: str, before: Memory, after: Memory) -> list[ScopeEvent]:
-    """What a change to a note does to its scope."""
-    if after.status == "approved" and before != after:
-        return [MemoryRevised(id) if before.status == "approved" else MemoryApproved(id)]
-    return [MemoryRetired(id)] if (before.status, after.status) == ("approved", "retired") else []
+def effect(id: str, before: Status, after: Status) -> list[ScopeEvent]:
+    """What a new revision of a note does to its scope."""
+    if after == "approved":
+        return [MemoryRevised(id) if before == "approved" else MemoryApproved(id)]
+    return [MemoryRetired(id)] if (before, after) == ("approved", "retired") else []

@@ -36,3 +36,15 @@ def test_another_credential_in_the_same_place_supersedes_the_run(api, store, bod
 
     assert api.post(f"{run}/checkpoints")["verdict"] == "superseded"
     assert not any(one.encode() in store.everything_stored() for one in (OLD, NEW))
+
+
+def test_so_does_another_credential_in_an_approved_note(api):
+    assert api.post("/memories", id="note", text=f"password: {OLD}")["warnings"]
+    api.post("/memories/note/approve")
+    run = api.start()
+    api.patch("/memories/note", text=f"password: {OLD}")
+    assert api.post(f"{run}/checkpoints")["verdict"] == "current"
+
+    assert api.patch("/memories/note", text=f"password: {NEW}")["warnings"]
+
+    assert api.post(f"{run}/checkpoints")["verdict"] == "superseded"

@@ -17,6 +17,14 @@ CHECKS = (
 )
 EXAMPLES = os.environ.get("SATCHEL_TESTS_FUZZ_EXAMPLES")
 PHASES = "examples,fuzzing" if EXAMPLES else "examples"
+CONFIGURATION = """
+[parameters]
+"path.workspace" = "shop"
+
+[[operations]]  # or it would revoke its own token, whose id a renewal gives
+include-operation-id = "revoke_token"
+parameters = { "path.id" = "another" }
+"""
 
 
 def test_every_body_has_a_schema_and_an_example_that_meets_it():
@@ -42,7 +50,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(
     shop = api.within("shop")  # what the examples name, so that calls get past the door
     shop.put("")
     shop.start("pay-17", id="run-k2a5q7f3xe")
-    (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.workspace" = "shop"\n')
+    (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
 
     with Server(satchel) as server:
         result = subprocess.run(

@@ -12,7 +12,10 @@ TABLE, ANSWERS = "satchel_keys", "satchel_answers"
 COLUMNS = "key TEXT PRIMARY KEY, request TEXT NOT NULL, position BIGINT NOT NULL"
 ANSWER_COLUMNS = """key TEXT PRIMARY KEY, organization TEXT NOT NULL, workspace TEXT NOT NULL,
     seconds BIGINT NOT NULL, body BYTEA NOT NULL"""
-INDEXES = (f"CREATE INDEX {ANSWERS}_age ON {ANSWERS} (seconds)",)
+INDEXES = (
+    f"CREATE INDEX {ANSWERS}_age ON {ANSWERS} (seconds)",
+    f"CREATE INDEX {ANSWERS}_scope ON {ANSWERS} (organization, workspace)",
+)
 INSERT = f"INSERT INTO {TABLE} VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
 KEPT_SECONDS = 7 * 24 * 3600
@@ -43,13 +46,15 @@ class SqlKeys:
             self._database.defer(f"INSERT INTO {ANSWERS} VALUES (?, ?, ?, ?, ?)", row)
 
     def erase_answers(self, scope: Scope) -> None:
-        self._database.execute(
-            f"DELETE FROM {ANSWERS} WHERE organization = ? AND workspace = ?", *scope
-        )
+        self._remove_answers("organization = ? AND workspace = ?", *scope)
 
     def remove_old_answers(self, now: datetime) -> None:
-        old = f"SELECT key FROM {ANSWERS} WHERE {_OUT_OF_DATE} LIMIT {_REMOVED_AT_ONCE}"
-        while rows := self._database.query(old, *_around(now)):
+        self._remove_answers(_OUT_OF_DATE, *_around(now))
+
+    def _remove_answers(self, condition: str, *parameters: object) -> None:
+        """Outside a transaction, the lock is taken for a few at a time."""
+        some = f"SELECT key FROM {ANSWERS} WHERE {condition} LIMIT {_REMOVED_AT_ONCE}"
+        while rows := self._database.query(some, *parameters):
             self._database.defer(f"DELETE FROM {ANSWERS} WHERE key = ?", *rows)
 
 

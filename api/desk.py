@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from domain.system_map import WORKTREE
 from domain.wiki.manifest import Manifest, Navigation
 from domain.wiki.shortlist import MOST_PAGES
 from infrastructure import word_vectors
+from infrastructure.cache import FileCache
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.git import Git
@@ -64,10 +66,14 @@ class Desk:
 
     def __post_init__(self) -> None:
         """No erasure elsewhere could reach text in this home's cache, so none is left there."""
-        cache = open_cache(self.settings)
-        cache.discard(f"{FROM_FILES}converted-")
+        self.cache.discard(f"{FROM_FILES}converted-")
         if self.settings.server or self.settings.database_url:
-            cache.discard(f"{FROM_FILES}pages-")
+            self.cache.discard(f"{FROM_FILES}pages-")
+
+    @cached_property
+    def cache(self) -> FileCache:
+        """What is remembered of the files on this machine."""
+        return open_cache(self.settings).named(FROM_FILES)
 
     def index(
         self, checkout: BaseCheckout, name: str | None, ref: str | None, *, force: bool = False
@@ -171,13 +177,12 @@ class Desk:
         return self._map(checkout, self.identify(checkout), ref or checkout.ref)
 
     def _map(self, checkout: BaseCheckout, name: str, ref: str) -> MapPin:
-        cache = open_cache(self.settings).named(FROM_FILES)
         key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
-        before = unpacked(found["memo"], Memo) if (found := cache.get(key)) else Memo()
+        before = unpacked(found["memo"], Memo) if (found := self.cache.get(key)) else Memo()
         parser = ParserPool(self.settings.limits.parse_seconds)
         mapper = Mapper(self.call, self.workspace, parser, self.progress)
         if (after := mapper.map(checkout, name, ref, before)) != before:
-            cache.put(key, {"memo": packed(after)})
+            self.cache.put(key, {"memo": packed(after)})
         return MapPin(name, after.version)
 
     def has_map(self, checkout: BaseCheckout) -> bool:
@@ -207,7 +212,7 @@ class Desk:
     ) -> tuple[FindRepository, Named]:
         """The answer, with the request that was enough to get it."""
         is_for_server = bool(self.settings.server)
-        own = CheckoutIdentity(checkout, open_cache(self.settings).named(FROM_FILES), is_for_server)
+        own = CheckoutIdentity(checkout, self.cache, is_for_server)
         wanted, *others = (name,) if name else own.names()
         request = FindRepository(
             repository=wanted,

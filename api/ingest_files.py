@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from api.desk import Desk
 from api.ingest_memo import IngestMemo, Seen
-from api.wiring import open_cache, read_page
+from api.wiring import read_page
 from application.ingestion import IngestedFile, fingerprint
 from application.masking import masked
 from domain.errors import Invalid, TooLarge
@@ -28,7 +28,6 @@ from infrastructure.documents.formats import OutOfReach
 from infrastructure.edition import edition_of
 from infrastructure.repository.checkout import printable
 from infrastructure.repository.git import Git
-from projections.derived import FROM_FILES
 
 TITLE_CHARACTERS = 200
 
@@ -78,8 +77,7 @@ class NamedPath:
     def documents(self, known: Mapping[str, IngestedFile]) -> Iterator[Document]:
         """Each file that could be read and understood. The others are among the problems."""
         files = self._files() if self._real.is_dir() else [""]
-        cache = open_cache(self._desk.settings).named(FROM_FILES)
-        memo = IngestMemo(cache, self._desk.workspace, self._collection, self._real)
+        memo = IngestMemo(self._desk.cache, self._desk.workspace, self._collection, self._real)
         for done, inner in enumerate(files):
             self._desk.progress("Reading", done, len(files))
             id = source_id(self._collection, self._origin_at(inner))

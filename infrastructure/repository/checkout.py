@@ -64,9 +64,9 @@ class BaseCheckout(ABC):
             return self._common.parent
         return self._common if self._common.suffix == ".git" else self.home
 
-    @cached_property
+    @property
     def _common(self) -> Path | None:
-        return self._git.common_directory() if self._git else None
+        return self._git.common_directory if self._git else None
 
     @property
     def origin(self) -> str:

@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -68,6 +69,7 @@ class Git:
         except GitFailed:
             return None
 
+    @cached_property
     def common_directory(self) -> Path | None:
         """The folder of objects and configuration, which all worktrees share."""
         answer = self.ask("--git-common-dir")

@@ -62,7 +62,7 @@ def _url_of(git: Git) -> str | None:
 
 def _configuration(git: Git) -> str:
     with suppress(OSError):
-        if (shared := git.common_directory()) and (file := shared / "config").is_file():
+        if (shared := git.common_directory) and (file := shared / "config").is_file():
             return os.fsdecode(file.read_bytes()).replace("\0", "")
     return ""
 

@@ -1,6 +1,7 @@
 """Which repository a checkout is of, on a server and locally."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
@@ -310,3 +311,18 @@ def test_a_released_worktree_of_a_bare_repository_keeps_its_name(anyone, make, c
     anyone.index_as_released(worktree := Repo(bare.path.parent / "main"), "main")
 
     assert anyone.index(worktree) == "main"
+
+
+@pytest.mark.both_stores
+def test_namesakes_that_come_at_once_get_a_name_each(served):
+    _, api = served
+
+    def identify(number):
+        identity = {"remotes": [f"{number % 4:064x}"]}
+        return api.post("/checkouts", repository="backend", identity=identity)["repository"]
+
+    with ThreadPoolExecutor(8) as pool:
+        names = list(pool.map(identify, range(8)))
+
+    assert names[:4] == names[4:]
+    assert len(set(names)) == 4

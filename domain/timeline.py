@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import pairwise
 
 from domain.lease import CLOCK_SKEW
@@ -16,22 +17,30 @@ def position_at(
     setbacks: Sequence[int],
     time_at: Callable[[int], datetime],
 ) -> int:
-    """The position that puts the fewest events on the wrong side of the moment.
+    """The position just before the first event whose time is both believed and after the moment.
 
-    `setbacks` are the positions whose time is well before that of the event ahead of them, so
-    between two of them the times are in order. A time that has yet to come is known to be wrong,
-    and counts for nothing.
+    `setbacks` are the positions whose time is well before that of the event ahead of them. There,
+    the side on which fewer events are out of order is not believed. A time that has yet to come
+    is known to be wrong, and counts for nothing.
     """
+    time_at = cache(time_at)
 
-    def last_by(time: datetime, start: int, stop: int) -> int:
-        return start - 1 + bisect_right(range(start, stop), time, key=time_at)
+    def until(time: datetime, stretch: range) -> range:
+        if not stretch or time_at(stretch[-1]) <= time:
+            return stretch
+        return stretch[: bisect_right(stretch, time, key=time_at)]
 
-    best, fewest, misplaced = 0, 0, 0
+    believed: list[range] = []
     for start, stop in pairwise([1, *(one for one in setbacks if one <= head), head + 1]):
-        cut = last_by(moment, start, stop)
-        misplaced -= cut - start + 1
-        if cut >= start and misplaced <= fewest:
-            best, fewest = cut, misplaced
-        if stop <= head:
-            misplaced += last_by(max(now + CLOCK_SKEW, moment), start, stop) - cut
-    return best
+        stretch = range(start, stop)
+        if believed := list(filter(None, (until(now + CLOCK_SKEW, one) for one in believed))):
+            in_order = [until(time_at(start), one) for one in believed]
+            ahead = sum(map(len, believed)) - sum(map(len, in_order))
+            behind = len(until(time_at(believed[-1][-1]), stretch))
+            if ahead <= behind:
+                believed = in_order
+            else:
+                stretch = stretch[behind:]
+        believed.append(stretch)
+    later = (one[len(until(moment, one)) :] for one in believed)
+    return next((one[0] - 1 for one in later if one), head)

@@ -49,7 +49,7 @@ def test_a_lease_from_next_year_does_not_hold_until_then(api, clock):
     attempt.refusal(401, "GET", run)
 
 
-@pytest.mark.parametrize(("days", "strays"), [(365, 1), (365, 40), (-365, 1)])
+@pytest.mark.parametrize(("days", "strays"), [(365, 1), (365, 40), (-365, 1), (-365, 5)])
 def test_a_time_finds_its_position_on_either_side_of_a_wrong_clock(api, clock, days, strays):
     def save(titles):
         for title in titles:
@@ -63,8 +63,6 @@ def test_a_time_finds_its_position_on_either_side_of_a_wrong_clock(api, clock, d
             api.put(f"/cards/{number}", title="Stray")
     moments += save("def")
 
-    if days < 0:  # by the log alone, `c` may as well have been the one with the wrong time
-        del moments[1]
     for moment, title in moments:
         assert api.get("/cards/card", as_of=moment)["title"] == title
 

@@ -57,7 +57,7 @@ class CheckoutIdentity:
         listed = (one.path for one in checkout.entries() if not one.reason)
         paths = [path for path in listed if not is_secret_file(path)]
         files = resemblance.file_marks(
-            File(path, Blob(mask(text).encode()).hash)
+            File(path, Blob(mask(text, path).encode()).hash)
             for path, text in checkout.read(sorted(paths, key=resemblance.sampling_order))
             if not isinstance(text, Reason)
         )

@@ -66,7 +66,8 @@ class Desk:
 
     def __post_init__(self) -> None:
         """No erasure elsewhere could reach text in this home's cache, so none is left there."""
-        self.cache.discard(f"{FROM_FILES}converted-")
+        for written_by_first_release in ("converted-", "stamps-"):
+            self.cache.discard(FROM_FILES + written_by_first_release)
         if self.settings.server or self.settings.database_url:
             self.cache.discard(f"{FROM_FILES}pages-")
 
@@ -177,7 +178,7 @@ class Desk:
         return self._map(checkout, self.identify(checkout), ref or checkout.ref)
 
     def _map(self, checkout: BaseCheckout, name: str, ref: str) -> MapPin:
-        key = f"stamps-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
+        key = f"mapped-{short_id(checkout.root, type(checkout).__name__, name, length=32)}"
         before = unpacked(found["memo"], Memo) if (found := self.cache.get(key)) else Memo()
         parser = ParserPool(self.settings.limits.parse_seconds)
         mapper = Mapper(self.call, self.workspace, parser, self.progress)

@@ -47,6 +47,8 @@ _INDEX_SOURCES = (
     "domain/pack/task.py",
     "domain/passages.py",
     "domain/wiki/page.py",
+    "domain/secrets.py",
+    "domain/credentials",
 )
 _INDEX_ADAPTERS = (
     "infrastructure/languages",

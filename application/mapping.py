@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -57,7 +58,8 @@ class Memo(Struct, frozen=True):
     """The stamps that a checkout had when it gave a version. Losing it only costs time."""
 
     version: Hash = ""
-    stamps: Mapping[str, str | None] = {}
+    stamps: Mapping[bytes, str | None] = {}
+    """By the hash of each path: a name may be erased where this memo is out of reach."""
     history_stamp: str | None = None
 
 
@@ -102,14 +104,14 @@ class Mapper:
         retry = {
             file.path for file in files if file.reason in (Reason.UNREADABLE, Reason.TOO_LARGE)
         }
-        stamps = {entry.path: entry.stamp for entry in entries if entry.path not in retry}
+        stamps = {_key(entry.path): entry.stamp for entry in entries if entry.path not in retry}
         return Memo(version, stamps, history_stamp)
 
     def _files(
         self,
         checkout: Checkout,
         entries: Sequence[Entry],
-        stamps: Mapping[str, str | None],
+        stamps: Mapping[bytes, str | None],
         known: Mapping[str, File],
         outbox: "_Outbox",
         censor: Censor,
@@ -118,7 +120,7 @@ class Mapper:
         for path, stamp, reason in entries:
             if reason or is_secret_file(path):
                 yield File(path, reason=reason or Reason.SECRET)
-            elif stamp and stamp == stamps.get(path) and path in known:
+            elif stamp and stamp == stamps.get(_key(path)) and path in known:
                 yield known[path]
             else:
                 unread.append(path)
@@ -132,7 +134,7 @@ class Mapper:
                 if isinstance(content, Reason):
                     unparsed.append(File(path, reason=content))
                     continue
-                text = mask(content)
+                text = mask(content, path)
                 blob = Blob(text.encode())
                 if censor.bans(blob.hash):
                     unparsed.append(File(path, reason=Reason.ERASED))
@@ -150,6 +152,10 @@ class Mapper:
             else:
                 yield File(path, texts[path], outbox.add(blob), reason)
         yield from unparsed
+
+
+def _key(path: str) -> bytes:
+    return blake2b(path.encode(), digest_size=12).digest()
 
 
 class _Outbox:

@@ -29,6 +29,7 @@ _SOURCES = (
     *("infrastructure/parsing", "infrastructure/languages", "infrastructure/decoding.py"),
     *("infrastructure/repository/triage.py", "domain/passages.py", "domain/paths.py"),
     *("domain/facts.py", "domain/secrets.py", "domain/clues.py", "infrastructure/frameworks"),
+    "domain/credentials",
 )
 
 

@@ -129,4 +129,5 @@ def test_a_client_of_a_server_keeps_no_text_of_its_files(served, run, docs, tmp_
     assert "6 added" in run("ingest", "docs", **env).stdout
     assert "Quillfeather" in run("manifest", "--task=Quillfeather", "--corpus=docs", **env).stdout
     assert "6 unchanged" in run("ingest", "docs", **env).stdout
+    assert run("index", docs.write({"quillfeather.txt": "x"}).path, **env).returncode == 0
     assert b"quillfeather" not in client.everything_stored().lower()

@@ -35,3 +35,13 @@ def test_passwords_of_plain_words_or_digits_are_not_stored(store, repo):
     stored = store.everything_stored()
     assert b"backup: mysql" in stored
     assert [secret for secret in lines if secret.encode() in stored] == []
+
+
+def test_the_kind_of_a_file_tells_a_password_from_a_name(store, repo):
+    line = "password: CorrectHorseBattery"
+    repo.write({"db.yaml": f"{line}Staple", "db.ts": f"type Login = {{\n  {line}Type\n}}"})
+
+    Mapped(store, repo.commit("Sign in"))
+
+    stored = store.everything_stored()
+    assert (b"BatteryType" in stored, b"BatteryStaple" in stored) == (True, False)

@@ -9,7 +9,9 @@ from tests.support import ROOT, Repo, Store
 
 LAYERS = ("domain", "projections", "application", "infrastructure", "api")
 REPORTS = {
-    "A Slack webhook URL in a comment is stored without being masked": "domain/secrets.py",
+    "A Slack webhook URL in a comment is stored without being masked": (
+        "domain/credentials/places.py"
+    ),
     "Minified bundles are parsed as if written by hand": "infrastructure/repository/triage.py",
     "The cache grows past its limit\nOld files are never evicted.": "infrastructure/cache.py",
     "A heading inside a fenced code block starts a new passage": "domain/passages.py",

@@ -8,7 +8,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from domain.blob import Blob, readings
-from domain.identity import Hash
+from domain.identity import Hash, digest
 from domain.secrets import MASK, has_issued_key, mask
 from domain.system_map import Commit, Entry, Reason, mark_of
 
@@ -29,6 +29,9 @@ class Censor:
 
     def bans(self, text: Hash | None) -> bool:
         return text in self._erased
+
+    def bans_text(self, text: str) -> bool:
+        return digest(text.encode()) in self._erased
 
     def history(self, commits: Iterable[Commit]) -> list[Commit]:
         return [

@@ -136,7 +136,8 @@ class Mapper:
                     continue
                 text = mask(content, path)
                 blob = Blob(text.encode())
-                if censor.bans(blob.hash):
+                # It may have been erased when less of it was masked.
+                if censor.bans(blob.hash) or (text != content and censor.bans_text(content)):
                     unparsed.append(File(path, reason=Reason.ERASED))
                 elif path in known and known[path].text == blob.hash:
                     unparsed.append(known[path])

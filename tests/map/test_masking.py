@@ -1,3 +1,8 @@
+from api.local import owner
+from application.context import Context, Request
+from application.workspace import writing
+from domain import erasure
+from domain.blob import Blob
 from tests.map.support import Mapped
 
 FILES = {
@@ -45,3 +50,15 @@ def test_the_kind_of_a_file_tells_a_password_from_a_name(store, repo):
 
     stored = store.everything_stored()
     assert (b"BatteryType" in stored, b"BatteryStaple" in stored) == (True, False)
+
+
+def test_a_file_that_was_erased_before_its_credential_could_be_masked_stays_out(store, repo):
+    text = "owner: finance\npassword: correcthorsebatterystaple\n"
+    store.index(repo.write({"app.py": "pass\n"}))
+    with writing(Context(store.services, owner("default")), Request()) as locked:
+        locked.blobs.erase(hashes := (Blob(text.encode()).hash,))
+        locked.append(erasure.STREAM, [erasure.BlobsErased(hashes)])
+
+    report = store.index(repo.write({"db.yaml": text}))
+
+    assert [(one.path, one.reason) for one in report.skipped] == [("db.yaml", "erased")]

@@ -10,10 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from application import inventory
+from application.erased_files import ErasedFiles
 from application.erasure_steps import Plan, Step
 from application.erasure_targets import WORDED, Erase, Holding, Named
 from application.workspace import Reading
-from domain import words
 from domain.blob import from_blob, to_blob
 from domain.entity import Saved
 from domain.errors import Erased
@@ -22,16 +22,12 @@ from domain.identity import Hash
 from domain.log import Recorded
 from domain.pack.block import Framing
 from domain.pack.candidate import Candidate, cite_node
-from domain.paths import name_of
 from domain.run_events import Searched
 from domain.selection import Choice, SelectionRecorded
 from domain.sought import Sought
 from domain.system_map import File, MapRecorded, MapVersion, files_in
 from domain.wiki.receipt import RECEIPT
-from projections.generated_docs import OWN_WORDS
-from projections.graph.landmarks import KINDS
-
-_FROM_MANY_FILES = ("doc", *KINDS.values())
+from projections.documents import documents
 
 
 class ErasurePlan(Plan):
@@ -54,7 +50,7 @@ class ErasurePlan(Plan):
         self._citations: set[str] = set()
         self._titles: set[str] = set()
         self._page_paths: set[str] = set()
-        self._words: set[str] = set()
+        self._files = ErasedFiles()
 
     def read(self, after: int, until: int) -> None:
         def each_event(note: Callable[[Recorded[Any]], None]) -> None:
@@ -137,9 +133,8 @@ class ErasurePlan(Plan):
         return self._paths[version]
 
     def _erase_file(self, file: File) -> str:
-        if file.text and file.text not in self._planned:
-            for text in self._blobs.read([file.text]).values():
-                self._words.update(_words(text.decode(errors="replace")))
+        for _, text, facts in documents(self._blobs, [file]):
+            self._files.add(text, facts)
         self._erase(inventory.blobs_of(file))
         return file.path
 
@@ -188,23 +183,16 @@ class ErasurePlan(Plan):
         banned = paths.get(one.repository or "", set())
         if one.blob in self._banned or one.path in banned or one.citation in self._citations:
             return True
-        if one.kind == "edge" and self._leads_to_banned(one.name, banned):
+        if self._holds(one) or (one.kind == "edge" and any(t in one.name for t in self._titles)):
             return True
-        is_mixed = bool(banned) and one.kind in _FROM_MANY_FILES
-        return self._holds(one) or (is_mixed and self._draws_on(one, banned))
-
-    def _leads_to_banned(self, edge: str, paths: Set[str]) -> bool:
-        """An edge's name has those of both its ends, and closes with its target's path."""
-        return edge.rpartition(" in ")[2] in paths or any(title in edge for title in self._titles)
+        return bool(banned) and self._draws_on(one, banned)
 
     def _draws_on(self, one: Candidate, paths: Set[str]) -> bool:
-        """What Satchel put together does not say where a word is from, so any in common counts."""
-        text = one.name
-        if one.kind == "doc":
-            section = self._blobs.read([one.blob or ""]).get(one.blob or "", b"")
-            text = f"{one.name.partition(' of ')[2].partition(' ')[2]} {section.decode()}"
-        names_it = any(name_of(path) in text for path in paths)
-        return names_it or not self._words.isdisjoint(_words(text) - OWN_WORDS)
+        """Only a section that was shown has been stored."""
+        shown = self._blobs.read([one.blob]) if one.kind == "doc" and one.form and one.blob else {}
+        return self._files.are_named_in(one, paths) or any(
+            self._files.are_quoted_in(one, section.decode(), paths) for section in shown.values()
+        )
 
     def _holds(self, value: object) -> bool:
         return self._sought is not None and self._sought.is_in(value)
@@ -220,7 +208,3 @@ def _without(citations: Set[str], paths: Set[str], body: bytes) -> bytes:
         paths=tuple(path for path in choice.paths if path not in paths),
     )
     return to_blob(left).data
-
-
-def _words(text: str) -> set[str]:
-    return set(words.tokens(text.lower())) - words.STOP_WORDS

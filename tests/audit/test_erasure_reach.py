@@ -152,6 +152,54 @@ def test_a_pack_that_only_weighed_an_erased_file_can_still_be_shown(api, store, 
     assert_sound(api, store, PRIVATE)
 
 
+def test_a_pack_stays_although_its_docs_share_words_with_an_erased_file(api, store, shop):
+    shop.write({"demo.py": f"# {PRIVATE} wrote this py module.\nx = 1"})
+    pack = store.pack(shop, TASK)
+    assert ("doc" in [item.kind for item in pack.items], "demo" in pack.block) == (True, False)
+
+    api.post("/erasures", repository="shop", path="demo.py")
+
+    assert api.get(f"/selections/{pack.selection}")["block"] == pack.block
+    assert_sound(api, store, PRIVATE)
+
+
+WEB = f"""
+    from fastapi import FastAPI
+    from auth.routes import router
+
+    app = FastAPI()
+    app.include_router(router, prefix="/{PRIVATE}")
+"""
+CALLER = "def rotate_refresh_token(key): key.spin()"
+ROUTES = """
+    from fastapi import APIRouter
+
+    router = APIRouter()
+
+    @router.post("/rotate")
+    def rotate_refresh_token(): ...
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"web.py": WEB, "auth/routes.py": ROUTES},
+        {"auth/keys.py": f"class {PRIVATE}:\n  def spin(self): ...", "rotate.py": CALLER},
+        {"auth/call.py": f"import requests\nrequests.get('https://api.{PRIVATE}.com/rotate')"},
+    ],
+    ids=["prefix", "symbol", "host"],
+)
+def test_what_was_put_together_from_an_erased_file_goes_with_it(api, store, shop, files):
+    shop.write(files)
+    packs = [store.pack(shop, TASK, budget_bytes=size) for size in range(100, 3000, 200)]
+    assert PRIVATE.lower() in "".join(pack.block for pack in packs).lower()
+
+    api.post("/erasures", repository="shop", path=next(iter(files)))
+
+    assert_sound(api, store, PRIVATE)
+
+
 def test_erasing_a_file_that_was_once_empty_leaves_the_other_empty_files(api, store, shop):
     store.index(shop.write({"keys.py": f"key = '{PRIVATE}'"}))
     store.index(shop.write({"keys.py": ""}))

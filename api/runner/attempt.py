@@ -75,7 +75,9 @@ class Runner:
         try:
             with (
                 home.staged(brief, credentials) as variables,
-                command.running(words, {**variables, **environment}, scrubbers) as process,
+                command.running(
+                    words, {**variables, **environment}, scrubbers, home=variables["HOME"]
+                ) as process,
             ):
                 pause = self.lease_seconds / RENEWALS_PER_LEASE
                 while not command.ends_within(process, pause) and self._goes_on(named):

@@ -20,11 +20,16 @@ from domain.errors import Refusal
 
 @contextmanager
 def running(
-    command: Sequence[str], environment: Mapping[str, str], scrubbers: tuple[Scrubber, Scrubber]
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    scrubbers: tuple[Scrubber, Scrubber],
+    *,
+    home: str,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Give the supervisor, which ends once all of the command's processes have.
 
-    They get the runner's signals, and outlive neither the block nor the runner.
+    They get the runner's signals, and outlive neither the block nor the runner. Nor does
+    `home`, the attempt's own folder.
     """
     mark, restore_terminal = uuid4().hex, terminal.saved_modes()
     connection, far_end = Pipe()
@@ -33,7 +38,7 @@ def running(
     with _relaying_signals(process), _passing_output(process, scrubbers):
         try:
             with suppress(EOFError, ConnectionError):  # it was killed, as its status will say
-                connection.send((list(command), {**environment, MARK: mark}))
+                connection.send((list(command), {**environment, MARK: mark}, home))
                 if reason := connection.recv():
                     raise Refusal(f"Cannot run {command[0]!r}: {reason}.")
             yield process

@@ -73,7 +73,7 @@ def _outside_any_repository() -> Path:
 
 
 def _sweep(parent: Path) -> None:
-    """Remove the homes of runners that were killed. A brief is written only under the lock."""
+    """Remove the homes that a crash has left. A brief is written only under the lock."""
     for home in parent.glob(f"{_PREFIX}*"):
         with suppress(OSError):
             if home.lstat().st_uid == os.getuid() and (home / _BRIEF).exists():

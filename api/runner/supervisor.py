@@ -1,12 +1,14 @@
 """The process between the runner and its command, which sees that nothing outlives either.
 
-The runner sends the command and its environment over a connection, and is told why it cannot
-start, or None. When that connection closes, as it does however the runner ends, or when the command
-exits, all of the command's processes are stopped. The exit status is the command's.
+The runner sends the command, its environment and the attempt's home over a connection, and is told
+why the command cannot start, or None. When that connection closes, as it does however the runner
+ends, or when the command exits, all of the command's processes are stopped and the home is removed.
+The exit status is the command's.
 """
 
 import ctypes
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -22,7 +24,7 @@ _WATCH_SECONDS = 0.2
 
 
 def supervise(runner: Connection) -> int:
-    words, environment = runner.recv()
+    words, environment, home = runner.recv()
     signals, adopts_orphans = _signals_as_bytes(), _adopt_orphans()
     try:
         command = subprocess.Popen(words, env=environment)
@@ -49,12 +51,14 @@ def supervise(runner: Connection) -> int:
     finally:
         stop(tree)
         _reap(command)
+        shutil.rmtree(home, ignore_errors=True)  # a runner that was killed cannot
     return 1 if command.returncode is None else shell_status(command.returncode)
 
 
 def stop(tree: ProcessTree) -> None:
     if pids := ", ".join(map(str, tree.stop())):
-        print(f"satchel: Cannot stop these processes of the command: {pids}.", file=sys.stderr)
+        with suppress(BrokenPipeError):
+            print(f"satchel: Cannot stop these processes of the command: {pids}.", file=sys.stderr)
 
 
 def shell_status(returncode: int) -> int:

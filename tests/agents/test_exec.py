@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +13,7 @@ from api.runner.attempt import Runner
 from api.runner.scrubber import Scrubber
 from application.attempts import StartedAttempt, start_attempt
 from domain.secrets import MASK
+from tests.calls import eventually
 
 AGENT = sys.executable, Path(__file__).with_name("agent.py")
 WAITING = "sh", "-c", 'echo $$ "$HOME"; exec cat'
@@ -72,11 +72,10 @@ def test_with_no_server_the_tool_still_searches_over_http(api, satchel, tmp_path
 def test_a_token_lives_while_its_runner_does_and_dies_when_it_is_killed(api, satchel, clock):
     set_up(api)
     with satchel.start("exec", "--card", "card", "--lease", 3, "--", *WAITING) as runner:
-        pid, home = runner.stdout.readline().split()
+        _, home = runner.stdout.readline().split()
         attempt = api.holding(json.loads(Path(home, "attempt.json").read_text())["token"])
         api.wait_for("run.attempt_renewed.v1")
         runner.kill()
-        os.kill(int(pid), signal.SIGKILL)
 
     renewals = [event for event in api.events() if event["type"] == "run.attempt_renewed.v1"]
     clock.time = datetime.fromisoformat(renewals[-1]["time"])
@@ -84,9 +83,20 @@ def test_a_token_lives_while_its_runner_does_and_dies_when_it_is_killed(api, sat
     assert attempt.post("/search", query="bicycles")["results"]
     clock.advance(seconds=0.1)
     attempt.refusal(401, "POST", "/search", query="bicycles")
+    eventually(lambda: not Path(home).exists(), seconds=30)
 
-    assert satchel("exec", "--card", "card", "--", "true").returncode == 0
-    assert not Path(home).exists()
+
+def test_a_home_that_a_crash_left_is_removed_and_the_users_own_never_is(api, satchel, tmp_path):
+    set_up(api)
+    left, own = tmp_path / "satchel-attempt-left", tmp_path / "own"
+    for folder in (left, own):
+        folder.mkdir()
+        (folder / "brief.md").touch()
+    variables = {"TMPDIR": str(tmp_path), "HOME": str(own)}
+
+    result = satchel("exec", "--card", "card", "--env", "HOME", "--", "true", env=variables)
+
+    assert (result.returncode, list(tmp_path.glob("*/brief.md"))) == (0, [own / "brief.md"])
 
 
 def test_an_agent_is_stopped_once_its_run_is_superseded(api, satchel):

@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import termios
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
@@ -54,6 +56,16 @@ def is_locked(path):
     return False
 
 
+@contextmanager
+def started(satchel, *arguments, **options):
+    """A test that fails must not wait for a runner that would go on."""
+    with satchel.start(*arguments, **options) as runner:
+        try:
+            yield runner
+        finally:
+            runner.kill()
+
+
 @pytest.fixture
 def workers(api, tmp_path):
     api.put("/cards/card", title="Rotate the refresh token")
@@ -64,7 +76,7 @@ def workers(api, tmp_path):
 
 def test_a_superseded_run_stops_every_process_of_its_command(api, satchel, workers):
     script = workers.script("cat | tee log")
-    with satchel.start(*EXEC, "sh", "-c", script, cwd=workers.folder) as runner:
+    with started(satchel, *EXEC, "sh", "-c", script, cwd=workers.folder) as runner:
         workers.started()
         api.patch("/cards/card", title="Never mind")
 
@@ -73,7 +85,7 @@ def test_a_superseded_run_stops_every_process_of_its_command(api, satchel, worke
 
 
 def test_what_a_command_leaves_running_is_stopped_before_its_run_ends(api, satchel, workers):
-    with satchel.start(*EXEC, "sh", "-c", workers.script("cat"), cwd=workers.folder) as runner:
+    with started(satchel, *EXEC, "sh", "-c", workers.script("cat"), cwd=workers.folder) as runner:
         workers.started()
         runner.stdin.close()
 
@@ -84,7 +96,7 @@ def test_what_a_command_leaves_running_is_stopped_before_its_run_ends(api, satch
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])
 def test_no_process_outlives_a_runner_that_is_killed(satchel, workers, kill):
     command = *EXEC, "sh", "-c", workers.script("wait")
-    with satchel.start(*command, cwd=workers.folder, process_group=0) as runner:
+    with started(satchel, *command, cwd=workers.folder, process_group=0) as runner:
         workers.started()
         kill(runner.pid, signal.SIGKILL)
 
@@ -93,7 +105,7 @@ def test_no_process_outlives_a_runner_that_is_killed(satchel, workers, kill):
 
 def test_a_runner_that_is_told_to_end_stops_every_process(satchel, workers):
     script = workers.script("wait", ["plain", "own-session"])
-    with satchel.start(*EXEC, "sh", "-c", script, cwd=workers.folder) as runner:
+    with started(satchel, *EXEC, "sh", "-c", script, cwd=workers.folder) as runner:
         workers.started()
         runner.terminate()
 
@@ -104,7 +116,7 @@ def test_with_no_supervisor_to_adopt_them_processes_are_known_by_their_mark(satc
     script = workers.script("echo $PPID; wait", ["plain", "own-session", "daemon"])
     with (
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
-        satchel.start(*EXEC, "sh", "-c", script, cwd=workers.folder) as runner,
+        started(satchel, *EXEC, "sh", "-c", script, cwd=workers.folder) as runner,
     ):
         workers.started()
         supervisor = psutil.Process(int(runner.stdout.readline()))
@@ -115,9 +127,19 @@ def test_with_no_supervisor_to_adopt_them_processes_are_known_by_their_mark(satc
         assert bystander.poll() is None
 
 
+def test_a_cancelled_run_stops_every_process_of_its_command(api, satchel, workers, clock):
+    script = workers.script("wait", ["plain", "own-session"])
+    with started(satchel, *EXEC, "sh", "-c", script, cwd=workers.folder) as runner:
+        workers.started()
+        clock.time = datetime.now(UTC)  # the runner's, by which its lease holds
+        api.post(f"/runs/{api.get('/runs')['items'][0]['id']}/cancel")
+
+        assert (runner.wait(), workers.alive()) == (1, [])
+
+
 def test_a_command_that_is_stopped_may_tidy_up_first(api, satchel, workers):
     script = "trap 'sleep 0.3 && echo tidied; exit' TERM; echo ready; cat"
-    with satchel.start(*EXEC, "sh", "-c", script) as runner:
+    with started(satchel, *EXEC, "sh", "-c", script) as runner:
         assert runner.stdout.readline() == "ready\n"
         api.patch("/cards/card", title="Never mind")
 
@@ -129,7 +151,7 @@ def test_a_hangup_that_the_runner_was_told_to_ignore_stops_nothing(satchel, work
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
     script = "kill -HUP $PPID $$; echo ready; cat"
-    with satchel.start(*EXEC, "sh", "-c", script, preexec_fn=nohup) as runner:
+    with started(satchel, *EXEC, "sh", "-c", script, preexec_fn=nohup) as runner:
         assert runner.stdout.readline() == "ready\n"
         runner.send_signal(signal.SIGHUP)
 
@@ -144,7 +166,7 @@ def heed_interrupts():
 def test_an_interrupt_from_a_program_reaches_the_whole_pipeline(satchel, workers):
     command = *EXEC, "sh", "-c", f"{WORKER} plain | cat"
     options = {"start_new_session": True, "preexec_fn": heed_interrupts}
-    with satchel.start(*command, cwd=workers.folder, **options) as runner:
+    with started(satchel, *command, cwd=workers.folder, **options) as runner:
         eventually((workers.folder / "plain.pid").exists)
         runner.send_signal(signal.SIGINT)
 

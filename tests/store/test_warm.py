@@ -6,6 +6,7 @@ from collections import Counter
 from mmap import mmap
 from pathlib import Path
 
+import psutil
 import pytest
 
 from domain import words
@@ -31,7 +32,14 @@ def held():
     listed = (one for items in objects if type(items) in (list, tuple) for one in items)
     kinds = Counter(map(type, {id(one): one for one in (*objects, *listed)}.values()))
     counts = {kind.__name__: kinds[kind] for kind in (View, File, Page, mmap)}
-    return counts | {"descriptors": len(list(Path("/dev/fd").iterdir()))}
+    return counts | {"descriptors": descriptors()}
+
+
+def descriptors():
+    """Less the databases': their pools are bounded, and grow whenever two reads overlap."""
+    process = psutil.Process()
+    pooled = [file for file in process.open_files() if Path(file.path).suffix.startswith(".db")]
+    return process.num_fds() - len(pooled)
 
 
 def growth(change, settling, further):

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from domain.wiki.page import STATUSES
 from domain.wording import counted
 from infrastructure.documents import folders, formats
 from infrastructure.documents.formats import OutOfReach
-from infrastructure.edition import edition_of
+from infrastructure.edition import edition
 from infrastructure.repository.checkout import printable
 from infrastructure.repository.git import Git
 
@@ -149,7 +149,7 @@ class NamedPath:
             if seen and seen.size_bytes == file.stat().st_size:  # the limit has been lowered
                 raise OutOfReach(str(refusal)) from refusal
             raise
-        content, reading = digest(data), short_id(path, self._kind, self._edition, length=16)
+        content, reading = digest(data), short_id(path, self._kind, edition(), length=16)
         is_unchanged = seen is not None and seen.content == content
         if seen and is_unchanged and seen.reading == reading:
             return None
@@ -191,10 +191,6 @@ class NamedPath:
 
     def _shown(self, inner: str) -> str:
         return printable(str(self._typed / inner))
-
-    @cached_property
-    def _edition(self) -> str:
-        return edition_of("domain", "application/masking.py", "api/ingest_files.py")
 
 
 def _kept(state: str, count: int) -> str:

@@ -20,7 +20,7 @@ from domain.limits import Limits
 from domain.log import Scope
 from domain.wiki.page import Page
 from infrastructure.cache import FileCache
-from infrastructure.edition import edition_of
+from infrastructure.edition import edition
 from infrastructure.languages import resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import one_machine, schema
@@ -38,25 +38,6 @@ from projections.index import Index, Progress, unobserved
 from projections.library import Libraries
 from projections.run_history import RunHistory
 from projections.sql import Database
-
-_INDEX_SOURCES = (
-    "projections",
-    "domain/words.py",
-    "domain/paths.py",
-    "domain/routes.py",
-    "domain/pack/task.py",
-    "domain/passages.py",
-    "domain/wiki/page.py",
-    "domain/secrets.py",
-    "domain/credentials",
-)
-_INDEX_ADAPTERS = (
-    "infrastructure/languages",
-    "infrastructure/word_vectors.py",
-    "infrastructure/documents",
-    "infrastructure/decoding.py",
-    "infrastructure/yaml_text.py",
-)
 
 
 class Store(NamedTuple):
@@ -101,9 +82,8 @@ def wire(
 
 
 def open_cache(settings: Settings) -> FileCache:
-    edition = edition_of(*_INDEX_SOURCES, *_INDEX_ADAPTERS)
     folder, limits = settings.home / "cache" / "arrays", settings.limits
-    return FileCache(folder, limits.cache_bytes, edition, limits.warm_bytes)
+    return FileCache(folder, limits.cache_bytes, edition(), limits.warm_bytes)
 
 
 def read_page(limits: Limits, path: str, text: str, kind: str = "", title: str = "") -> Page:

@@ -1,14 +1,19 @@
-"""Labelling what is derived with the code that derived it, so no upgrade leaves it stale."""
+"""The label of disposable caches. Any change to Satchel's code changes it."""
 
+import os
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
-from domain.identity import digest
+LAYERS = ("domain", "projections", "application", "infrastructure", "api")
 
 
-def edition_of(*sources: str) -> str:
-    """A name for the present state of these files and folders of Satchel's own source."""
-    root = Path(__file__).parent.parent
-    places = [root / source for source in sources]
-    files = [file for place in places for file in (place, *sorted(place.rglob("*")))]
-    code = (file.read_bytes() for file in files if file.suffix in (".py", ".scm"))
-    return digest(b"".join(code).replace(b"\r\n", b"\n"))[:12]
+@cache
+def edition(root: Path = Path(__file__).parent.parent) -> str:
+    label = sha256()
+    for layer in LAYERS:
+        for folder, inner, names in os.walk(root / layer):
+            inner[:] = sorted(set(inner) - {"__pycache__"})
+            for name in sorted(names):
+                label.update(Path(folder, name).read_bytes())
+    return label.hexdigest()[:12]

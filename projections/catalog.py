@@ -53,6 +53,7 @@ _OPEN = f"""INSERT INTO {_ENTITIES}
 
 class Catalog(SqlModel):
     name = "catalog"
+    format = 1
     tables = MappingProxyType(
         {
             _MAPS: "repository TEXT, ref TEXT, version TEXT, until BIGINT",

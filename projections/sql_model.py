@@ -21,6 +21,7 @@ _CURSOR = {
     "satchel_model": "TEXT PRIMARY KEY",
     "tables": "TEXT NOT NULL",  # the ones that it made, and so the only ones that it may drop
     "layout": "TEXT NOT NULL",
+    "format": "BIGINT NOT NULL",
     "position": "BIGINT NOT NULL",
     "hash": "TEXT",
 }
@@ -30,6 +31,8 @@ class SqlModel(ABC):
     """Tables and a cursor, saved together. They start afresh when they belong to another log."""
 
     name: ClassVar[str]
+    format: ClassVar[int]
+    """Raise it whenever the same events could give other rows. The model is then built again."""
     tables: ClassVar[Mapping[str, str]]
     """Each table's columns, after the organization, workspace and position that all start with."""
     indexes: ClassVar[Sequence[tuple[str, str]]] = ()
@@ -95,8 +98,9 @@ class SqlModel(ABC):
         if self.database.columns(CURSORS) != list(_CURSOR):
             return False
         rows = self.database.query(
-            f"SELECT position, hash FROM {CURSORS} WHERE satchel_model = ? AND layout = ?",
-            *(self.name, self._layout),
+            f"""SELECT position, hash FROM {CURSORS}
+            WHERE satchel_model = ? AND layout = ? AND format = ?""",
+            *(self.name, self._layout, self.format),
         )
         return any(
             self._feed.hash_at(position) == hash and all(map(self.database.columns, self.tables))
@@ -116,8 +120,8 @@ class SqlModel(ABC):
                 database.execute(f"DROP TABLE IF EXISTS {table}")
             self._create_tables()
         database.execute(f"DELETE {own}", self.name)
-        row = self.name, " ".join(self.tables), self._layout
-        database.execute(f"INSERT INTO {CURSORS} VALUES (?, ?, ?, 0, NULL)", *row)
+        row = self.name, " ".join(self.tables), self._layout, self.format
+        database.execute(f"INSERT INTO {CURSORS} VALUES (?, ?, ?, ?, 0, NULL)", *row)
 
     def _create_tables(self) -> None:
         for table, columns in self.tables.items():

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import cached_property
 
 import msgspec
 
@@ -14,7 +13,6 @@ from domain.facts import Facts
 from domain.passages import passages
 from domain.paths import is_prose
 from domain.system_map import Reason
-from infrastructure.edition import edition_of
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
 from infrastructure.languages.config_files import Malformed
@@ -25,21 +23,17 @@ from infrastructure.processes import start_processes
 BATCH_CHARACTERS = 200_000
 MOST_WORKERS = 8
 
-_SOURCES = (
-    *("infrastructure/parsing", "infrastructure/languages", "infrastructure/decoding.py"),
-    *("infrastructure/repository/triage.py", "domain/passages.py", "domain/paths.py"),
-    *("domain/facts.py", "domain/secrets.py", "domain/clues.py", "infrastructure/frameworks"),
-    "domain/credentials",
-)
+FACTS_FORMAT = 2
+"""Raise it whenever a file could give other text or facts. All files are then parsed again."""
 
 
 class ParserPool:
     def __init__(self, seconds_per_file: float) -> None:
         self._seconds = seconds_per_file
 
-    @cached_property
+    @property
     def version(self) -> str:
-        return edition_of(*_SOURCES)
+        return str(FACTS_FORMAT)
 
     def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
         workers = _Workers(self._seconds)

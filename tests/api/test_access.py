@@ -1,6 +1,8 @@
 """Every route in the table, tried by everybody who should not get through."""
 
 from itertools import count
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +15,21 @@ from tests.calls import admin_token
 
 pytestmark = pytest.mark.both_stores
 
+
+class Operation(NamedTuple):
+    id: str
+    method: str
+    path: str
+    roles: set[str]
+
+
+OPERATIONS = {
+    id: Operation(id, method, path, set(roles))
+    for id, method, path, *roles in map(
+        str.split, Path(__file__).with_name("operations.txt").read_text().splitlines()
+    )
+}
+"""Who may call what. It is kept by hand, so that a change to the route table is made twice."""
 PRIVATE = "zanzibar"
 STAFF = (Role.EDITOR, Role.HARNESS, Role.AUDITOR)
 BUT_RENEWAL = [route for route in ROUTES if route.name != "renew_token"]
@@ -64,6 +81,12 @@ def other_than(statuses, *expected):
     return [route.name for route, seen in statuses.items() if not seen <= set(expected)]
 
 
+def test_the_routes_are_exactly_the_operations_on_record():
+    served = [(one.name, one.method, one.path, {"admin", *one.roles}) for one in ROUTES]
+
+    assert sorted(served) == sorted(OPERATIONS.values())
+
+
 def test_without_a_live_token_every_route_is_401(api, names):
     revoked = api.post("/v1/tokens", role="admin")
     end = api.delete(f"/v1/tokens/{revoked['id']}")["position"]
@@ -79,7 +102,7 @@ def test_a_lesser_role_gets_403(api, names):
     end = api.events()[-1]["position"]
 
     for role, caller in callers.items():
-        closed = [route for route in ROUTES if role not in route.roles]
+        closed = [route for route in ROUTES if role not in OPERATIONS[route.name].roles]
         assert other_than(tries(api, caller, names, closed), 403) == []
     assert api.events(end) == []
 

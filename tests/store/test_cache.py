@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import weakref
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from infrastructure.cache import MAPPED_BYTES, FileCache
+from infrastructure.edition import LAYERS, edition
 from projections.warm import Slot, Warm, Weighed
+from tests.support import ROOT
 
 
 def test_arrays_come_back_as_they_were_put(tmp_path):
@@ -118,3 +121,14 @@ def test_all_but_the_largest_value_fit_the_limit(uses):
         alive = sorted(len(value()) for value in made if value() is not None)
         assert alive
         assert sum(alive[:-1]) <= 100
+
+
+def test_a_change_to_any_file_of_the_package_changes_the_label_of_caches(tmp_path):
+    for layer in LAYERS:
+        shutil.copytree(ROOT / layer, tmp_path / layer)
+    assert edition.__wrapped__(tmp_path) == edition()
+
+    with (tmp_path / "domain/errors.py").open("a") as file:
+        file.write("# A comment\n")
+
+    assert edition.__wrapped__(tmp_path) != edition()

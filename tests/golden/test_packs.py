@@ -1,17 +1,14 @@
-"""A guard on the ranking as a whole: model-written reports of faults in Satchel's own source."""
-
-import shutil
+"""Packs of a frozen corpus. They change only with the rule's number, and must stay good."""
 
 import pytest
 
 from application.evaluation import Case, accuracy, depth
-from tests.support import ROOT, Repo, Store
+from domain.pack.weights import RULE
+from tests.golden.recorded import assert_as_recorded, frozen_corpus
+from tests.support import Store
 
-LAYERS = ("domain", "projections", "application", "infrastructure", "api")
 REPORTS = {
-    "A Slack webhook URL in a comment is stored without being masked": (
-        "domain/credentials/places.py"
-    ),
+    "A Slack webhook URL in a comment is stored without being masked": "domain/secrets.py",
     "Minified bundles are parsed as if written by hand": "infrastructure/repository/triage.py",
     "The cache grows past its limit\nOld files are never evicted.": "infrastructure/cache.py",
     "A heading inside a fenced code block starts a new passage": "domain/passages.py",
@@ -46,22 +43,53 @@ REPORTS = {
         "infrastructure/word_vectors.py"
     ),
 }
+"""Model-written reports of faults in that corpus, each with the file to change."""
 
 
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
-    for layer in LAYERS:
-        shutil.copytree(ROOT / layer, folder / "source" / layer, ignore=lambda *_: ["__pycache__"])
-    return Store(folder / "home"), Repo(folder / "source")
+    return Store(folder / "home"), frozen_corpus(folder / "source")
 
 
-def test_packs_lead_with_the_file_to_change(own):
+@pytest.fixture(scope="module")
+def packs(own):
     store, repo = own
-    assert [path for path in REPORTS.values() if not (ROOT / path).is_file()] == []
+    return {text: store.pack(repo, text) for text in REPORTS}
 
+
+def test_packs_of_code_change_only_with_the_rule(packs):
+    def summary(text, pack):
+        first = "".join(f"  {one.form} {one.label}\n" for one in pack.items[:5])
+        return f"{text!r}\n  {pack.hash[:16]}, {len(pack.items)} items\n{first}"
+
+    assert_as_recorded("code-packs", RULE, "".join(map(summary, packs, packs.values())))
+
+
+def test_a_pack_with_every_kind_of_item_changes_only_with_the_rule(api, store, shop, clock):
+    store.index(shop)
+    then = {"occurred_at": clock.ago(days=3)}
+    decision = "---\ntype: decision\nstatus: accepted\n---\nRotate a refresh token on each use."
+    api.put("/sources/rule", title="Rotation", path="decisions/rotation.md", text=decision)
+    api.put("/sources/notes", title="Kickoff", text="An expired refresh token logs people out.")
+    api.put(
+        "/nodes/sso", name="Single sign-on", edges=[{"repository": "shop", "key": "auth/tokens.py"}]
+    )
+    api.put("/incidents/down", title="Logins fail", component="auth", severity=2, **then)
+    api.put("/cards/card", title="Rotator.rotate keeps an expired refresh token", workflow="shop")
+    api.put("/pull-requests/1", repository="shop", files=["auth/vault.py"], card="card", **then)
+
+    pack = api.post(f"{api.start()}/selections")
+
+    assert {"page", "knowledge", "symbol", "test", "edge", "incident"} <= {
+        item["kind"] for item in pack["items"]
+    }
+    assert_as_recorded("mixed-pack", RULE, pack["block"])
+
+
+def test_packs_lead_with_the_file_to_change(packs):
     depths = {
-        text: depth((item.path for item in store.pack(repo, text).items), Case("", "", "", (path,)))
+        text: depth((item.path for item in packs[text].items), Case("", "", "", (path,)))
         for text, path in REPORTS.items()
     }
 

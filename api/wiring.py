@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from api.settings import Settings
-from application.context import Services
-from application.ports import Model
-from application.upkeep import finish_erasures
+from application.audit.upkeep import finish_erasures
+from application.core.context import Services
+from application.core.ports import Model
 from domain.errors import Unavailable
 from domain.identity import Hash
+from domain.knowledge.page import Page
 from domain.limits import Limits
-from domain.log import Scope
-from domain.wiki.page import Page
+from domain.log.envelope import Scope
 from infrastructure.cache import FileCache
 from infrastructure.edition import edition
 from infrastructure.languages import resolver_for
@@ -31,13 +31,13 @@ from infrastructure.store.log import EventLog, Recorder
 from infrastructure.store.relays import RelayCursors
 from infrastructure.store.sqlite import DisposableDatabase, SqliteDatabase, SqliteRecorder
 from infrastructure.word_vectors import word_vectors
-from projections.arrays import ArrayCache
-from projections.catalog import Catalog
-from projections.derived import Derived, Models
-from projections.index import Index, Progress, unobserved
-from projections.library import Libraries
-from projections.run_history import RunHistory
-from projections.sql import Database
+from projections.core.arrays import ArrayCache
+from projections.knowledge.pages import KnowledgeModel
+from projections.packs.index import Index, Progress, unobserved
+from projections.registry import ReadModels
+from projections.sql.catalog import Catalog
+from projections.sql.database import Database
+from projections.workspace_models import Models, WorkspaceModels
 
 
 class Store(NamedTuple):
@@ -50,23 +50,24 @@ def wire(
     settings: Settings, progress: Progress = unobserved, opened: Store | None = None
 ) -> Services:
     store = opened or open_store(settings)
-    catalog, history = _read_models(settings)
+    read_models = _read_models(settings)
 
     def build(arrays: ArrayCache, erased: Set[Hash]) -> Models:
         index = Index(
             store.blobs, arrays, resolver_for, word_vectors, progress, in_processes, erased
         )
         pages = partial(read_page, settings.limits)
-        return Models(index, Libraries(store.blobs, catalog, index, arrays, pages))
+        return Models(
+            index, KnowledgeModel(store.blobs, read_models[Catalog], index, arrays, pages)
+        )
 
     services = Services(
         log=store.log,
         writer=store.log,
         blobs=store.blobs,
         keys=SqlKeys(store.database),
-        catalog=catalog,
-        history=history,
-        derived=Derived(store.log, open_cache(settings), build),
+        read_models=read_models,
+        workspace_models=WorkspaceModels(store.log, open_cache(settings), build),
         scratch=partial(_scratch, settings),
         progress=progress,
         relays=RelayCursors(store.database),
@@ -153,7 +154,7 @@ def open_store(settings: Settings, *, prepare: bool = True) -> Store:
     )
 
 
-def _read_models(settings: Settings) -> tuple[Catalog, RunHistory]:
+def _read_models(settings: Settings) -> ReadModels:
     """They read through connections of their own, and so never see what is not yet committed.
 
     They write under a lock of their own too, so catching up never holds up the log.
@@ -163,4 +164,4 @@ def _read_models(settings: Settings) -> tuple[Catalog, RunHistory]:
     database = store.database
     if not settings.database_url:
         database = _disposable(settings, settings.home / "cache" / "models.db")
-    return Catalog(store.log, database), RunHistory(store.log, database)
+    return ReadModels(store.log, database)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from application.evaluation import Case
+from application.packs.evaluation import Case
 from domain.errors import NotFound
 from infrastructure.repository.git import Git
 

@@ -14,12 +14,12 @@ import numpy as np
 import typer
 
 from api.cli.output import table
-from application.evaluation import accuracy
+from application.packs.evaluation import accuracy
 from benchmarks import softmax
 from benchmarks.samples import Sample, load
-from domain.pack import weights as w
-from domain.pack.corpus import Bools, Floats, Ints
-from domain.pack.weights import FileSignal, Signal
+from domain.packs import weights as w
+from domain.packs.corpus import Bools, Floats, Ints
+from domain.packs.weights import FileSignal, Signal
 
 FOLDS = 4
 BY_JUDGMENT = {

@@ -8,9 +8,9 @@ from itertools import chain
 import bm25s
 from bm25s.stopwords import STOPWORDS_EN
 
-from application.evaluation import Case
+from application.packs.evaluation import Case
 from domain.limits import Limits
-from domain.paths import Purpose, purpose_of
+from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.git import Git
 from infrastructure.repository.revision import Revision
 

@@ -21,19 +21,19 @@ from typing import Annotated
 
 import typer
 
-from api.desk import Desk
-from api.ingest import Ingestion
-from api.local import LocalClient
+from api.checkouts.client import CheckoutClient
+from api.checkouts.ingest import Ingestion
+from api.clients.local import LocalClient
 from api.settings import Settings
 from api.wiring import wire
-from application.context import Services
+from application.core.context import Services
+from domain.entities.source import SOURCE
 from domain.identity import DEFAULT
-from domain.knowledge import SOURCE
-from domain.log import Scope
-from projections.catalog import Filter
-from projections.documents import documents
-from projections.index import unobserved
-from projections.library import file_of
+from domain.log.envelope import Scope
+from projections.core.documents import documents
+from projections.knowledge.pages import file_of
+from projections.packs.index import unobserved
+from projections.sql.catalog import Catalog, CatalogQueries, Filter
 
 Engine = Callable[[str], object]
 
@@ -81,7 +81,9 @@ def whoosh_over(passages: list[str], folder: Path) -> tuple[Engine, Engine]:
 
 def passages_in(services: Services) -> list[str]:
     scope = Scope(DEFAULT, DEFAULT)
-    entries = services.catalog.entities(scope, services.log.head(), SOURCE.name, Filter())
+    entries = CatalogQueries(services.read_models[Catalog], scope, services.log.head()).entities(
+        SOURCE.name, Filter()
+    )
     return [
         "\n".join(lines[part.lines[0] - 1 : part.lines[1]])
         for _, text, facts in documents(services.blobs(scope), list(map(file_of, entries)))
@@ -107,12 +109,15 @@ def seconds(search: Engine, query: str) -> float:
 def compare(docs: Path, scratch: Path) -> None:
     settings = Settings(scratch / "home")
     services = wire(settings)
-    desk = Desk(LocalClient(services), settings, DEFAULT, unobserved)
-    Ingestion(desk, DEFAULT).add([docs])
+    checkout_client = CheckoutClient(LocalClient(services), settings, DEFAULT, unobserved)
+    Ingestion(checkout_client, DEFAULT).add([docs])
     write_padding(scratch / "padding", passages_in(services))
-    Ingestion(desk, DEFAULT).add([scratch / "padding"])
+    Ingestion(checkout_client, DEFAULT).add([scratch / "padding"])
     passages = passages_in(services)
-    engines = (lambda query: desk.search(None, query).results, *whoosh_over(passages, scratch))
+    engines = (
+        lambda query: checkout_client.search(None, query).results,
+        *whoosh_over(passages, scratch),
+    )
 
     medians = {}
     for query in chain(*QUERIES.values()):

@@ -2,7 +2,7 @@
 
     python -m benchmarks.masking FOLDER... [--peer FILE]
 
-The peer is another version of `domain/secrets.py` that imports nothing of Satchel's.
+The peer is another version of `domain/text/secrets.py` that imports nothing of Satchel's.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from domain.secrets import is_secret_file, mask
+from domain.text.secrets import is_secret_file, mask
 
 HOSTILE = ("password: a", 'token="', "://a:b/", "mysql ", " sk-a", "-----BEGIN PRIVATE KEY-----")
 MAX_FILE_BYTES = 2 << 20

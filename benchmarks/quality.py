@@ -8,10 +8,10 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from api.checkouts.trial import Trial
 from api.cli.output import remark, table
 from api.settings import read_settings
-from api.trial import Trial
-from application.evaluation import Case, accuracy, depth, is_named, is_shown, percentage
+from application.packs.evaluation import Case, accuracy, depth, is_named, is_shown, percentage
 from benchmarks import samples
 from benchmarks.cases import clone_of, oldest_first, read_cases
 from benchmarks.keyword_peer import KeywordPeer

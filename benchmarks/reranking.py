@@ -9,19 +9,19 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from api.batch import Batch, Command
+from api.calls.batch import Batch, Command
+from api.calls.routes import run_batch
+from api.checkouts.client import CheckoutClient, open_checkout
 from api.cli.output import remark, table
-from api.desk import Desk, open_checkout
-from api.local import LocalClient
-from api.routes import run_batch
+from api.clients.local import LocalClient
 from api.settings import read_settings
 from api.wiring import wire
-from application import checkpoints
-from application.evaluation import accuracy, depth, is_shown, percentage
-from application.records import Pack
+from application.packs.evaluation import accuracy, depth, is_shown, percentage
+from application.packs.stored import Pack
+from application.runs import checkpoints
 from benchmarks.cases import clone_of, oldest_first, read_cases
 from domain.identity import DEFAULT
-from projections.index import unobserved
+from projections.packs.index import unobserved
 
 
 def main(
@@ -32,7 +32,7 @@ def main(
     made: dict[bool, list[tuple[Pack, float]]] = {False: [], True: []}
     with TemporaryDirectory() as home:
         settings = replace(read_settings(), home=Path(home))
-        at = Desk(LocalClient(wire(settings)), settings, DEFAULT, unobserved)
+        at = CheckoutClient(LocalClient(wire(settings)), settings, DEFAULT, unobserved)
         for case in ordered:
             checkout = open_checkout(at.settings, clone_of(clones, case).folder, case.base_commit)
             at.index(checkout, None, None)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from application.evaluation import Case
-from application.local import split_task
+from application.packs.evaluation import Case
+from application.packs.tasks import split_task
 from domain.identity import short_id
-from domain.pack.corpus import Address, Bools, Corpus, Floats, Ints, Shape
-from domain.pack.query import Query
-from domain.pack.signals import measure
-from domain.pack.task import read_task
-from domain.paths import Purpose
+from domain.packs.corpus import Address, Bools, Corpus, Floats, Ints, Shape
+from domain.packs.query import Query
+from domain.packs.signals.measure import measure
+from domain.packs.task import read_task
+from domain.text.paths import Purpose
 
 
 class Sample(NamedTuple):

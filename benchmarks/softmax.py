@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from domain.pack.corpus import Bools, Floats
+from domain.packs.corpus import Bools, Floats
 
 SHRINKAGE = 2.0
 """Draws each weight toward zero, so that a signal which few cases have cannot run away."""

@@ -15,7 +15,7 @@ import typer
 
 from benchmarks.cases import clone_of, read_cases
 from benchmarks.timing import LAUNCHER, Run, Satchel, timed
-from domain.paths import Purpose, purpose_of
+from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.working_tree import SETTLED_SECONDS
 
 AIDER_MAP = Path(__file__).with_name("aider_map.py")

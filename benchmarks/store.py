@@ -14,19 +14,21 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from api.batch import Batch, Command
+from api.calls.batch import Batch, Command
+from api.calls.routes import run_batch
 from api.cli.output import table
-from api.local import LocalClient
-from api.routes import run_batch
+from api.clients.local import LocalClient
 from api.settings import read_settings
 from api.wiring import open_store, wire
-from application import checkpoints, rebuilding, runs, starting, tokens
-from application.upkeep import catch_up
+from application.access import tokens
+from application.audit import rebuilding
+from application.audit.upkeep import catch_up
+from application.runs import checkpoints, starting, status
 from benchmarks import load
-from domain.card import CARD
+from domain.entities.card import CARD
 from domain.identity import DEFAULT
-from domain.log import Scope
-from domain.run_events import Checkpointed, RunEnded, UsageRecorded
+from domain.log.envelope import Scope
+from domain.runs.events import Checkpointed, RunEnded, UsageRecorded
 from infrastructure.store.log import INSERT
 
 SCOPE = Scope(DEFAULT, DEFAULT)
@@ -101,10 +103,10 @@ class Bench:
         id = self.call(starting.claim_card, starting.StartRun("card")).id
         then = self.services.now()
         self.append_batch()
-        check, read = checkpoints.Checkpoint(id), runs.GetRun(id, as_of=then)
+        check, read = checkpoints.Checkpoint(id), status.GetRun(id, as_of=then)
         works = (
             lambda: self.call(checkpoints.checkpoint, check),
-            lambda: self.call(runs.get_run, read),
+            lambda: self.call(status.get_run, read),
         )
         medians = [1000 * median(seconds_for(work) for _ in range(100)) for work in works]
         self.call(checkpoints.cancel, checkpoints.Cancel(id))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import httpx
 import psutil
 
-from application.local import split_task
+from application.packs.tasks import split_task
 from benchmarks.load import serving
 
 LAUNCHER = Path(__file__).parent.parent / "satchel.py"

@@ -6,24 +6,24 @@ from typing import Any, get_args
 
 import msgspec
 
-from domain import card, configuration, delivery, knowledge, memory
-from domain.conversation import PrivateRecorded
-from domain.entity import Kind
-from domain.erasure import ErasureEvent
+from domain.access.token import TokenEvent
+from domain.entities import card, configuration, delivery, memory, source
+from domain.entities.kind import Kind
 from domain.errors import Unavailable
-from domain.judging import JudgingEvent
-from domain.log import Event, Recorded
-from domain.repository_identity import RepositoryIdentified
-from domain.run_events import CardClaimed, RunEvent
-from domain.selection import SelectionEvent
-from domain.succession import SuccessionDeclared
-from domain.system_map import MapRecorded
-from domain.token import TokenEvent
-from domain.wiki import receipt
+from domain.history.conversation import PrivateRecorded
+from domain.knowledge import receipt
+from domain.log.envelope import Event, Recorded
+from domain.log.erasure import ErasureEvent
+from domain.maps.repository_identity import RepositoryIdentified
+from domain.maps.version import MapRecorded
+from domain.models.prompts import JudgingEvent
+from domain.runs.events import CardClaimed, RunEvent
+from domain.runs.selection import SelectionEvent
+from domain.runs.succession import SuccessionDeclared
 
 KINDS: dict[str, Kind[Any]] = {
     kind.name: kind
-    for module in (configuration, card, knowledge, delivery, memory, receipt)
+    for module in (configuration, card, source, delivery, memory, receipt)
     for kind in vars(module).values()
     if isinstance(kind, Kind)
 }

@@ -16,8 +16,8 @@ import numpy as np
 from domain.limits import MIB
 from infrastructure.descriptors import refuse_if_exhausted
 from infrastructure.files import PARTIAL, replacing
-from projections.arrays import Arrays
-from projections.warm import Slot, Warm, Weighed
+from projections.core.arrays import Arrays
+from projections.core.warm import Slot, Warm, Weighed
 
 T = TypeVar("T")
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.errors import Unavailable
-from projections.arrays import offsets_of
+from projections.core.arrays import offsets_of
 from projections.search.meaning import DIMENSIONS
 
 _SCALE = 256

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from domain.pack.corpus import Field
-from projections.index import Indexed
-from projections.sql import Database, Row
+from domain.packs.corpus import Field
+from projections.packs.index import Indexed
+from projections.sql.database import Database, Row
 
 STRETCH = 1000
 """Rows are compared by stretches of this many positions."""

@@ -11,9 +11,9 @@ from itertools import chain
 
 from starlette.testclient import TestClient
 
+from api.clients.local import LocalClient
 from api.http.app import create_app
-from api.local import LocalClient
-from application.tokens import CreateToken, create_token
+from application.access.tokens import CreateToken, create_token
 from tests.support import SCOPE
 
 W = f"/v1/workspaces/{SCOPE.workspace}"

@@ -13,14 +13,16 @@ from textwrap import dedent
 
 import psycopg
 
-from api.desk import Desk, open_checkout
-from api.local import LocalClient
+from api.checkouts.client import CheckoutClient, open_checkout
+from api.clients.local import LocalClient, owner
 from api.settings import Settings
 from api.wiring import open_store, wire
-from domain.log import Scope
-from projections.corpus import IndexedCorpus
-from projections.index import unobserved
-from projections.sql import places
+from application.core.context import Context
+from application.core.session import Reading
+from domain.log.envelope import Scope
+from projections.packs.corpus import IndexedCorpus
+from projections.packs.index import unobserved
+from projections.sql.database import places
 
 ROOT = Path(__file__).parent.parent
 SCOPE = Scope("default", "default")
@@ -133,19 +135,22 @@ class Store:
     def use(self, services):
         self.services = services
         self.call = LocalClient(self.services)
-        self.desk = Desk(self.call, self.settings, "default", unobserved)
+        self.checkout_client = CheckoutClient(self.call, self.settings, "default", unobserved)
 
     def index(self, repo, rev=None, name=None, ref=None):
-        return self.desk.index(open_checkout(self.settings, repo.path, rev), name, ref)
+        return self.checkout_client.index(open_checkout(self.settings, repo.path, rev), name, ref)
 
     def pack(self, repo, task, rev=None, today=TODAY, **options):
         checkout = open_checkout(self.settings, repo.path, rev)
-        return self.desk.pack(checkout, task, today=today, **options)
+        return self.checkout_client.pack(checkout, task, today=today, **options)
 
     def corpus(self, repo, rev=None):
-        report, index = self.index(repo, rev), self.services.derived.of(SCOPE).index
+        report, index = self.index(repo, rev), self.services.workspace_models.of(SCOPE).index
         indexed = index.map(SCOPE, report.repository, report.version)
         return IndexedCorpus([indexed], self.services.blobs(SCOPE), index.word_vectors)
+
+    def session(self):
+        return Reading(Context(self.services, owner(SCOPE.organization)), SCOPE.workspace)
 
     def events(self):
         return self.services.log.after(0, 100_000)

@@ -2,9 +2,9 @@
 
 import os
 
-from domain import token
+from domain.access import token
 from domain.identity import digest
-from domain.log import Scope
+from domain.log.envelope import Scope
 from tests.support import SCOPE
 
 

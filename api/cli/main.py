@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from api.cli import (
+from api.cli.commands import (
     agents,
     apply,
     archive,

@@ -52,7 +52,7 @@ AsOfOption = Annotated[
 SelectionArgument = Annotated[str, typer.Argument(help="A selection's id.")]
 
 
-def spread(command: Callable[..., None]) -> Callable[..., None]:
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command's first parameter is a dataclass. Offer its fields as options instead."""
     first, *own = inspect.signature(command).parameters.values()
     shared = inspect.signature(first.annotation).parameters

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from projections.index import Progress, unobserved
+from projections.packs.index import Progress, unobserved
 
 if TYPE_CHECKING:
     import rich.progress

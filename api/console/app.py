@@ -11,18 +11,18 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from api import problems
-from api.console import door, site
+from api.calls import messages, problems
+from api.calls.routes import ROUTE_OF
+from api.calls.throttle import Throttle
+from api.console import auth, site
+from api.console.page_request import ROOT, PageRequest, query_string
 from api.console.rendering import HEADERS, View
-from api.console.visit import ROOT, Visit, query_string
-from api.http import messages
-from api.http.throttle import Throttle
-from api.routes import ROUTE_OF
-from application import sign_ins, workspaces
-from application.authentication import authenticate
-from application.context import Context, Services
+from application.access import sign_ins
+from application.access.authentication import authenticate
+from application.core.context import Context, Services
+from application.entities import workspaces
+from domain.access.token import Caller
 from domain.errors import Refusal, Unauthenticated
-from domain.token import Caller
 
 STATIC = StaticFiles(directory=Path(__file__).with_name("static"))
 FORM_FIELDS = 20
@@ -32,8 +32,8 @@ Answer = Callable[[Request, Form], Response]
 
 
 class Console:
-    def __init__(self, services: Services, entry: door.Door, throttle: Throttle) -> None:
-        self._services, self._door, self._throttle = services, entry, throttle
+    def __init__(self, services: Services, entry: auth.ConsoleAuth, throttle: Throttle) -> None:
+        self._services, self._auth, self._throttle = services, entry, throttle
 
     def handlers(self) -> Iterator[tuple[str, str, Callable[[Request], Awaitable[Response]]]]:
         """Each method and path, with what answers there."""
@@ -49,7 +49,7 @@ class Console:
 
     async def _handle(self, answer: Answer, request: Request) -> Response:
         try:
-            self._door.check_host(request)
+            self._auth.check_host(request)
             form = await self._form(request) if request.method == "POST" else {}
             response = await run_in_threadpool(answer, request, form)
         except Unauthenticated as refusal:
@@ -63,7 +63,7 @@ class Console:
 
     async def _form(self, request: Request) -> Form:
         """No large body is read until the caller is known."""
-        door.check_origin(request)
+        auth.check_origin(request)
         if not messages.is_small(request):
             await run_in_threadpool(self._caller, request)
         body = await messages.read_body(request, self._services.limits)
@@ -76,8 +76,8 @@ class Console:
         return {name: value.replace("\r\n", "\n") for name, value in pairs}
 
     def _caller(self, request: Request) -> Caller:
-        secret = door.session_of(request)
-        if (caller := self._door.guest(secret, self._services.now())) is None:
+        secret = auth.session_of(request)
+        if (caller := self._auth.guest(secret, self._services.now())) is None:
             caller = sign_ins.signed_in_as(self._services, secret)
             self._throttle.admit(caller.token.id)
         request.state.caller = caller
@@ -87,7 +87,7 @@ class Console:
         onward = _onward(request.query_params.get("next"))
         if ticket := request.query_params.get("ticket"):
             try:
-                secret = self._door.redeem(ticket, self._services.now() + sign_ins.LIFETIME)
+                secret = self._auth.redeem(ticket, self._services.now() + sign_ins.LIFETIME)
                 return self._with_session(request, onward, secret)
             except Unauthenticated as refusal:
                 return onward if self._is_signed_in(request) else _sign_in_page(ROOT, refusal)
@@ -110,35 +110,35 @@ class Console:
         return self._with_session(request, _onward(form.get("next")), secret)
 
     def _sign_out(self, request: Request, form: Form) -> Response:
-        door.check_form(door.session_of(request), form)
+        auth.check_form(auth.session_of(request), form)
         return self._with_session(request, RedirectResponse("/", 303), None)
 
     def _with_session(self, request: Request, response: Response, secret: str | None) -> Response:
         """End the sign-in whose cookie this replaces: nobody could sign it out afterwards."""
-        if replaced := door.cookie_of(request):
-            self._door.dismiss(replaced)
+        if replaced := auth.cookie_of(request):
+            self._auth.dismiss(replaced)
             sign_ins.sign_out(self._services, replaced)
-        return door.with_session(request, response, secret)
+        return auth.with_session(request, response, secret)
 
     def _show(self, page: site.Page, request: Request, form: Form) -> Response:
-        context, secret = Context(self._services, self._caller(request)), door.session_of(request)
+        context, secret = Context(self._services, self._caller(request)), auth.session_of(request)
         if request.method == "POST":
-            door.check_form(secret, form)
+            auth.check_form(secret, form)
         query = {name: given[-1].strip() for name, given in messages.query_of(request).items()}
         filled = {name: value for name, value in query.items() if value}
-        visit = Visit(context, request.path_params, filled, form)
+        page_request = PageRequest(context, request.path_params, filled, form)
         try:
-            answer = page(visit)
+            answer = page(page_request)
         except Refusal as refusal:
             problem = problems.problem_of(refusal)
             answer = View("refusal", problem.status, problem=problem)
         if isinstance(answer, Response):
             return answer
-        frame = site.frame(visit, quote(request.scope["path"], safe="/:"))
-        return answer.render(frame | {"csrf": door.csrf_token(secret)})
+        frame = site.frame(page_request, quote(request.scope["path"], safe="/:"))
+        return answer.render(frame | {"csrf": auth.csrf_token(secret)})
 
 
-def _no_such_page(visit: Visit) -> View:
+def _no_such_page(page_request: PageRequest) -> View:
     return View("refusal", 404, problem=problems.problem(404, "There is no page at this address."))
 
 

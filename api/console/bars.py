@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from domain.pack.candidate import Candidate
-from domain.pack.weights import GROUPS
+from domain.packs.candidate import Candidate
+from domain.packs.weights import GROUPS
 
 WIDTH = 100
 

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from domain.pack.trail import Leg, Stop, Trail
+from domain.packs.seed_paths import Leg, Stop, Trail
 
 BOX_WIDTH, BOX_HEIGHT = 236, 40
 COLUMN, ROW = 336, 48

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from api.console.visit import address, query_string
-from domain.pack import weights
+from api.console.page_request import address, query_string
+from domain.packs import weights
 from domain.wording import counted, tally
 
 HEADERS = {

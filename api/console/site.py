@@ -6,18 +6,21 @@ from typing import Any, NamedTuple
 
 from starlette.responses import RedirectResponse, Response
 
-from api.console.pages import conversations, library, log, memory, runs, selections, trials
+from api.console.page_request import ROOT, PageRequest, UseCase, address
+from api.console.pages import conversations, documents, log, memory, runs, selections, trials
 from api.console.rendering import View
-from api.console.visit import ROOT, UseCase, Visit, address
-from application import local, positions, resources, savings, workspaces
-from application.conversations import list_conversations
-from application.runs import list_runs
+from application.audit import positions
+from application.entities import kinds, workspaces
+from application.history import savings
+from application.history.conversations import list_conversations
+from application.packs import tasks
+from application.runs.status import list_runs
 from domain.errors import Refusal
 from domain.identity import DEFAULT
 
 W = ROOT + "/{workspace}"
 
-Page = Callable[[Visit], View | Response]
+Page = Callable[[PageRequest], View | Response]
 
 
 class Section(NamedTuple):
@@ -30,23 +33,23 @@ class Section(NamedTuple):
 
 SECTIONS = (
     Section("runs", "Runs", list_runs),
-    Section("try", "Try a task", local.open_task, has_past=False),
-    Section("cards", "Cards", resources.CARDS.page),
-    Section("sources", "Sources", resources.SOURCES.page),
-    Section("docs", "Generated docs", resources.REPOSITORIES.page),
-    Section("memory", "Memory", resources.MEMORIES.page),
+    Section("try", "Try a task", tasks.open_task, has_past=False),
+    Section("cards", "Cards", kinds.CARDS.page),
+    Section("sources", "Sources", kinds.SOURCES.page),
+    Section("docs", "Generated docs", kinds.REPOSITORIES.page),
+    Section("memory", "Memory", kinds.MEMORIES.page),
     Section("conversations", "Conversations", list_conversations),
     Section("savings", "Savings", savings.get_savings),
-    Section("switches", "Switches", resources.SWITCHES.get),
+    Section("switches", "Switches", kinds.SWITCHES.get),
     Section("log", "Log", positions.get_lag, has_past=False),
 )
 
 
-def home(visit: Visit) -> View | Response:
+def home(request: PageRequest) -> View | Response:
     try:
-        ids = [one.id for one in visit.ask(workspaces.list_workspaces).items]
+        ids = [one.id for one in request.ask(workspaces.list_workspaces).items]
     except log.DAMAGE:
-        if not visit.may(positions.get_lag):
+        if not request.may(positions.get_lag):
             raise
         # The Log page names the damage, and is the same in every workspace.
         return RedirectResponse(address(DEFAULT, "log"), 303)
@@ -55,9 +58,9 @@ def home(visit: Visit) -> View | Response:
     return RedirectResponse(address(DEFAULT if DEFAULT in ids else ids[0]), 303)
 
 
-def entrance(visit: Visit) -> Response:
-    visit.ask(workspaces.get_workspace)
-    return visit.go(_menu(visit)[0].path)
+def entrance(request: PageRequest) -> Response:
+    request.ask(workspaces.get_workspace)
+    return request.go(_menu(request)[0].path)
 
 
 PAGES: tuple[tuple[str, str, Page], ...] = (
@@ -75,11 +78,11 @@ PAGES: tuple[tuple[str, str, Page], ...] = (
     ("GET", W + "/savings", trials.report),
     ("GET", W + "/switches", trials.switches),
     ("POST", W + "/switches/{id}", trials.set_switches),
-    ("GET", W + "/cards", library.cards),
-    ("GET", W + "/cards/{id}", library.card),
-    ("GET", W + "/sources", library.sources),
-    ("GET", W + "/sources/{id}", library.source),
-    ("GET", W + "/docs", library.docs),
+    ("GET", W + "/cards", documents.cards),
+    ("GET", W + "/cards/{id}", documents.card),
+    ("GET", W + "/sources", documents.sources),
+    ("GET", W + "/sources/{id}", documents.source),
+    ("GET", W + "/docs", documents.docs),
     ("GET", W + "/memory", memory.notes),
     ("POST", W + "/memory/{id}", memory.decide),
     ("GET", W + "/conversations", conversations.own),
@@ -90,25 +93,25 @@ PAGES: tuple[tuple[str, str, Page], ...] = (
 )
 
 
-def frame(visit: Visit, path: str) -> dict[str, object]:
+def frame(request: PageRequest, path: str) -> dict[str, object]:
     """What surrounds a page. It must still come out when the page itself was refused."""
-    name = path.removeprefix(f"{ROOT}/{visit.workspace}/").partition("/")[0]
+    name = path.removeprefix(f"{ROOT}/{request.workspace}/").partition("/")[0]
     section = next((one for one in SECTIONS if one.path == name), SECTIONS[0])
     listed = moment = None
     with suppress(Refusal):
-        listed = visit.ask(workspaces.list_workspaces, as_of=None)
-        if visit.workspace and section.has_past and not visit.form:
-            moment = visit.ask(positions.get_position)
+        listed = request.ask(workspaces.list_workspaces, as_of=None)
+        if request.workspace and section.has_past and not request.form:
+            moment = request.ask(positions.get_position)
     return {
-        "visit": visit,
-        "url": visit.url,
+        "request": request,
+        "url": request.url,
         "here": path,
-        "menu": _menu(visit) if visit.workspace else [],
+        "menu": _menu(request) if request.workspace else [],
         "section": section,
         "workspaces": listed.items if listed else (),
         "moment": moment,
     }
 
 
-def _menu(visit: Visit) -> list[Section]:
-    return [section for section in SECTIONS if visit.may(section.needs)]
+def _menu(request: PageRequest) -> list[Section]:
+    return [section for section in SECTIONS if request.may(section.needs)]

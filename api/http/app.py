@@ -14,23 +14,23 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from api import problems
+from api.calls import messages, problems
+from api.calls.route import Route
+from api.calls.routes import ROUTE_OF, ROUTES
+from api.calls.throttle import Throttle
 from api.console.app import STATIC, Console
-from api.console.door import Door
-from api.http import live, messages
+from api.console.auth import ConsoleAuth
+from api.http import live
 from api.http.committer import Committer
 from api.http.openapi import document
 from api.http.telemetry import Telemetry
-from api.http.throttle import Throttle
-from api.route import Route
-from api.routes import ROUTE_OF, ROUTES
-from application import feed
-from application.authentication import authenticate
-from application.context import Context, Services
-from application.idempotency import once
-from application.upkeep import catch_up
+from application.access.authentication import authenticate
+from application.audit import feed
+from application.audit.upkeep import catch_up
+from application.core.context import Context, Services
+from application.retries.idempotency import once
+from domain.access.token import Caller, Role
 from domain.errors import Forbidden, Outdated, Refusal, Unavailable
-from domain.token import Caller, Role
 from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -43,7 +43,9 @@ _HEADERS = {
 
 
 def create_app(
-    services: Services, stopping: Callable[[], bool] = lambda: False, door: Door | None = None
+    services: Services,
+    stopping: Callable[[], bool] = lambda: False,
+    console_auth: ConsoleAuth | None = None,
 ) -> FastAPI:
     app: FastAPI = FastAPIOffline(title="Satchel", redoc_url=None, redirect_slashes=False)
     app.openapi = cache(lambda: document(ROUTES))  # type: ignore[method-assign]
@@ -58,7 +60,9 @@ def create_app(
     app.add_route("/healthz", server.observed("healthz", server.alive))
     app.add_route("/readyz", server.observed("readyz", server.ready))
     app.add_route("/metrics", server.observed("metrics", server.metrics))
-    for method, path, handler in Console(services, door or Door(), throttle).handlers():
+    for method, path, handler in Console(
+        services, console_auth or ConsoleAuth(), throttle
+    ).handlers():
         app.add_route(path, server.observed("console", handler), [method])
     app.mount("/static", STATIC)
     return app

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from application.ports import Writer
+from application.core.ports import Writer
 from domain.errors import Unavailable
 
 T = TypeVar("T")

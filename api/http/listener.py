@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from api import problems
+from api.calls import problems
 from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
 _PROBLEM = msgspec.json.encode(problems.problem_of(OutOfDescriptors()))

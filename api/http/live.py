@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 from starlette.concurrency import run_in_threadpool
 
-from application.feed import Events
+from application.audit.feed import Events
 from domain.errors import Refusal
 
 PATH = "/v1/events/live"

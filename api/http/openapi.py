@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from api import problems
+from api.calls import problems
+from api.calls.route import IF_MATCH, Route
 from api.http import live
 from api.http.examples import example_of
-from api.route import IF_MATCH, Route
-from domain.precondition import Precondition
-from domain.token import Role
+from domain.access.token import Role
+from domain.entities.precondition import Precondition
 
 Json = dict[str, Any]
 

@@ -10,12 +10,12 @@ from threading import Thread
 
 import uvicorn
 
-from api.console.door import Door
+from api.console.auth import ConsoleAuth
 from api.http.app import create_app
 from api.http.listener import Listener
 from api.http.telemetry import log_to_stderr
-from application.context import Services
-from application.upkeep import catch_up
+from application.audit.upkeep import catch_up
+from application.core.context import Services
 from domain.errors import Unavailable
 
 GRACE_SECONDS = 30
@@ -23,8 +23,8 @@ UPKEEP_SECONDS = 5
 LOOPBACK = "127.0.0.1"
 
 
-def serve(services: Services, host: str, port: int, door: Door) -> None:
-    listener, server = _listen(host, port), _server(services, door)
+def serve(services: Services, host: str, port: int, console_auth: ConsoleAuth) -> None:
+    listener, server = _listen(host, port), _server(services, console_auth)
     # uvicorn raises the signal again once it has stopped. A stop that was asked for is a success.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
@@ -43,9 +43,11 @@ def _keep_up(services: Services, server: uvicorn.Server) -> None:
 
 
 @contextmanager
-def beside(services: Services, port: int = 0, door: Door | None = None) -> Iterator[str]:
+def beside(
+    services: Services, port: int = 0, console_auth: ConsoleAuth | None = None
+) -> Iterator[str]:
     """Serve quietly on loopback for as long as the block lasts, and give the address."""
-    listener, server = _listen(LOOPBACK, port), _server(services, door)
+    listener, server = _listen(LOOPBACK, port), _server(services, console_auth)
     url, thread = _url(listener), Thread(target=server.run, args=[[listener]])
     thread.start()
     Thread(target=_keep_up, args=[services, server], daemon=True).start()
@@ -71,9 +73,9 @@ def _url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _server(services: Services, door: Door | None) -> uvicorn.Server:
+def _server(services: Services, console_auth: ConsoleAuth | None) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(services, lambda: server.should_exit, door),
+        create_app(services, lambda: server.should_exit, console_auth),
         log_config=None,
         access_log=False,
         server_header=False,

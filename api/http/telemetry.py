@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 import msgspec
 from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector, generate_latest
 
-from application.context import Services
-from domain.token import Caller
+from application.core.context import Services
+from domain.access.token import Caller
 
 _log = logging.getLogger("satchel")
 
@@ -30,7 +30,7 @@ class Telemetry:
         lag = Gauge(
             "satchel_model_lag_events", "Events not yet applied", ["model"], registry=registry
         )
-        for model in (services.catalog, services.history):
+        for model in services.read_models:
             lag.labels(model.name).set_function(
                 lambda model=model: max(services.log.head() - model.cursor(), 0)  # type: ignore[misc]
             )

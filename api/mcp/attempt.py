@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
+from api.clients.remote import RemoteClient
 from api.mcp.search import Question, answer_of
 from api.mcp.tools import Answer
-from api.remote import RemoteClient
 from api.runner.home import Credentials
-from application import search
-from application.context import Client
+from application.core.context import Client
+from application.knowledge import search
 from domain.errors import Refusal
 
 

@@ -8,10 +8,12 @@ from uuid import uuid4
 
 from api.runner import command, home
 from api.runner.scrubber import Scrubber
-from application import attempts, briefs, checkpoints, inputs, selections, starting
-from application.context import Client
+from application.core.context import Client
+from application.history import inputs
+from application.packs import briefs, selections
+from application.runs import attempts, checkpoints, starting
 from domain.errors import Conflict, Refusal, Unavailable
-from domain.watch import Change
+from domain.runs.watch import Change
 
 RENEWALS_PER_LEASE = 3
 BRIEF_SECONDS = 600

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
-from domain.secrets import MASK
+from domain.text.secrets import MASK
 
 _CHUNK_BYTES = 65_536
 _QUIET_SECONDS = 0.1

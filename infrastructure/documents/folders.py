@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from domain.knowledge.page import CORPUS_FOLDERS
 from domain.limits import Limits
-from domain.system_map import Reason
-from domain.wiki.page import CORPUS_FOLDERS
+from domain.maps.version import Reason
 from infrastructure.decoding import decode
 from infrastructure.documents.formats import OutOfReach
 from infrastructure.repository.checkout import SATCHEL_IGNORE

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from domain.errors import Invalid, Refusal
 from domain.limits import Limits
-from domain.passages import PAGE_BREAK
+from domain.maps.passages import PAGE_BREAK
 from infrastructure.decoding import decode
 
 MARKDOWN = (".md", ".markdown", ".mdx")

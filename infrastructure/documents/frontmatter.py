@@ -7,9 +7,9 @@ from datetime import date, datetime
 from typing import Any
 
 from domain.errors import Invalid
+from domain.knowledge.page import Problem, slug
 from domain.limits import Limits
-from domain.passages import frontmatter_of
-from domain.wiki.page import Problem, slug
+from domain.maps.passages import frontmatter_of
 from infrastructure.yaml_text import BadYaml, load_yaml
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})(?:[#|][^\[\]\n]{0,300})?\]\]")

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from domain.errors import Invalid
 from domain.limits import Limits
-from domain.paths import name_of
+from domain.text.paths import name_of
 from infrastructure.decoding import decode
 from infrastructure.documents.folders import read_bytes
 

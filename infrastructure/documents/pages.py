@@ -8,24 +8,24 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from domain import words
 from domain.identity import digest
-from domain.limits import Limits
-from domain.passages import title_of
-from domain.paths import name_of, stem_of
-from domain.wiki.page import (
+from domain.knowledge.page import (
     COMMON_STATUSES,
     CORPUS_FOLDERS,
     MENTIONS,
     PROVENANCE,
     STATUSES,
     TIERS,
-    Link,
     Page,
+    PageLink,
     Tier,
     is_adr,
     slug,
 )
+from domain.limits import Limits
+from domain.maps.passages import title_of
+from domain.text import words
+from domain.text.paths import name_of, stem_of
 from infrastructure.documents import adr
 from infrastructure.documents.frontmatter import WIKILINK, Frontmatter, scalars, targets
 
@@ -177,7 +177,7 @@ def _check(page: Page, front: Frontmatter) -> None:
         front.note("type", "FRONTMATTER", "it has no `type`, so no manifest can select it")
 
 
-def _links(front: Frontmatter, body: str) -> Iterator[Link]:
+def _links(front: Frontmatter, body: str) -> Iterator[PageLink]:
     stated = [(relation, front.fields.get(key)) for key, relation in _LINKING_KEYS.items()]
     stated += [
         (slug(str(one.get("type"))).replace("-", "_"), one.get("target"))
@@ -188,14 +188,14 @@ def _links(front: Frontmatter, body: str) -> Iterator[Link]:
         for target in targets(value):
             if slug(target) not in ("", "none", "n-a", "false"):
                 named.add(target)
-                yield Link(relation, target, front.line_of(target))
+                yield PageLink(relation, target, front.line_of(target))
     for target in WIKILINK.findall("\n".join(scalars(front.fields))):
         if target.strip() not in named:
-            yield Link(MENTIONS, target.strip(), front.line_of(target))
+            yield PageLink(MENTIONS, target.strip(), front.line_of(target))
     if "[[" in body:
         prose = _CODE.sub(lambda code: "\n" * code[0].count("\n"), body)
         for number, line in enumerate(prose.split("\n"), front.last_line + 1):
-            yield from (Link(MENTIONS, one.strip(), number) for one in WIKILINK.findall(line))
+            yield from (PageLink(MENTIONS, one.strip(), number) for one in WIKILINK.findall(line))
 
 
 def _capture_names(front: Frontmatter, path: str) -> Iterator[str]:

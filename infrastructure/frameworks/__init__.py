@@ -8,9 +8,9 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
-from domain.clues import Clue
-from domain.facts import Facts, Part, PartKind
-from domain.paths import Purpose, purpose_of
+from domain.maps.clues import Clue
+from domain.maps.facts import Facts, Part, PartKind
+from domain.text.paths import Purpose, purpose_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

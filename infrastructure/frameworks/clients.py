@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from domain.clues import Outside
+from domain.maps.clues import Outside
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages import languages
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.clues import Clue, Container, Need, Service
-from domain.paths import folder_of, joined, name_of
+from domain.maps.clues import Clue, Container, Need, Service
+from domain.text.paths import folder_of, joined, name_of
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages.config_files import Malformed
 

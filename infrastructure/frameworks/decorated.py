@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from domain.clues import EACH_METHOD, Clue, Mount, Prefix, Route
-from domain.routes import METHODS
+from domain.maps.clues import EACH_METHOD, Clue, Mount, Prefix, Route
+from domain.maps.endpoints import METHODS
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments, handler_of, name_of
 from infrastructure.languages import line_of

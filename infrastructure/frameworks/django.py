@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.clues import ANY_METHOD, Clue, Mount, Route, Table
-from domain.facts import PartKind
-from domain.paths import stem_of
+from domain.maps.clues import ANY_METHOD, Clue, Mount, Route, Table
+from domain.maps.facts import PartKind
+from domain.text.paths import stem_of
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments, handler_of, name_of
 from infrastructure.frameworks.orm import Verb, accesses

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.clues import ANY_METHOD, Clue, Mount, Route
-from domain.routes import METHODS
+from domain.maps.clues import ANY_METHOD, Clue, Mount, Route
+from domain.maps.endpoints import METHODS
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments, handler_of, name_of
 from infrastructure.languages import ancestors, line_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from domain.clues import Table
-from domain.facts import PartKind
+from domain.maps.clues import Table
+from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.orm import Verb, accesses, snake_case
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from domain.clues import ANY_METHOD, Constant, Outside, Request
-from domain.routes import METHODS
+from domain.maps.clues import ANY_METHOD, Constant, Outside, Request
+from domain.maps.endpoints import METHODS
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages import languages
 

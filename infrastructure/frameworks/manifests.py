@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from domain.clues import Clue, Need, Service
-from domain.paths import folder_of, name_of
+from domain.maps.clues import Clue, Need, Service
+from domain.text.paths import folder_of, name_of
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages.config_files import (
     Malformed,

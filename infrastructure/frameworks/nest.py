@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from domain.clues import ANY_METHOD, SHARED, Clue, Prefix, Route
-from domain.routes import METHODS
+from domain.maps.clues import ANY_METHOD, SHARED, Clue, Prefix, Route
+from domain.maps.endpoints import METHODS
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments
 from infrastructure.languages import line_of

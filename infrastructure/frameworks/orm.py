@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from domain.clues import Access
-from domain.facts import Reference
+from domain.maps.clues import Access
+from domain.maps.facts import Reference
 from infrastructure.frameworks import Source
 
 _CLASS = re.compile(r"(?:[a-z_]\w*\.)*[A-Z]\w*")

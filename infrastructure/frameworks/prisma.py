@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from domain.clues import Access, Table
+from domain.maps.clues import Access, Table
 from infrastructure.frameworks import Framework, Source
 
 _MODEL = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from domain.clues import Access, Clue, Table
+from domain.maps.clues import Access, Clue, Table
 from infrastructure.frameworks import Framework, Source
 from infrastructure.languages import languages
 

@@ -7,8 +7,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
-from domain.facts import Import
-from projections.graph.resolver import Resolver, Tree, Unresolved
+from domain.maps.facts import Import
+from projections.graph.linking.resolver import Resolver, Tree, Unresolved
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from domain.facts import Import
-from domain.paths import ancestors_of, joined, name_of
+from domain.maps.facts import Import
+from domain.text.paths import ancestors_of, joined, name_of
 from infrastructure.languages import Text, line_of
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -1,6 +1,6 @@
 """C and C++. A header could be either, and the C++ grammar reads both."""
 
-from domain.facts import SELF
+from domain.maps.facts import SELF
 from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from projections.graph.resolver import Tree
+from projections.graph.linking.resolver import Tree
 
 Json = dict[str, Any]
 

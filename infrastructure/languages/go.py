@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from domain.facts import IMPLIED, Import
-from domain.paths import folder_of, joined, name_of
+from domain.maps.facts import IMPLIED, Import
+from domain.text.paths import folder_of, joined, name_of
 from infrastructure.languages import Language, Text, line_of
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

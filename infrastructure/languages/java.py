@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from domain.facts import IMPLIED, SELF, SUPER, Import
-from domain.paths import folder_of, stem_of
+from domain.maps.facts import IMPLIED, SELF, SUPER, Import
+from domain.text.paths import folder_of, stem_of
 from infrastructure.languages import Language, Text, line_of
 from infrastructure.languages.by_name import nearest_first
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.facts import SELF, SUPER, Import
+from domain.maps.facts import SELF, SUPER, Import
 from infrastructure.languages import Language, Text, line_of
 from infrastructure.languages.node_modules import NodeResolver
 

@@ -1,6 +1,6 @@
 """PHP."""
 
-from domain.facts import SELF, SUPER
+from domain.maps.facts import SELF, SUPER
 from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
 

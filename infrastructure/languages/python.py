@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from domain.facts import SELF, SUPER, Import
-from domain.paths import Purpose, ancestors_of, folder_of, name_of, purpose_of
+from domain.maps.facts import SELF, SUPER, Import
+from domain.text.paths import Purpose, ancestors_of, folder_of, name_of, purpose_of
 from infrastructure.languages import Language, Text, line_of
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

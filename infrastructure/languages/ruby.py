@@ -1,6 +1,6 @@
 """Ruby."""
 
-from domain.facts import SELF
+from domain.maps.facts import SELF
 from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from domain.facts import SELF, Import
-from domain.paths import ancestors_of, folder_of, joined, name_of, stem_of
+from domain.maps.facts import SELF, Import
+from domain.text.paths import ancestors_of, folder_of, joined, name_of, stem_of
 from infrastructure.languages import Language, Text, ancestors, line_of
 from infrastructure.languages.config_files import Json, as_object, parse_toml, read_config
-from projections.graph.resolver import Resolver, Tree
+from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from domain.paths import ancestors_of, folder_of, joined
+from domain.text.paths import ancestors_of, folder_of, joined
 from infrastructure.languages.config_files import Json, as_list, as_object, read_config
-from projections.graph.resolver import Tree
+from projections.graph.linking.resolver import Tree
 
 _CONFIG_DIR = "${configDir}"
 _NAMES = ("tsconfig.json", "jsconfig.json")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import httpx
 import msgspec
 
-from domain.judging import ModelFailed, Question, Reply
+from domain.models.prompts import ModelFailed, Question, Reply
 
 TRIES = 3
 REPLY_BYTES = 1_000_000

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from domain.judging import MOST_PICKS, ModelFailed, Picks, Question, Reply, Weighed
+from domain.models.prompts import MOST_PICKS, ModelFailed, Picks, Question, Reply, Weighed
 
 PAIR_TOKENS = 320
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from domain.facts import TOP_LEVEL, PartKind
+from domain.maps.facts import TOP_LEVEL, PartKind
 
 SMALL_FUNCTION_LINES = 60
 """What is defined inside a function this short is read as part of it."""

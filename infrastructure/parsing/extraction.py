@@ -20,9 +20,9 @@ from itertools import takewhile
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from domain.facts import Facts, Import, Part, PartKind
-from domain.passages import passages
-from domain.paths import Purpose, purpose_of
+from domain.maps.facts import Facts, Import, Part, PartKind
+from domain.maps.passages import passages
+from domain.text.paths import Purpose, purpose_of
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import Language, line_of
 from infrastructure.parsing.definitions import Definition, Definitions

@@ -7,12 +7,12 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 
 import msgspec
 
-from application.mapping import Parsed
+from application.maps.builder import Parsed
 from domain.errors import Unavailable
-from domain.facts import Facts
-from domain.passages import passages
-from domain.paths import is_prose
-from domain.system_map import Reason
+from domain.maps.facts import Facts
+from domain.maps.passages import passages
+from domain.maps.version import Reason
+from domain.text.paths import is_prose
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
 from infrastructure.languages.config_files import Malformed
@@ -29,11 +29,8 @@ FACTS_FORMAT = 2
 
 class ParserPool:
     def __init__(self, seconds_per_file: float) -> None:
+        self.version = str(FACTS_FORMAT)
         self._seconds = seconds_per_file
-
-    @property
-    def version(self) -> str:
-        return str(FACTS_FORMAT)
 
     def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
         workers = _Workers(self._seconds)

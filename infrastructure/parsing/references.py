@@ -7,7 +7,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from domain.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference
+from domain.maps.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference
 from infrastructure.languages import Language, Text, line_of
 from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.parsing.syntax import Match

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from domain.facts import Facts
+from domain.maps.facts import Facts
 from infrastructure.languages import language_of
 
 Batch = Sequence[tuple[str, str]]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from domain.identity import short_id
 from domain.limits import Limits
-from domain.system_map import Commit, Entry, Reason
+from domain.maps.version import Commit, Entry, Reason
 from infrastructure.decoding import decode
 from infrastructure.repository.git import Git, GitFailed
 from infrastructure.repository.ignore import IgnoreRules

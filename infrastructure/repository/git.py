@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from domain.errors import Refusal, Unavailable
-from domain.system_map import Commit, Reason
+from domain.maps.version import Commit, Reason
 
 Command = Literal["rev-parse", "ls-files", "ls-tree", "cat-file", "log"]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from domain.paths import ancestors_of, folder_of
+from domain.text.paths import ancestors_of, folder_of
 
 _Rule = tuple[re.Pattern[str], bool, bool]
 """What it matches, whether it matches folders alone, and whether it ignores or brings back."""

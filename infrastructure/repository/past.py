@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from application.evaluation import Case
-from domain.paths import Purpose, purpose_of
+from application.packs.evaluation import Case
+from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.git import Git
 
 MOST_FILES = 5

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from domain.errors import NotFound
 from domain.limits import Limits
-from domain.system_map import Entry, Reason
+from domain.maps.version import Entry, Reason
 from infrastructure.repository.checkout import BaseCheckout, printable
 from infrastructure.repository.git import Git
 

@@ -2,8 +2,8 @@
 
 import re
 
-from domain.paths import is_prose
-from domain.system_map import Reason
+from domain.maps.version import Reason
+from domain.text.paths import is_prose
 from infrastructure.decoding import decode
 
 _GENERATED_NAME = re.compile(

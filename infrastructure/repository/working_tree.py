@@ -10,8 +10,8 @@ from pathlib import Path
 
 from domain.identity import short_id
 from domain.limits import Limits
-from domain.paths import folder_of
-from domain.system_map import Entry, Reason
+from domain.maps.version import Entry, Reason
+from domain.text.paths import folder_of
 from infrastructure.descriptors import refuse_if_exhausted
 from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout, printable
 from infrastructure.repository.git import Git

@@ -12,7 +12,7 @@ from msgspec import Struct
 from domain.errors import Conflict, Invalid, Refusal
 from infrastructure.store import blobs, keys, log, schema
 from infrastructure.store.database import SqlDatabase
-from projections.index import Progress
+from projections.packs.index import Progress
 
 LINE_BYTES = 2**28
 FLUSH_BYTES = 2**23

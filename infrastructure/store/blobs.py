@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from application.ports import Kept
-from domain.blob import Blob
+from application.core.ports import Kept
 from domain.errors import Unavailable
 from domain.identity import Hash
-from domain.log import Scope
+from domain.log.blob import Blob
+from domain.log.envelope import Scope
 from infrastructure.store.database import SqlDatabase
-from projections.sql import Row, places
+from projections.sql.database import Row, places
 
 TABLE = "satchel_blobs"
 COLUMNS = """

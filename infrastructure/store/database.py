@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Generic, TypeVar
 
 from domain.errors import TookTooLong, Unavailable
-from projections.sql import Row
+from projections.sql.database import Row
 
 C = TypeVar("C")
 

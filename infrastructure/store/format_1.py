@@ -4,7 +4,7 @@ A table is taken for Satchel's only if it has exactly the columns that Satchel g
 """
 
 from infrastructure.store import blobs, keys, log, relays
-from projections.sql import Database, require_unused
+from projections.sql.database import Database, require_unused
 
 _READ_MODELS = {
     "maps": "repository ref version until",

@@ -3,10 +3,10 @@
 import zlib
 from datetime import datetime
 
-from application.ports import UsedKey
+from application.core.ports import UsedKey
 from domain.identity import Hash
-from domain.log import Scope
-from projections.sql import Database
+from domain.log.envelope import Scope
+from projections.sql.database import Database
 
 TABLE, ANSWERS = "satchel_keys", "satchel_answers"
 COLUMNS = "key TEXT PRIMARY KEY, request TEXT NOT NULL, position BIGINT NOT NULL"

@@ -12,15 +12,15 @@ import msgspec
 from eventsourcing.application import LRUCache
 from eventsourcing.persistence import StoredEvent
 
-from domain.chain import GENESIS, Link, chain, link_of, originator, scope_and_stream
-from domain.entity import Removed, Saved
+from domain.entities.kind import Removed, Saved
 from domain.events import Unreadable, decode
 from domain.identity import Hash
-from domain.lease import CLOCK_SKEW
 from domain.limits import Limits
-from domain.log import Decider, Event, Recorded, Scope
+from domain.log.chain import GENESIS, EventRow, chain, originator, row_of, scope_and_stream
+from domain.log.envelope import Decider, Event, Recorded, Scope
+from domain.log.lease import CLOCK_SKEW
 from infrastructure.store.database import SqlDatabase
-from projections.sql import Row, places
+from projections.sql.database import Row, places
 
 S = TypeVar("S")
 
@@ -124,14 +124,14 @@ class EventLog:
     def after(self, position: int, limit: int) -> list[Recorded[Any]]:
         return self._events(f"{self._at} > ? ORDER BY {self._at} LIMIT ?", position, limit)
 
-    def links(self, organization: str | None, after: int, until: int, limit: int) -> list[Link]:
+    def links(self, organization: str | None, after: int, until: int, limit: int) -> list[EventRow]:
         own = [] if organization is None else [organization]
         rows = self._database.query(
             f"""SELECT * FROM {TABLE} WHERE {"organization = ? AND" * len(own)}
             {self._at} > ? AND {self._at} <= ? ORDER BY {self._at} LIMIT ?""",
             *(*own, after, until, limit),
         )
-        return list(map(Link._make, rows))
+        return list(map(EventRow._make, rows))
 
     def organizations(self) -> list[str]:
         return sorted(
@@ -211,7 +211,7 @@ class EventLog:
             state = msgspec.json.encode(one)
             self._limits.check("event_bytes", "The event", len(state))
             recorded.append(one)
-            links.append(link_of(one, state, hash := chain(hash, state)))
+            links.append(row_of(one, state, hash := chain(hash, state)))
             if isinstance(event, Saved | Removed):
                 kind, _, id = stream.partition("/")
                 parent = event.filing.parent if isinstance(event, Saved) else None

@@ -21,7 +21,7 @@ from infrastructure.store import blobs, keys
 from infrastructure.store.database import SqlDatabase
 from infrastructure.store.log import INSERT, TABLE
 from infrastructure.store.pool import Pool
-from projections.sql import Row
+from projections.sql.database import Row
 
 Connection = psycopg.Connection[DictRow]
 

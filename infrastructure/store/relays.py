@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from domain.lease import Lease
-from projections.sql import Database
+from domain.log.lease import Lease
+from projections.sql.database import Database
 
 TABLE = "satchel_relays"
 COLUMNS = """topic TEXT PRIMARY KEY, position BIGINT NOT NULL,

@@ -2,7 +2,7 @@
 
 from domain.errors import Unavailable
 from infrastructure.store import blobs, format_1, keys, log, relays
-from projections.sql import Database, create_table, require_unused
+from projections.sql.database import Database, create_table, require_unused
 
 FORMAT = 2
 TABLE = "satchel_format"

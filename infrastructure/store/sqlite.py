@@ -15,7 +15,7 @@ from domain.errors import Unavailable
 from infrastructure.store.database import LockHeld, SqlDatabase
 from infrastructure.store.log import INSERT, TABLE
 from infrastructure.store.pool import Pool
-from projections.sql import Row, TablesLost
+from projections.sql.database import Row, TablesLost
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from domain.blob import Blobs
 from domain.identity import Hash
-from domain.system_map import File
-from projections.arrays import Arrays
-from projections.documents import documents
+from domain.log.blob import Blobs
+from domain.maps.version import File
+from projections.core.arrays import Arrays
+from projections.core.documents import documents
 from projections.search import segment
 from projections.search.meaning import WordVectors
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from domain.pack.corpus import Floats, Ints
-from domain.pack.exact import total
+from domain.packs.corpus import Floats, Ints
+from domain.packs.exact import total
 from projections.search.postings import Hits
 
 K1 = 1.2

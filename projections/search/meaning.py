@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.pack.corpus import Floats
-from projections.arrays import offsets_of
+from domain.packs.corpus import Floats
+from projections.core.arrays import offsets_of
 
 Vectors = NDArray[np.int8]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.pack.corpus import Ints
-from projections.arrays import hashed, join, offsets_of, spread
+from domain.packs.corpus import Ints
+from projections.core.arrays import hashed, join, offsets_of, spread
 
 _MOST_TIMES = 2**16 - 1
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain import words
-from domain.facts import TOP_LEVEL, Facts, PartKind
-from domain.pack.corpus import Field, Ints, Shape
-from domain.pack.task import tails
-from domain.paths import ancestors_of, name_of, stem_of
-from domain.system_map import File
-from projections.arrays import Arrays, hashed, offsets_of, prefixed, under
-from projections.documents import Document
+from domain.maps.facts import TOP_LEVEL, Facts, PartKind
+from domain.maps.version import File
+from domain.packs.corpus import Field, Ints, Shape
+from domain.packs.task import tails
+from domain.text import words
+from domain.text.paths import ancestors_of, name_of, stem_of
+from projections.core.arrays import Arrays, hashed, offsets_of, prefixed, under
+from projections.core.documents import Document
 from projections.search.meaning import Vectors, WordVectors, embed
 from projections.search.postings import Postings, PostingsBuilder
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from api.runner.attempt import Runner
 from api.runner.scrubber import Scrubber
-from application.attempts import StartedAttempt, start_attempt
-from domain.secrets import MASK
+from application.runs.attempts import StartedAttempt, start_attempt
+from domain.text.secrets import MASK
 from tests.calls import eventually
 
 AGENT = sys.executable, Path(__file__).with_name("agent.py")

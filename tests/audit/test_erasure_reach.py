@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import pytest
 
-from application.map_reports import GetMap, get_map
-from application.verification import Verify, verify
+from application.audit.verification import Verify, verify
+from application.maps.reports import GetMap, get_map
 from tests.support import SCOPE, Command, Store
 
 pytestmark = pytest.mark.both_stores

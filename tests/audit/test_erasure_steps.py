@@ -12,14 +12,14 @@ from datetime import date
 import pytest
 from msgspec import structs
 
-from api.desk import open_checkout
-from api.local import owner
-from application.context import Context
-from application.erasing import Erase, erase
-from application.maps import RecordMap, record_map
-from application.retention import EraseBefore, erase_before
-from application.upkeep import catch_up
-from application.verification import Verify, verify
+from api.checkouts.client import open_checkout
+from api.clients.local import owner
+from application.audit.erasing import Erase, erase
+from application.audit.retention import EraseBefore, erase_before
+from application.audit.upkeep import catch_up
+from application.audit.verification import Verify, verify
+from application.core.context import Context
+from application.maps.upload import RecordMap, record_map
 from domain.errors import Unavailable
 from tests.calls import Server, eventually
 from tests.support import ROOT, SCOPE, SHOP, Repo, Store
@@ -30,10 +30,10 @@ TASK = "Rotate the refresh token"
 KILLED_PAST_ITS_COMMIT = f"""
 import os, signal
 from contextlib import contextmanager
-from api.local import LocalClient
+from api.clients.local import LocalClient
 from api.settings import read_settings
 from api.wiring import wire
-from application.erasing import Erase, erase
+from application.audit.erasing import Erase, erase
 
 services = wire(read_settings())
 head, writing = services.log.head(), services.writer.writing
@@ -137,11 +137,11 @@ def test_a_long_read_stops_no_command_and_the_first_after_it_finishes(satchel, s
 
 def test_an_index_that_is_built_during_an_erasure_is_not_left_on_disk(store, shop):
     version = store.index(shop.write({"a.py": f"def {PRIVATE}(): ..."})).version
-    index, other = store.services.derived.of(SCOPE).index, Store(store.home)
+    index, other = store.services.workspace_models.of(SCOPE).index, Store(store.home)
 
     other.call(erase, Erase(containing=PRIVATE))
     index.map(SCOPE, "again", version)
-    index.shelf(SCOPE, "late", ())
+    index.collection(SCOPE, "late", ())
 
     assert list((store.home / "cache" / "arrays").glob("*view*")) == []
 
@@ -154,7 +154,7 @@ def many(store, clock, tmp_path):
     for version in range(7):
         text = PRIVATE if version < 6 else "Clean"
         repo.write({f"{n}.txt": f"{text} {version} {n}" for n in range(200)})
-        store.desk.map(open_checkout(store.settings, repo.path, None))
+        store.checkout_client.map(open_checkout(store.settings, repo.path, None))
     clock.advance(days=10)
 
 
@@ -225,7 +225,9 @@ def test_recording_the_version_that_is_current_takes_no_lock(store, shop):
 
 def test_an_idle_server_lets_go_of_an_index_that_another_process_has_cleared(store, shop):
     version = store.index(shop.write({"a.py": f"def {PRIVATE}(): ..."})).version
-    view = weakref.ref(store.services.derived.of(SCOPE).index.map(SCOPE, "shop", version).view)
+    view = weakref.ref(
+        store.services.workspace_models.of(SCOPE).index.map(SCOPE, "shop", version).view
+    )
     Store(store.home).call(erase, Erase(containing=PRIVATE))
     assert view()
 

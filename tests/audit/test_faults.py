@@ -15,8 +15,8 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from application.rebuilding import Rebuild, audit_read_models
-from application.verification import Verify, verify
+from application.audit.rebuilding import Rebuild, audit_read_models
+from application.audit.verification import Verify, verify
 from tests.broker import assert_whole_and_in_order
 from tests.calls import Api, Server, Service, admin_token, eventually
 from tests.postgres import free_port, running_postgres
@@ -164,8 +164,8 @@ STALLING = """
 import os, signal, sys
 from api.settings import read_settings
 from api.wiring import wire
-from domain.log import Scope
-from domain.run_events import CardClaimed
+from domain.log.envelope import Scope
+from domain.runs.events import CardClaimed
 
 services = wire(read_settings())
 scope = Scope("default", "default")

@@ -4,10 +4,11 @@ import zlib
 
 import pytest
 
-from api.local import LocalClient
-from application.rebuilding import Rebuild, audit_read_models
-from application.verification import Verify, verify
+from api.clients.local import LocalClient
+from application.audit.rebuilding import Rebuild, audit_read_models
+from application.audit.verification import Verify, verify
 from domain.errors import NotFound
+from projections.sql.catalog import Catalog
 
 pytestmark = pytest.mark.both_stores
 
@@ -34,7 +35,7 @@ def test_a_forged_event_is_never_copied_over_the_true_rows(api, store, satchel):
             True,
         )
 
-    assert store.services.catalog.database.query(authors) == [("admin",)]
+    assert store.services.read_models[Catalog].database.query(authors) == [("admin",)]
 
 
 def test_a_forged_blob_is_never_indexed_in_place_of_the_true_one(api, store):

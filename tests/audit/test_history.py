@@ -7,6 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+from projections.sql.catalog import Catalog
 from tests.calls import admin_token
 
 IDS = st.sampled_from("abc")
@@ -92,7 +93,7 @@ def test_live_rebuilt_and_past_answers_agree_with_the_log_and_selections_replay(
                 assert replayed[-1]["replayed_hash"] == event["data"]["pack_hash"]
             assert self.api.post("/v1/read-models/audit")["identical"]
             for table in ("catalog_entities", "history_runs", "history_selections"):
-                store.services.catalog.database.execute(f"DELETE FROM satchel_{table}")
+                store.services.read_models[Catalog].database.execute(f"DELETE FROM satchel_{table}")
             self.api.post("/v1/read-models/rebuild")
             assert answered(self.api) == folded(events, head)
 

@@ -10,13 +10,14 @@ import pytest
 from msgspec.structs import replace
 
 from api.wiring import open_cache, open_store
-from application.rebuilding import Rebuild, audit_read_models, rebuild_read_models
-from application.replays import Replay, replay
-from domain.chain import GENESIS, chain
+from application.audit.rebuilding import Rebuild, audit_read_models, rebuild_read_models
+from application.history.replays import Replay, replay
 from domain.errors import Conflict, Refusal
-from domain.pack import weights
+from domain.log.chain import GENESIS, chain
+from domain.packs import weights
 from infrastructure.store import archive
-from projections.index import unobserved
+from projections.packs.index import unobserved
+from projections.sql.catalog import Catalog
 from tests.calls import admin_token
 from tests.support import Command, Store
 
@@ -100,7 +101,10 @@ def test_an_audit_names_what_differs_and_a_rebuild_mends_it(api, store, run, sho
     store.pack(shop, TASK)
     store.pack(shop.edit("auth/vault.py", "gone", "forgotten"), TASK)
     assert api.post("/v1/read-models/audit")["identical"]
-    truth, models = (api.get("/sources"), api.get("/runs")), store.services.catalog.database
+    truth, models = (
+        (api.get("/sources"), api.get("/runs")),
+        store.services.read_models[Catalog].database,
+    )
     models.execute(
         "UPDATE satchel_catalog_entities SET author = 'forger', until = 2 WHERE kind = 'source'"
     )

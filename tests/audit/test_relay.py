@@ -10,7 +10,7 @@ import jsonschema_rs
 import pytest
 
 from domain.errors import Invalid
-from infrastructure.kafka import client_settings
+from infrastructure.kafka.topic import client_settings
 from tests.broker import COMPOSE, PASSWORD, assert_whole_and_in_order
 from tests.calls import Service, eventually
 from tests.postgres import free_port, require

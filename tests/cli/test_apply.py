@@ -1,7 +1,7 @@
 import pytest
 
-from api.declaration import batch_of
-from api.routes import run_batch
+from api.calls.declaration import batch_of
+from api.calls.routes import run_batch
 from domain.errors import Invalid, TooLarge
 from domain.limits import Limits
 from infrastructure.yaml_text import BadYaml, load_yaml

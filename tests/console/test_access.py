@@ -6,7 +6,7 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from api.console.door import Door
+from api.console.auth import ConsoleAuth
 from api.console.site import PAGES, SECTIONS
 from api.http.app import create_app
 from api.settings import read_settings
@@ -55,7 +55,7 @@ def test_the_cookie_is_kept_from_scripts_other_sites_and_the_api(api, client, sc
 
 def test_the_console_answers_only_at_an_address_or_a_name_that_it_was_given(store):
     hosts = read_settings({"SATCHEL_CONSOLE_HOSTS": "Satchel.test, other.test"}).console_hosts
-    client = TestClient(create_app(store.services, door=Door(hosts)))
+    client = TestClient(create_app(store.services, console_auth=ConsoleAuth(hosts)))
     known = ["localhost", "127.0.0.1:8420", "[::1]:8420", "satchel.test:443", "other.test"]
     unknown = ["rebound.test", "localhost.rebound.test", "127.0.0.1.rebound.test", "[", ""]
 

@@ -7,9 +7,9 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from api.console.door import Door
+from api.clients.local import owner
+from api.console.auth import ConsoleAuth
 from api.http.app import create_app
-from api.local import owner
 from api.wiring import wire
 from tests.calls import Server
 from tests.console.support import W, sign_in
@@ -98,9 +98,11 @@ def test_a_sign_in_ends_after_twelve_hours_however_much_it_is_used(api, client, 
 
 
 def test_so_does_the_local_owners(api, store, clock):
-    door = Door()
-    client = TestClient(create_app(store.services, door=door), "http://localhost:8420")
-    client.get("/", params={"ticket": door.invite(owner("default"))})
+    console_auth = ConsoleAuth()
+    client = TestClient(
+        create_app(store.services, console_auth=console_auth), "http://localhost:8420"
+    )
+    client.get("/", params={"ticket": console_auth.invite(owner("default"))})
     assert client.get(PAGE).status_code == 200
 
     clock.advance(hours=12)

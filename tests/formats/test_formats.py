@@ -14,7 +14,7 @@ import pytest
 from api.wiring import open_store
 from domain.events import EVENT_TYPES, decode
 from infrastructure.store import archive, schema
-from projections.index import unobserved
+from projections.packs.index import unobserved
 from tests.calls import in_process
 from tests.formats.postgres_1 import fill_as_format_1
 from tests.support import Store

@@ -2,8 +2,8 @@
 
 import pytest
 
-from application.evaluation import Case, accuracy, depth
-from domain.pack.weights import RULE
+from application.packs.evaluation import Case, accuracy, depth
+from domain.packs.weights import RULE
 from tests.golden.recorded import assert_as_recorded, frozen_corpus
 from tests.support import Store
 

@@ -7,14 +7,13 @@ from importlib.metadata import distributions
 import pytest
 
 from api.wiring import open_store
-from domain.blob import from_blob
-from domain.system_map import MapVersion, files_in
+from domain.log.blob import from_blob
+from domain.maps.version import MapVersion, files_in
 from infrastructure.parsing.pool import FACTS_FORMAT
 from infrastructure.store import archive
-from projections.catalog import Catalog
-from projections.index import unobserved
-from projections.pull import pull
-from projections.run_history import RunHistory
+from projections.core.pull import pull
+from projections.packs.index import unobserved
+from projections.registry import READ_MODELS
 from tests.golden.recorded import HERE, assert_as_recorded
 from tests.support import ROOT, SCOPE, Repo
 
@@ -41,7 +40,7 @@ def test_the_same_files_give_the_same_map_until_the_format_of_facts_is_raised(st
     assert_as_recorded("facts", FACTS_FORMAT, "\n".join(lines) + "\n")
 
 
-@pytest.mark.parametrize("kind", [Catalog, RunHistory])
+@pytest.mark.parametrize("kind", READ_MODELS)
 def test_the_same_log_gives_the_same_rows_until_a_read_models_format_is_raised(store, kind):
     opened = open_store(store.settings)
     with (ROOT / "tests/formats/2/export.jsonl.gz").open("rb") as file:

@@ -7,11 +7,11 @@ import yaml
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from api.ingest import Ingestion
+from api.checkouts.ingest import Ingestion
+from domain.knowledge.manifest import manifest_of
+from domain.knowledge.page_set import PageSet
+from domain.knowledge.shortlist import Ask, shortlist
 from domain.limits import Limits
-from domain.wiki.manifest import manifest_of
-from domain.wiki.shortlist import Ask, shortlist
-from domain.wiki.wiki import Wiki
 from infrastructure.documents.pages import read_page
 from tests.support import ROOT, TODAY
 
@@ -27,13 +27,13 @@ def read(text, path="patterns/one.md"):
     return read_page(path, text, "", "", Limits())
 
 
-def wiki(files):
-    return Wiki([read(text, path) for path, text in files.items()], TODAY)
+def page_set(files):
+    return PageSet([read(text, path) for path, text in files.items()], TODAY)
 
 
 def manifest(files, task="rotate the token", **ask):
     asked = Ask(task, **ask)
-    return manifest_of(asked, TODAY, shortlist(wiki(files), asked))
+    return manifest_of(asked, TODAY, shortlist(page_set(files), asked))
 
 
 def reasons(entries):
@@ -45,7 +45,7 @@ def stems(made):
 
 
 def ingest(store, *paths, collection="default", **options):
-    return Ingestion(store.desk, collection, **options).add(paths)
+    return Ingestion(store.checkout_client, collection, **options).add(paths)
 
 
 def pdf(*pages, password=None):

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli.main import app
-from application.tokens import CreateToken, create_token
-from application.workspaces import PutWorkspace, put_workspace
+from application.access.tokens import CreateToken, create_token
+from application.entities.workspaces import PutWorkspace, put_workspace
 from tests.calls import Server
 from tests.knowledge.support import EXAMPLE, page
 from tests.support import Repo

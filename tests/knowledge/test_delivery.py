@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from api.desk import open_checkout
-from application.citations import OpenCitation, open_citation
-from application.erasing import Erase, erase
+from api.checkouts.client import open_checkout
+from application.audit.erasing import Erase, erase
+from application.packs.citations import OpenCitation, open_citation
 from tests.knowledge.support import EXAMPLE, ingest, page, stems
 from tests.support import TODAY, Repo
 
@@ -26,7 +26,7 @@ def test_governing_pages_lead_the_pack_in_a_quarter_of_it_and_are_not_repeated(s
 
     pack = store.pack(shop, TASK)
 
-    made = store.desk.manifest(None, TASK, today=TODAY)
+    made = store.checkout_client.manifest(None, TASK, today=TODAY)
     assert [(one.path, one.reason) for one in pack.items[:3]] == [
         (one.path, one.reason) for one in made.selected
     ]
@@ -68,24 +68,24 @@ def test_decision_records_are_the_repositorys_decisions_and_dead_pages_reach_nob
     ingest(store, Repo(tmp_path / "corpus").write(dead).path, shop.path / "docs/adr")
     checkout = open_checkout(store.settings, shop.path, None)
 
-    made, pack = store.desk.manifest(checkout, TASK, today=TODAY), store.pack(shop, TASK)
+    made, pack = store.checkout_client.manifest(checkout, TASK, today=TODAY), store.pack(shop, TASK)
 
     assert [(one.stem, one.reason) for one in made.selected] == [
         ("0002-burn", "project match: shop")
     ]
     assert [item.path for item in pages_in(pack)] == ["docs/adr/0002-burn.md"]
     assert "DEAD" not in pack.block
-    assert store.desk.search(checkout, "dead", today=TODAY).results == ()
-    earlier = store.desk.search(checkout, "dead", today=TODAY.replace(year=2025))
+    assert store.checkout_client.search(checkout, "dead", today=TODAY).results == ()
+    earlier = store.checkout_client.search(checkout, "dead", today=TODAY.replace(year=2025))
     assert [hit.path for hit in earlier.results] == ["patterns/stale.md"]
 
 
 def test_a_map_adds_code_navigation_and_nothing_else(store, shop):
     ingest(store, EXAMPLE)
     checkout = open_checkout(store.settings, shop.path, None)
-    without = store.desk.manifest(None, "rotate the vault")
+    without = store.checkout_client.manifest(None, "rotate the vault")
 
-    made = store.desk.manifest(checkout, "rotate the vault")
+    made = store.checkout_client.manifest(checkout, "rotate the vault")
 
     [block] = made.code_navigation
     assert (block.repo, block.symbols_matched) == ("shop", 6)
@@ -103,8 +103,8 @@ def test_a_collection_that_names_a_repository_serves_no_other(store, shop, tmp_p
 
     assert [bool(pages_in(store.pack(repo, TASK))) for repo in (shop, other)] == [True, False]
     checkout = open_checkout(store.settings, other.path, None)
-    assert stems(store.desk.manifest(checkout, TASK)) == []
-    assert store.desk.search(checkout, "thief").results == ()
+    assert stems(store.checkout_client.manifest(checkout, TASK)) == []
+    assert store.checkout_client.search(checkout, "thief").results == ()
 
 
 @pytest.mark.both_stores
@@ -158,4 +158,4 @@ def test_a_page_shown_in_part_keeps_its_exceptions_and_its_provenance(store, sho
     assert "decided in: [[pr-7]]\ndoes not apply: Kiosks\n## Solution" in pack.block
     records = re.search(r"@@ \[.*\n(?=\n(Left out|Nothing was))", pack.block, re.DOTALL)[0]
     assert pack.size_bytes == len(records.encode())
-    assert store.desk.search(None, "zeppelin").results[0].counterexamples == ("Kiosks",)
+    assert store.checkout_client.search(None, "zeppelin").results[0].counterexamples == ("Kiosks",)

@@ -1,8 +1,8 @@
 import pytest
 
-from api.corpus import Corpus
-from api.ingest import Ingestion
-from application.erasing import Erase, erase
+from api.checkouts.ingest import Ingestion
+from api.checkouts.page_folder import Corpus
+from application.audit.erasing import Erase, erase
 from domain.errors import NotFound
 from domain.limits import Limits
 from tests.knowledge.support import docx, ingest, page, pdf
@@ -19,7 +19,9 @@ def counts(report):
 
 
 def found(store, query):
-    return [(hit.path, hit.name, hit.lines) for hit in store.desk.search(None, query).results]
+    return [
+        (hit.path, hit.name, hit.lines) for hit in store.checkout_client.search(None, query).results
+    ]
 
 
 def test_each_format_is_cut_into_passages_that_know_their_place(store, docs):
@@ -44,7 +46,7 @@ def test_each_format_is_cut_into_passages_that_know_their_place(store, docs):
     assert found(store, "acorn") == [("docs/d.html", "Trees: Oaks", (5, 7))]
     assert found(store, "menu") == []
     assert found(store, "frozen") == [("docs/e.docx", "Minutes: Budget", (5, 7))]
-    [hit] = store.desk.search(None, "volcano").results
+    [hit] = store.checkout_client.search(None, "volcano").results
     assert (hit.page, hit.name, hit.text) == (2, "f (page 2)", "Volcanoes erupt\n")
 
 
@@ -67,14 +69,14 @@ def test_ingesting_again_records_only_what_changed(store, docs):
         "source.removed.v1",
     ]
     assert [len(found(store, word)) for word in ("oaks", "pike", "perch")] == [0, 0, 1]
-    assert len(store.desk.search(None, "oaks", as_of=before).results) == 1
+    assert len(store.checkout_client.search(None, "oaks", as_of=before).results) == 1
 
 
 def test_a_folder_is_kept_in_step_without_touching_its_neighbour(store, docs, tmp_path):
     neighbour = Repo(tmp_path / "docs-old").write({"a.md": "herons\n"})
     ingest(store, neighbour.path, docs.write({"a.md": "pike\n"}).path)
 
-    assert Ingestion(store.desk, "default").remove([docs.path]).removed == 1
+    assert Ingestion(store.checkout_client, "default").remove([docs.path]).removed == 1
     assert [len(found(store, word)) for word in ("herons", "pike")] == [1, 0]
 
 
@@ -178,13 +180,15 @@ def test_a_page_has_its_corpus_path_from_wherever_it_is_ingested(store, tmp_path
 
     for named in (fabric.path / "corpus" / path, fabric.path):
         ingest(store, named)
-        assert [one.path for one in store.desk.manifest(None, "token").selected] == [path]
+        assert [one.path for one in store.checkout_client.manifest(None, "token").selected] == [
+            path
+        ]
 
 
 def test_an_erasure_also_clears_what_was_remembered_of_the_files(store, docs):
     docs.write({"a.pdf": pdf("Quillfeather"), "b.md": page("pattern", "Quillfeather")})
     ingest(store, docs.path)
-    Corpus(docs.path, store.settings).wiki(None)
+    Corpus(docs.path, store.settings).page_set(None)
 
     store.call(erase, Erase(containing="Quillfeather"))
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from api.wiring import open_cache
-from projections.arrays import packed
+from projections.core.arrays import packed
 from tests.knowledge.support import docx, page, pdf
 from tests.support import ROOT, Repo, Store
 
@@ -38,7 +38,7 @@ def run(satchel, tmp_path):
 @pytest.fixture
 def held(store):
     def held():
-        results = store.desk.search(None, "herons pike oaks ferns").results
+        results = store.checkout_client.search(None, "herons pike oaks ferns").results
         return sorted(hit.path.rpartition("/")[2] for hit in results)
 
     return held

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.wiki.markdown import as_markdown
+from domain.knowledge.markdown import as_markdown
 from tests.knowledge.support import manifest, page, reasons, stems
 
 ONTOLOGY = "## Domains\n\n- **oauth**: tokens\n\n## Aliases\n\n- sso -> oauth\n"

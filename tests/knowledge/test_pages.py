@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.corpus import Corpus
+from api.checkouts.page_folder import Corpus
 from api.settings import Settings
-from domain.wiki.manifest import manifest_of
-from domain.wiki.shortlist import Ask, shortlist
+from domain.knowledge.manifest import manifest_of
+from domain.knowledge.shortlist import Ask, shortlist
 from tests.knowledge.support import manifest, read, reasons
 from tests.support import TODAY, Repo
 
@@ -45,13 +45,13 @@ SAVED = {
 @pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
 def test_a_page_as_people_save_it_gives_the_same_manifest(tmp_path, data):
     folder = Repo(tmp_path / "corpus").write({"patterns/p.md": data}).path
-    ask, wiki = Ask("cafe token"), Corpus(folder, Settings(tmp_path / "home")).wiki(TODAY)
+    ask, page_set = Ask("cafe token"), Corpus(folder, Settings(tmp_path / "home")).page_set(TODAY)
 
-    made = manifest_of(ask, TODAY, shortlist(wiki, ask))
+    made = manifest_of(ask, TODAY, shortlist(page_set, ask))
 
     assert made == manifest({"patterns/p.md": CLEAN}, ask.task)
     assert made.selected[0].title == "Rotate the café’s tokens"
-    assert wiki.pages[0].review_after == date(2027, 3, 25)
+    assert page_set.pages[0].review_after == date(2027, 3, 25)
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import json
 import pytest
 
 from domain.errors import Invalid, NotFound
-from domain.wiki.lint import lint
-from domain.wiki.receipt import Receipt
-from domain.wiki.threads import thread
-from tests.knowledge.support import EXAMPLE, manifest, page, wiki
+from domain.knowledge.lint import lint
+from domain.knowledge.receipt import Receipt
+from domain.knowledge.threads import thread
+from tests.knowledge.support import EXAMPLE, manifest, page, page_set
 
 
 def receipt(body="", **ask):
@@ -19,7 +19,9 @@ def receipt(body="", **ask):
 
 
 def findings(files, receipts=None):
-    return [(one.path, one.line, one.code) for one in lint(wiki(files), receipts or {}).findings]
+    return [
+        (one.path, one.line, one.code) for one in lint(page_set(files), receipts or {}).findings
+    ]
 
 
 def test_a_receipts_file_and_id_are_as_wiki_fabric_makes_them():
@@ -84,7 +86,9 @@ def test_lint_gives_the_file_and_line_of_each_fault():
 @pytest.fixture(scope="module")
 def example():
     files = EXAMPLE.rglob("*.md")
-    return wiki({path.relative_to(EXAMPLE).as_posix(): path.read_text("utf-8") for path in files})
+    return page_set(
+        {path.relative_to(EXAMPLE).as_posix(): path.read_text("utf-8") for path in files}
+    )
 
 
 @pytest.mark.parametrize("name", ["212", "#212", "PR-212", "[[src-auth-service-prs-pr-212-md]]"])
@@ -107,7 +111,9 @@ def test_a_thread_marks_a_neighbour_that_is_withdrawn(example):
 
 
 def test_a_thread_that_is_unknown_or_ambiguous_says_so():
-    twins = wiki({f"evidence/raw/{name}/1.md": "---\nkind: pr-record\npr: 7\n---" for name in "ab"})
+    twins = page_set(
+        {f"evidence/raw/{name}/1.md": "---\nkind: pr-record\npr: 7\n---" for name in "ab"}
+    )
 
     with pytest.raises(NotFound):
         thread(twins, "8")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.search.query import parse
+from domain.knowledge.search.query import parse
 from tests.knowledge.support import EXAMPLE, ingest
 from tests.support import Repo, Store
 
@@ -29,7 +29,7 @@ def search(tmp_path_factory):
     store = Store(folder / "home")
     files = {f"{name}.md": text for name, text in TEXTS.items()}
     ingest(store, Repo(folder / "docs").write(files).path)
-    return lambda query: store.desk.search(None, query)
+    return lambda query: store.checkout_client.search(None, query)
 
 
 def names(found):
@@ -115,7 +115,7 @@ def test_only_a_query_that_asks_where_something_came_from_gets_lineage(store):
     ingest(store, EXAMPLE)
 
     def lineage(query):
-        hits = store.desk.search(None, query).results
+        hits = store.checkout_client.search(None, query).results
         return [(one.relation, one.stem) for hit in hits for one in hit.lineage]
 
     assert lineage("token rotation") == []

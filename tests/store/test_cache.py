@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from infrastructure.cache import MAPPED_BYTES, FileCache
 from infrastructure.edition import LAYERS, edition
-from projections.warm import Slot, Warm, Weighed
+from projections.core.warm import Slot, Warm, Weighed
 from tests.support import ROOT
 
 

@@ -5,11 +5,11 @@ import pstats
 
 import pytest
 
-from api.batch import Batch, Command
-from api.routes import run_batch
-from application.checkpoints import Checkpoint, checkpoint
-from application.inputs import RecordUsage, record_usage
-from application.runs import GetRun, get_run
+from api.calls.batch import Batch, Command
+from api.calls.routes import run_batch
+from application.history.inputs import RecordUsage, record_usage
+from application.runs.checkpoints import Checkpoint, checkpoint
+from application.runs.status import GetRun, get_run
 from domain.limits import Limits
 from tests.calls import in_process
 from tests.support import Store

@@ -3,11 +3,11 @@ from hashlib import sha256
 
 import pytest
 
-from application.runs import ListRuns, list_runs
-from domain.blob import Blob, body_of
+from application.runs.status import ListRuns, list_runs
 from domain.errors import Erased, TooLarge, Unavailable
-from domain.log import Scope
-from domain.run_events import CardClaimed
+from domain.log.blob import Blob, body_of
+from domain.log.envelope import Scope
+from domain.runs.events import CardClaimed
 from tests.support import SCOPE, Store
 
 pytestmark = pytest.mark.both_stores

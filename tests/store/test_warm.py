@@ -9,11 +9,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from domain import words
+from domain.knowledge.page import Page
 from domain.limits import MIB, Limits
-from domain.system_map import File
-from domain.wiki.page import Page
-from projections.view import View
+from domain.maps.version import File
+from domain.text import words
+from projections.packs.view import View
 from tests.calls import in_process
 from tests.support import Store
 

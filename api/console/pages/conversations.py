@@ -2,18 +2,18 @@
 
 from typing import get_args
 
+from api.console.page_request import PageRequest
 from api.console.rendering import View
-from api.console.visit import Visit
-from application import conversations
-from domain.conversation import Partner
+from application.history import conversations
+from domain.history.conversation import Partner
 
 
-def own(visit: Visit) -> View:
-    kind = visit.query.get("kind")
-    listed = visit.ask(conversations.list_conversations, kind=kind)
+def own(request: PageRequest) -> View:
+    kind = request.query.get("kind")
+    listed = request.ask(conversations.list_conversations, kind=kind)
     return View("conversations", conversations=listed, shown=kind, kinds=get_args(Partner))
 
 
-def conversation(visit: Visit) -> View:
-    history = visit.ask(conversations.get_conversation, id=visit.path["id"])
+def conversation(request: PageRequest) -> View:
+    history = request.ask(conversations.get_conversation, id=request.path["id"])
     return View("conversation", history=history)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from api.console.page_request import PageRequest
 from api.console.rendering import View
-from api.console.visit import Visit
-from application import feed, positions, rebuilding, verification, workspaces
+from application.audit import feed, positions, rebuilding, verification
+from application.entities import workspaces
 from domain.errors import Gone, Refusal, Unavailable
 from domain.events import Unreadable
 
@@ -15,46 +16,46 @@ DAMAGE = (Unavailable, Gone)
 
 
 def state(
-    visit: Visit,
+    request: PageRequest,
     verified: verification.Verified | None = None,
     audited: rebuilding.Rebuilt | None = None,
 ) -> View:
-    damage = _check_workspace(visit)
-    lag = visit.ask(positions.get_lag)
+    damage = _check_workspace(request)
+    lag = request.ask(positions.get_lag)
     return View(
         "log",
         damage=damage,
         lag=lag,
         verified=verified,
         audited=audited,
-        latest=list(_events(visit, max(lag.head - LISTED_EVENTS, 0), lag.head)),
+        latest=list(_events(request, max(lag.head - LISTED_EVENTS, 0), lag.head)),
         listed=LISTED_EVENTS,
     )
 
 
-def verify(visit: Visit) -> View:
-    head = visit.form.get("head", "").strip() or None
-    return state(visit, verified=visit.ask(verification.verify, head=head))
+def verify(request: PageRequest) -> View:
+    head = request.form.get("head", "").strip() or None
+    return state(request, verified=request.ask(verification.verify, head=head))
 
 
-def audit(visit: Visit) -> View:
-    return state(visit, audited=visit.ask(rebuilding.audit_read_models))
+def audit(request: PageRequest) -> View:
+    return state(request, audited=request.ask(rebuilding.audit_read_models))
 
 
-def _check_workspace(visit: Visit) -> Refusal | None:
+def _check_workspace(request: PageRequest) -> Refusal | None:
     """Refuse an unknown workspace. If damage hides which ones there are, give that instead."""
     try:
-        visit.ask(workspaces.list_workspaces)
-        visit.ask(workspaces.get_workspace)
+        request.ask(workspaces.list_workspaces)
+        request.ask(workspaces.get_workspace)
     except DAMAGE as damage:
         return damage
     return None
 
 
-def _events(visit: Visit, after: int, until: int) -> Iterator[feed.CloudEvent | Unreadable]:
+def _events(request: PageRequest, after: int, until: int) -> Iterator[feed.CloudEvent | Unreadable]:
     while after < until:
         try:
-            page = visit.ask(feed.list_events, after=after, as_of=until)
+            page = request.ask(feed.list_events, after=after, as_of=until)
         except Unreadable as unreadable:
             yield unreadable
             after = unreadable.position

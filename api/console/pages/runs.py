@@ -6,29 +6,33 @@ import msgspec
 from starlette.responses import Response
 
 from api.console.bars import Bars
+from api.console.page_request import PageRequest
 from api.console.rendering import View
-from api.console.visit import Visit
-from application import recorder, records, runs
-from domain.run_events import Ending
+from application.history import run_views
+from application.packs import stored
+from application.runs import status
+from domain.runs.events import Ending
 
 FILTERS = ("status", "workflow", "station", "card")
 LISTED_RUNS = 50
 
 
-def history(visit: Visit) -> View:
-    filters = {name: visit.query.get(name) for name in FILTERS}
-    listed = visit.ask(runs.list_runs, **filters, after=visit.query.get("after"), limit=LISTED_RUNS)
+def history(request: PageRequest) -> View:
+    filters = {name: request.query.get(name) for name in FILTERS}
+    listed = request.ask(
+        status.list_runs, **filters, after=request.query.get("after"), limit=LISTED_RUNS
+    )
     return View("runs", runs=listed, filters=filters, statuses=("running", *get_args(Ending)))
 
 
-def run(visit: Visit) -> View:
-    id = visit.path["run"]
-    snapshot = visit.ask(recorder.get_snapshot, run=id)
+def run(request: PageRequest) -> View:
+    id = request.path["run"]
+    snapshot = request.ask(run_views.get_snapshot, run=id)
     participants = [
         (
             shown,
             Bars(shown.candidates),
-            visit.find(records.get_selection, selection=shown.selection.id)
+            request.find(stored.get_selection, selection=shown.selection.id)
             if shown.candidates
             else None,
         )
@@ -41,12 +45,12 @@ def run(visit: Visit) -> View:
         start_position=snapshot.start_position,
         usage=snapshot.context_usage,
         participants=participants,
-        timeline=visit.ask(recorder.get_timeline, run=id, after=visit.query.get("after")),
+        timeline=request.ask(run_views.get_timeline, run=id, after=request.query.get("after")),
     )
 
 
-def export(visit: Visit) -> Response:
-    snapshot = visit.ask(recorder.get_snapshot, run=visit.path["run"])
+def export(request: PageRequest) -> Response:
+    snapshot = request.ask(run_views.get_snapshot, run=request.path["run"])
     return Response(
         msgspec.json.format(msgspec.json.encode(snapshot)),
         headers={"Content-Disposition": f'attachment; filename="{snapshot.run.id}.json"'},

@@ -2,61 +2,66 @@
 
 from starlette.responses import Response
 
+from api.calls.problems import problem_of
+from api.console.page_request import PageRequest
 from api.console.rendering import View
-from api.console.visit import Visit
-from api.problems import problem_of
-from application import local, resources, savings, selections
+from application.entities import kinds
+from application.history import savings
+from application.packs import selections, tasks
 from domain.errors import Refusal
 
 WORKTREE = "console"
 
 
-def task_box(visit: Visit, refusal: Refusal | None = None) -> View:
+def task_box(request: PageRequest, refusal: Refusal | None = None) -> View:
     return View(
         "try",
         problem_of(refusal).status if refusal else 200,
-        repositories=visit.every(resources.REPOSITORIES.page),
+        repositories=request.every(kinds.REPOSITORIES.page),
         refusal=refusal,
     )
 
 
-def try_task(visit: Visit) -> View | Response:
+def try_task(request: PageRequest) -> View | Response:
     """A refusal comes back with the box, and with what was typed in it."""
-    typed = {name: visit.form.get(name, "") for name in ("repository", "task")}
+    typed = {name: request.form.get(name, "") for name in ("repository", "task")}
     try:
-        run = visit.ask(local.open_task, worktree=WORKTREE, **typed)
-        pack = visit.ask(selections.select, run=run.id, refresh=True)
+        run = request.ask(tasks.open_task, worktree=WORKTREE, **typed)
+        pack = request.ask(selections.select, run=run.id, refresh=True)
     except Refusal as refusal:
-        return task_box(visit, refusal)
-    return visit.go("selections", pack.selection)
+        return task_box(request, refusal)
+    return request.go("selections", pack.selection)
 
 
-def report(visit: Visit) -> View:
-    found = visit.ask(savings.get_savings, factory=visit.query.get("factory"))
+def report(request: PageRequest) -> View:
+    found = request.ask(savings.get_savings, factory=request.query.get("factory"))
     return View(
         "savings",
         report=found,
         finding=savings.FINDINGS[found.finding],
-        factories=visit.every(resources.FACTORIES.page),
+        factories=request.every(kinds.FACTORIES.page),
     )
 
 
-def switches(visit: Visit) -> View:
+def switches(request: PageRequest) -> View:
     return View(
         "switches",
-        factories=visit.every(resources.FACTORIES.page),
-        switches={one.id: one for one in visit.every(resources.SWITCHES.page)},
-        may_set=visit.may_change(resources.SWITCHES.put),
+        factories=request.every(kinds.FACTORIES.page),
+        switches={one.id: one for one in request.every(kinds.SWITCHES.page)},
+        may_set=request.may_change(kinds.SWITCHES.put),
     )
 
 
-def set_switches(visit: Visit) -> Response:
-    id = visit.path["id"]
-    wanted = {"rerank": "rerank" in visit.form, "holdout_percent": visit.number("holdout_percent")}
+def set_switches(request: PageRequest) -> Response:
+    id = request.path["id"]
+    wanted = {
+        "rerank": "rerank" in request.form,
+        "holdout_percent": request.number("holdout_percent"),
+    }
 
     def is_done() -> bool:
-        saved = visit.find(resources.SWITCHES.get, id=id)
+        saved = request.find(kinds.SWITCHES.get, id=id)
         return saved is not None and all(getattr(saved, name) == wanted[name] for name in wanted)
 
-    visit.change(resources.SWITCHES.put, is_done, id=id, **wanted)
-    return visit.go("switches", saved=id)
+    request.change(kinds.SWITCHES.put, is_done, id=id, **wanted)
+    return request.go("switches", saved=id)

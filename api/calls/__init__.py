@@ -1,0 +1,1 @@
+"""The route table, and how a call is read from a message."""

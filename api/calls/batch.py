@@ -1,0 +1,71 @@
+"""Many commands, of which all take effect or none."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from api.calls.route import WORKSPACE, Method, Route
+from application.core.context import Context, Request
+from domain.errors import Invalid, Refusal
+from domain.values import Count, Value
+
+
+class Command(Value, frozen=True):
+    method: Method
+    path: str
+    """What follows the workspace in the call's own path, such as `/cards/42`."""
+    body: dict[str, Any] = {}
+    if_match: Count | None = None
+
+
+class Batch(Request, frozen=True):
+    commands: Annotated[tuple[Command, ...], Meta(min_length=1)]
+
+
+class Batched(Struct, frozen=True):
+    results: tuple[dict[str, Any], ...]
+    appended: int
+    """How many events there were. 0 means that nothing needed changing."""
+    position: int
+
+
+def run_commands(routes: Sequence[Route], context: Context, request: Batch) -> Batched:
+    context.services.limits.check("batch_commands", "The batch", len(request.commands))
+    writer, start = context.services.writer, WORKSPACE.format(workspace=request.workspace)
+    calls, results = [], []
+    for number, command in enumerate(request.commands, 1):
+        with _blamed(number, command):
+            calls.append(_bound(routes, context, start + command.path.rstrip("/"), command))
+    with writer.writing():
+        before = writer.head()
+        for number, (route, bound) in enumerate(calls, 1):
+            with _blamed(number, request.commands[number - 1]):
+                results.append(msgspec.to_builtins(route.use_case(context, bound)))
+        return Batched(tuple(results), writer.head() - before, writer.head())
+
+
+@contextmanager
+def _blamed(number: int, command: Command) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        where = f"Command {number} ({command.method} {command.path[:200]})"
+        refusal.args = (f"{where}: {refusal} Nothing in the batch took effect.",)
+        raise
+
+
+def _bound(
+    routes: Sequence[Route], context: Context, path: str, command: Command
+) -> tuple[Route, Struct]:
+    for route in routes:
+        if (
+            route.batchable
+            and route.method == command.method
+            and (match := route.pattern.fullmatch(path))
+        ):
+            route.admit(context.caller, match.groupdict())
+            return route, route.bind(match.groupdict(), {}, command.body, command.if_match)
+    raise Invalid("That is no command that a batch can hold.")

@@ -1,0 +1,229 @@
+"""`runs`: the flight recorder."""
+
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from api.cli.commands.packs import ExplainOption, show_pack
+from api.cli.options import (
+    Format,
+    FormatOption,
+    SelectionArgument,
+    text_argument,
+    with_shared_options,
+)
+from api.cli.output import counts, lines, remark, show, table
+from api.cli.target_options import TargetInTime
+from application.history import provenance, run_views, savings
+from application.packs import citations, stored
+from application.runs import status as runs
+from domain.errors import Refusal
+
+_TIME = "%Y-%m-%d %H:%M:%S"
+
+RunArgument = Annotated[str, typer.Argument(help="A run's id.")]
+
+app = typer.Typer()
+
+
+@app.callback(invoke_without_command=True)
+@with_shared_options
+def list_runs(
+    target: TargetInTime,
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List runs, newest first, or look into one.
+
+    Example: satchel runs --limit 5
+    """
+    if context.invoked_subcommand:
+        return
+    listed = target.call(runs.list_runs, runs.ListRuns(limit=limit))
+    rows = [
+        (
+            run.id,
+            run.started_at.strftime(_TIME),
+            run.status,
+            run.workflow,
+            run.selections,
+            (run.title or run.card)[:70],
+        )
+        for run in listed.items
+    ]
+    text = (
+        table(("RUN", "STARTED (UTC)", "STATUS", "WORKFLOW", "PACKS", "TASK"), rows) if rows else ""
+    )
+    show(listed, text, format)
+    if listed.next or not rows:
+        remark("There are older runs: raise --limit." if rows else "No runs yet: try satchel pack.")
+
+
+@app.command("show")
+@with_shared_options
+def show_run(
+    target: TargetInTime,
+    run: RunArgument,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Say where a run stands, and list the packs that it was given.
+
+    Example: satchel runs show run-k2a5q7f3xe
+    """
+    usage = target.call(run_views.get_context_usage, runs.GetRun(run))
+    rows = [
+        (
+            s.id,
+            s.time.strftime(_TIME),
+            s.agent,
+            s.role,
+            s.revision,
+            s.hash and s.hash[:12],
+            _contents(s),
+        )
+        for s in usage.selections
+    ]
+    heads = ("SELECTION", "TIME (UTC)", "AGENT", "ROLE", "REVISION", "HASH", "ITEMS")
+    older = f"and {usage.older:,} older\n" if usage.older else ""
+    state = target.call(runs.get_run, runs.GetRun(run))
+    status = ", ".join(dict.fromkeys(filter(None, (state.status, state.reason, *state.missing))))
+    about = lines([f"{run} on card {state.card}: {status}", *map(str, state.changes), ""])
+    show(usage, about + table(heads, rows) + older, format)
+
+
+def _contents(selection: run_views.SelectionSummary) -> str:
+    if selection.deleted or selection.included is None:
+        return "deleted" if selection.deleted else "imported"
+    return counts(selection.included)
+
+
+@app.command("snapshot")
+@with_shared_options
+def get_snapshot(target: TargetInTime, run: RunArgument) -> None:
+    """Print a run as JSON, with each participant's candidates and any imported pack.
+
+    Example: satchel runs snapshot run-k2a5q7f3xe > run.json
+    """
+    show(target.call(run_views.get_snapshot, runs.GetRun(run)), "", Format.JSON)
+
+
+@app.command("pack")
+@with_shared_options
+def show_selection(
+    target: TargetInTime,
+    selection: SelectionArgument,
+    explain: ExplainOption = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Print an earlier pack exactly as it was.
+
+    Example: satchel runs pack sel-q7f3xek2a5
+    """
+    request = stored.GetSelection(selection)
+    pack = target.call(stored.get_selection, request)
+    show_pack(pack, explain, format)
+
+
+@app.command("cite")
+@with_shared_options
+def check_citations(
+    target: TargetInTime,
+    run: RunArgument,
+    answer: Annotated[str, typer.Argument(help="An agent's answer, or - to read it from stdin.")],
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Say which citations in an answer the run was given. Fails if any was invented.
+
+    Example: satchel runs cite run-k2a5q7f3xe - < answer.md
+    """
+    text = text_argument(answer, "The answer")
+    request = citations.CheckCitations(run, text)
+    checked = target.call(citations.check_citations, request)
+    rows = [(one, "delivered") for one in checked.delivered]
+    rows += [(one, "invented") for one in checked.invented]
+    show(checked, table(("CITATION", "STATE"), rows), format)
+    if checked.invented:
+        raise Refusal(f"The run was never given {', '.join(checked.invented)}.")
+
+
+@app.command("given")
+@with_shared_options
+def list_readers(
+    target: TargetInTime,
+    source: Annotated[str | None, typer.Option(help="A source's id.")] = None,
+    memory: Annotated[str | None, typer.Option(help="A memory's id.")] = None,
+    repository: Annotated[str | None, typer.Option(help="The repository of --path.")] = None,
+    path: Annotated[str | None, typer.Option(help="A file's path.")] = None,
+    revision: Annotated[str | None, typer.Option(help="A version, or a file's SHA-256.")] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List the runs that were given a source, a memory or a file.
+
+    Example: satchel runs given --repository shop --path auth/tokens.py
+    """
+    request = provenance.ListReaders(source, memory, repository, path, revision)
+    items = list((page := target.call(provenance.list_readers, request)).items)
+    while page.next:
+        page = target.call(provenance.list_readers, replace(request, after=page.next))
+        items += page.items
+    rows = [(one.position, one.run, one.agent, one.role, one.revision) for one in items]
+    show({"items": items}, table(("POSITION", "RUN", "AGENT", "ROLE", "REVISION"), rows), format)
+    if not items:
+        remark("No run was given anything of that name. Names are matched exactly.")
+
+
+@app.command("made")
+@with_shared_options
+def list_makers(
+    target: TargetInTime,
+    commit: Annotated[str | None, typer.Option(help="At least its first 7 digits.")] = None,
+    pull_request: Annotated[str | None, typer.Option(help="A pull request's id.")] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Say which run made a commit or a pull request. Fails if none did.
+
+    Example: satchel runs made --commit 3fa9c2d
+    """
+    request = provenance.ListMakers(commit, pull_request)
+    makers = target.call(provenance.list_makers, request)
+    show(makers, "".join(f"{run}\n" for run in makers.runs), format)
+    if not makers.runs:
+        raise Refusal("No run is on record as having made it.")
+
+
+@app.command("savings")
+@with_shared_options
+def get_savings(
+    target: TargetInTime,
+    factory: Annotated[str | None, typer.Option(help="Only this factory's runs.")] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Compare the runs that the engine served with those held out from it.
+
+    Example: satchel runs savings --factory default
+    """
+    request = savings.GetSavings(factory)
+    report = target.call(savings.get_savings, request)
+    groups = {"engine": report.engine, "holdout": report.holdout}
+    if report.not_compared.runs:
+        groups["not compared"] = report.not_compared
+    rows = [
+        (
+            name,
+            one.runs,
+            f"{one.sent_bytes:,}",
+            f"{one.estimated_bytes:,}",
+            one.completion,
+            counts(one.outcomes),
+        )
+        for name, one in groups.items()
+    ]
+    heads = ("GROUP", "RUNS", "BYTES SENT", "WHOLE FILES", "COMPLETED (95%)", "OUTCOMES")
+    findings = [savings.FINDINGS[report.finding]]
+    if gap := report.completion_difference:
+        findings.append(f"Engine less holdout, within each factory and share: {gap}.")
+    show(report, table(heads, rows) + lines(findings), format)
+    if report.not_compared.runs:
+        remark("A run is compared only if its factory held out 1 to 99% of cards when it started.")

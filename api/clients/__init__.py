@@ -1,0 +1,1 @@
+"""Making calls, in this process or on a server."""

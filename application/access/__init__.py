@@ -1,0 +1,1 @@
+"""Tokens and sign-ins, and finding out who is calling."""

@@ -1,0 +1,1 @@
+"""Verifying, rebuilding, erasing and streaming the record."""

@@ -1,0 +1,119 @@
+"""Keeping credentials out of what a caller sends. Text is masked, and a name is refused."""
+
+from collections.abc import Iterator
+from functools import cache
+from hashlib import scrypt
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+import msgspec
+from msgspec import Struct, inspect
+from msgspec.structs import asdict, replace
+
+from domain.errors import Invalid
+from domain.identity import HASH
+from domain.text.secrets import MASK, mask
+from domain.values import invalid
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Struct)
+
+SHORTEST_CREDENTIAL = 12
+SHOWN_LINES = 3
+SHOWN_CHARACTERS = 60
+
+
+class Masked(NamedTuple, Generic[T]):
+    value: T
+    fingerprints: dict[str, int]
+    """For each field in which something was masked. They tell one credential from another."""
+    warnings: tuple[str, ...]
+
+
+def mask_entity(entity: E, *, salt: object) -> Masked[E]:
+    if (value := masked(entity)) == entity:
+        return Masked(value, {}, ())
+    given, kept = asdict(entity), asdict(value)
+    fields = [name for name in given if given[name] != kept[name]]
+    return Masked(
+        value,
+        fingerprints={name: _fingerprint(given[name], [salt, name]) for name in fields},
+        warnings=tuple(_warning(name, kept[name]) for name in fields),
+    )
+
+
+def _fingerprint(value: object, salt: object) -> int:
+    """Slow to work out and only three bytes long, so it is a poor way to test a guess."""
+    text, salted = (msgspec.json.encode(one, order="deterministic") for one in (value, salt))
+    return int.from_bytes(scrypt(text, salt=salted, n=2**11, r=8, p=1, dklen=3))
+
+
+def _warning(field: str, kept: object) -> str:
+    text = kept if isinstance(kept, str) else msgspec.json.encode(kept).decode()
+    before = [part.rpartition("\n")[2][-SHOWN_CHARACTERS:] for part in text.split(MASK)[:-1]]
+    places = ", ".join(repr(part.lstrip() + MASK) for part in before[:SHOWN_LINES])
+    more = f" and {len(before) - SHOWN_LINES:,} more" * (len(before) > SHOWN_LINES)
+    return f"What looks like a credential in `{field}` was masked: {places}{more}."
+
+
+def masked(value: T) -> T:
+    """What is stored must read back, and a mask can be longer than what it hides."""
+    if (result := _masked(value)) != value and isinstance(value, Struct):
+        try:
+            msgspec.convert(msgspec.to_builtins(result), type(value))
+        except msgspec.ValidationError as error:
+            raise invalid(error, ", once a credential in it is masked") from error
+    return cast("T", result)
+
+
+def refuse_credentials_in_names(request: Struct) -> None:
+    """Names go into events, where nothing can be erased. Masked, one would name another thing."""
+    for field in _fields(type(request)):
+        item = getattr(request, field.name)
+        for name in _names(item, field.type) if item else ():
+            if len(name) >= SHORTEST_CREDENTIAL and mask(name) != name:
+                raise Invalid(f"`{field.name}` has what looks like a credential: {mask(name)!r}.")
+
+
+def _masked(value: Any) -> Any:
+    match value:
+        case str():
+            return mask(value)
+        case tuple():
+            return tuple(map(_masked, value))
+        case dict():
+            return {mask(name): _field(name, item) for name, item in value.items()}
+        case Struct():
+            filled = ((name, item) for name, item in asdict(value).items() if item)
+            return replace(value, **{name: _masked(item) for name, item in filled})
+    return value
+
+
+def _field(name: str, value: Any) -> Any:
+    """A value can be a secret by its name alone."""
+    is_secret = isinstance(value, str) and mask(f'{name}="{value}"') == f'{name}="{MASK}"'
+    return MASK if is_secret else _masked(value)
+
+
+@cache
+def _fields(shape: type[Struct]) -> tuple[inspect.Field, ...]:
+    return cast("inspect.StructType", inspect.type_info(shape)).fields
+
+
+def _names(value: object, kind: inspect.Type) -> Iterator[str]:
+    """The strings that a pattern constrains."""
+    match kind, value:
+        case inspect.Metadata(type=inner), _:
+            yield from _names(value, inner)
+        case inspect.StrType(pattern=str(pattern)), str(name) if pattern != HASH.pattern:
+            yield name
+        case inspect.UnionType(types=options), _:
+            yield from (name for option in options for name in _names(value, option))
+        case inspect.VarTupleType(item_type=inner), tuple(items):
+            yield from (name for item in items for name in _names(item, inner))
+        case inspect.DictType(key_type=of_keys, value_type=inner), dict(entries):
+            for key, item in entries.items():
+                yield from (*_names(key, of_keys), *_names(item, inner))
+        case inspect.StructType(fields=fields), Struct():
+            for field in fields:
+                if item := getattr(value, field.name):
+                    yield from _names(item, field.type)

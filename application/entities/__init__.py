@@ -1,0 +1,1 @@
+"""Saving, reading and removing workspaces, configuration, cards and memory."""

@@ -1,0 +1,1 @@
+"""What runs and conversations were given, and how that came about."""

@@ -1,0 +1,134 @@
+"""Computing a recorded selection again, and explaining how two differ."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from application.core.context import Context, Query
+from application.core.session import Reading, reading
+from application.history.pack_changes import changes_between
+from application.packs.compute import Computed, Recipe, compute
+from application.packs.stored import own_selection
+from application.runs.participants import run_of
+from application.runs.run_config import RunConfig
+from domain.errors import Erased
+from domain.identity import Hash, Id, digest
+from domain.log import erasure
+from domain.log.blob import from_blob
+from domain.packs import weights
+from domain.packs.comparison import Items, compare
+from domain.packs.seed_paths import Trail, trail
+from domain.runs.run import Run
+from domain.runs.selection import Choice, SelectionRecorded
+from domain.runs.watch import Change
+
+LISTED_EVENTS = 200
+
+_INPUTS = ("agent", "role", "maps", "date", "budget_bytes", "order", "rule")
+
+
+class Replay(Query, frozen=True):
+    selection: Id
+
+
+class Replayed(Struct, frozen=True):
+    selection: str
+    identical: bool
+    recorded_hash: Hash
+    replayed_hash: Hash | None
+    """None if what it was computed from is no longer there."""
+    causes: tuple[Literal["erased_content", "newer_rule", "unexplained"], ...]
+    items: Items | None
+
+
+def replay(context: Context, request: Replay) -> Replayed:
+    """Compute a selection again, with its participant's rights at the time. No model is called."""
+    session = reading(context, request)
+    event = own_selection(session, request.selection)[1]
+    then, hash, items = Reading(context, request.workspace, event.read_position), None, None
+    with suppress(Erased):
+        choice, made = _computed_again(context, then, event)
+        hash, items = digest(made.block.encode()), compare(choice.items, made.choice.items)
+    if hash == event.pack_hash:
+        return Replayed(event.id, True, hash, hash, (), None)
+    erased = Reading(context, request.workspace).last(erasure.STREAM)
+    causes: list[Any] = ["erased_content"] * bool(erased and erased.position > then.position)
+    causes += ["newer_rule"] * (event.rule != weights.RULE)
+    return Replayed(event.id, False, event.pack_hash, hash, tuple(causes or ["unexplained"]), items)
+
+
+class SelectionMap(Struct, frozen=True):
+    trail: Trail
+    identical: bool
+    """Whether the pack came out the same. If not, the seeds may have been others at the time."""
+
+
+def get_selection_map(context: Context, request: Replay) -> SelectionMap:
+    """Find a selection's seeds again, and the edges that lead from them to its items."""
+    event = own_selection(reading(context, request), request.selection)[1]
+    then = Reading(context, request.workspace, event.read_position)
+    choice, made = _computed_again(context, then, event)
+    is_identical = digest(made.block.encode()) == event.pack_hash
+    return SelectionMap(trail(made.corpus, made.query, choice.items), is_identical)
+
+
+def _computed_again(
+    context: Context, then: Reading, event: SelectionRecorded
+) -> tuple[Choice, Computed]:
+    """What was chosen, and what the same recipe gives today."""
+    choice, found = from_blob(then.blobs, event.choice, Choice), run_of(context, then, event.run)
+    return choice, compute(RunConfig.of(then, found), _recipe(event, choice, found))
+
+
+def _recipe(event: SelectionRecorded, choice: Choice, run: Run) -> Recipe:
+    recipe = Recipe(event.agent, event.maps, event.date, choice.paths, event.budget_bytes)
+    return recipe.ordered(event.order, run)
+
+
+class Diff(Query, frozen=True):
+    selection: Id
+    other: Id
+
+
+class Differences(Struct, frozen=True):
+    before: str
+    after: str
+    identical: bool
+    items: Items
+    inputs: tuple[str, ...]
+    """What the two were asked for differently."""
+    events: tuple[Change, ...]
+    """What happened between them to anything that either read."""
+    more_events: bool
+
+
+def diff(context: Context, request: Diff) -> Differences:
+    """Say which items came, went, moved or changed between two selections, and what caused it."""
+    session = reading(context, request)
+    named = (own_selection(session, id) for id in (request.selection, request.other))
+    before, after = (event for _, event in sorted(named, key=lambda one: one[0].position))
+    old, new = (from_blob(session.blobs, one.choice, Choice) for one in (before, after))
+    runs = [run_of(context, session, one.run) for one in (before, after)]
+    earlier, later = map(_asked, (before, after), (old, new), runs)
+    events = tuple(islice(changes_between(context, session, before, after), LISTED_EVENTS + 1))
+    return Differences(
+        before=before.id,
+        after=after.id,
+        identical=before.pack_hash == after.pack_hash,
+        items=compare(old.items, new.items),
+        inputs=tuple(name for name in earlier if earlier[name] != later[name]),
+        events=events[:LISTED_EVENTS],
+        more_events=len(events) > LISTED_EVENTS,
+    )
+
+
+def _asked(event: SelectionRecorded, choice: Choice, run: Run) -> dict[str, object]:
+    """What a pack depends on besides the state of its workspace."""
+    return {name: getattr(event, name) for name in _INPUTS} | {
+        "paths": choice.paths,
+        "card": run.start.card,
+        "station": run.start.station,
+        "model_choice": _recipe(event, choice, run).lead,
+    }

@@ -1,0 +1,1 @@
+"""Sources, search, manifests and receipts."""

@@ -1,0 +1,1 @@
+"""Building, receiving and querying the maps of repositories."""

@@ -1,0 +1,65 @@
+"""Keeping credentials, and whatever has been erased, out of a new map."""
+
+import json
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from functools import cache
+
+from msgspec.structs import replace
+
+from domain.identity import Hash, digest
+from domain.log.blob import Blob, readings
+from domain.maps.version import Commit, Entry, Reason, mark_of
+from domain.text.secrets import MASK, has_issued_key, mask
+
+
+class Exclusions:
+    def __init__(self, erased: Set[Hash]) -> None:
+        self._erased = erased
+        self._shown = cache(self._shown_as)
+
+    def entries(self, entries: Iterable[Entry]) -> list[Entry]:
+        """A file whose name cannot be kept is left out, and listed under what is left of it."""
+        kept = {}
+        for entry in entries:
+            path = self._shown(entry.path)
+            reason = Reason.ERASED if path == MASK else Reason.SECRET
+            kept[path] = entry if path == entry.path else Entry(path, reason=reason)
+        return list(kept.values())
+
+    def bans(self, text: Hash | None) -> bool:
+        return text in self._erased
+
+    def bans_text(self, text: str) -> bool:
+        return digest(text.encode()) in self._erased
+
+    def history(self, commits: Iterable[Commit]) -> list[Commit]:
+        return [
+            replace(
+                one, subject=self._shown_as(one.subject), files=tuple(map(self._shown, one.files))
+            )
+            for one in commits
+        ]
+
+    def _shown_as(self, name: str) -> str:
+        name = mask(name)
+        return MASK if self._erased and mark_of(name) in self._erased else name
+
+
+def holds_issued_key(blob: Blob) -> bool:
+    """What a store refuses. Satchel's own client asks too, so that it is never refused."""
+    if not any(map(has_issued_key, readings(blob.data))):
+        return False
+    if blob.parent or blob.data.startswith(b"[["):
+        # In facts and chunks, the lines that open and close a key may be unrelated entries.
+        with suppress(ValueError, RecursionError):
+            return any(map(has_issued_key, _strings(json.loads(blob.data, object_pairs_hook=list))))
+    return True
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings(item)

@@ -1,0 +1,1 @@
+"""Computing and recording packs and briefs, and opening their citations."""

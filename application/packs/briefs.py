@@ -1,0 +1,132 @@
+"""Assembling a participant's brief."""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from application.core.context import Context
+from application.core.session import writing
+from application.packs.compute import task_of
+from application.packs.selections import Draft, Select, until_not_overtaken
+from application.packs.stored import Pack
+from application.runs.participants import run_of
+from application.runs.run_config import RunConfig
+from domain.entities import memory
+from domain.entities.card import ARTIFACT, CARD, COMMENT, WORK_ORDER
+from domain.entities.configuration import SKILL, STATION, WORKER
+from domain.entities.kind import Kind
+from domain.identity import Hash, digest
+from domain.runs import brief, notes, run
+from domain.runs.events import Briefed, Revision
+from projections.sql.catalog import Entry, Filter
+
+T = TypeVar("T", bound=Struct)
+
+
+class Brief(Struct, frozen=True):
+    text: str
+    hash: Hash
+    position: int
+    held: tuple[Revision, ...]
+    pack: Pack
+    omitted_notes: int = 0
+    """The approved notes in scope for which it had no room."""
+
+
+def make_brief(context: Context, request: Select) -> Brief:
+    """Write a participant's brief, with its pack. The same brief again records nothing."""
+
+    def attempt() -> Brief:
+        draft = Draft.compute(context, request)
+        agent, role = draft.selection.agent, draft.selection.role
+        gathering = _Gathering(draft.run_config)
+        contents = gathering.contents(agent)
+        text = brief.write(contents, draft.computed.block)
+        held = tuple(sorted({*gathering.held, *draft.selection.given.sources}))
+        fingerprint = draft.run_config.station_fingerprint()
+        with writing(context, request) as session:
+            pack = draft.record(context, session)
+            briefed = Briefed(
+                agent=agent,
+                role=role,
+                hash=digest(text.encode()),
+                selection=pack.selection,
+                held=held,
+                station_fingerprint=fingerprint,
+                requirements_hash=draft.run_config.requirements_hash(),
+                omitted_notes=contents.omitted_notes,
+            )
+            if run_of(context, session, request.run).briefs.get((agent, role)) != briefed:
+                session.append(run.stream(request.run), [briefed])
+        return Brief(text, briefed.hash, session.position, held, pack, briefed.omitted_notes)
+
+    return until_not_overtaken(attempt)
+
+
+class _Gathering:
+    """Reads what a brief holds, and notes the revision of each thing that it reads."""
+
+    def __init__(self, run_config: RunConfig) -> None:
+        self.held: list[Revision] = []
+        self._run_config = run_config
+        self._session = run_config.session
+
+    def contents(self, agent: str) -> brief.Contents:
+        run_config, session = self._run_config, self._session
+        self.held += [session.revision(CARD, run_config.card_id)]
+        self.held += [session.revision(STATION, run_config.station_id)]
+        worker = self._one(WORKER, run_config.worker_of(agent))
+        comments = session.entries(COMMENT, Filter(run_config.card_id))
+        latest = self._many(COMMENT, comments[-brief.COMMENTS :])
+        made = session.entries(ARTIFACT, Filter(run_config.card_id))
+        artifacts = self._many(ARTIFACT, made[-brief.ARTIFACTS :])
+        chosen, omitted_notes = self._notes()
+        links = run_config.card.links
+        return brief.Contents(
+            card_id=run_config.card_id,
+            card=run_config.card,
+            station=run_config.station,
+            skill=self._one(SKILL, worker.skill if worker else None),
+            work_order=self._one(WORK_ORDER, run_config.card.work_order),
+            comments=[brief.Remark(self._author(entry), comment.text) for entry, comment in latest],
+            older_comments=len(comments) - len(latest),
+            links=[(link, self._one(CARD, link.card)) for link in links[: brief.LINKED_CARDS]],
+            further_links=links[brief.LINKED_CARDS :],
+            memory=chosen,
+            omitted_notes=omitted_notes,
+            artifacts=[artifact for _, artifact in artifacts],
+            older_artifacts=len(made) - len(artifacts),
+        )
+
+    def _notes(self) -> tuple[list[memory.Memory], int]:
+        """The approved notes that the brief holds, and how many more are in scope."""
+        run_config, session = self._run_config, self._session
+        streams = (memory.stream(*scope) for scope in run_config.memory_scopes)
+        ids = [id for stream in streams for id in session.load(memory.IN_FORCE, stream)]
+        entries = session.entries(memory.MEMORY, Filter(category="approved")) if ids else []
+        approved = {entry.id: entry for entry in entries}
+        in_scope = session.bodies(memory.MEMORY, [approved[id] for id in ids if id in approved])
+        indexes = notes.choose([note for _, note in in_scope], "\n".join(task_of(run_config)))
+        chosen = [in_scope[index] for index in indexes]
+        self.held += [Revision(memory.MEMORY.name, one.id, one.version) for one, _ in chosen]
+        return [note for _, note in chosen], len(in_scope) - len(chosen)
+
+    def _author(self, comment: Entry) -> str:
+        saved = self._session.saved(COMMENT, comment.id) if comment.version > 1 else None
+        is_anothers = saved and saved.actor != comment.author
+        return (
+            f"{comment.author}, edited by {saved.actor}"
+            if saved and is_anothers
+            else comment.author
+        )
+
+    def _one(self, kind: Kind[T], id: str | None) -> T | None:
+        entity = self._session.find(kind, id)
+        if id and entity:
+            self.held.append(self._session.revision(kind, id))
+        return entity
+
+    def _many(self, kind: Kind[Any], entries: list[Entry]) -> list[tuple[Entry, Any]]:
+        found = self._session.bodies(kind, entries)
+        self.held += [Revision(kind.name, entry.id, entry.version) for entry, _ in found]
+        return found

@@ -1,0 +1,1 @@
+"""Starting runs, and telling whether they may go on."""

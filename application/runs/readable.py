@@ -1,0 +1,140 @@
+"""Gathering what one participant may read into a corpus. The rest never enters it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from application.core.session import Reading
+from application.runs import added_nodes, retirements
+from application.runs.run_config import RunConfig
+from domain.entities import configuration as config
+from domain.entities.delivery import INCIDENT
+from domain.entities.source import NODE, SOURCE, Node
+from domain.identity import DEFAULT, short_id
+from domain.packs.candidate import Candidate, cite_node
+from domain.packs.corpus import Address
+from domain.runs.events import Given, MapPin
+from domain.runs.succession import PageWatch
+from domain.runs.watch import Watch
+from projections.graph.linking.bridges import Bridge
+from projections.knowledge.pages import Knowledge, file_of
+from projections.packs.corpus import IndexedCorpus
+from projections.sql.catalog import Entry
+
+_INCIDENT_FIELDS = ("title", "component", "severity", "occurred_at", "status")
+
+
+def corpus_of(session: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
+    return IndexedCorpus(list(map(session.indexed_map, maps)), session.blobs, session.word_vectors)
+
+
+@dataclass
+class Readable:
+    run_config: RunConfig
+    agent: str
+    pinned: Sequence[MapPin]
+    today: date | None = None
+    has_map: bool = True
+
+    @cached_property
+    def maps(self) -> tuple[MapPin, ...]:
+        """A pin keeps a version, and no right to it."""
+        pinned = self.pinned if self.has_map else ()
+        return tuple(pin for pin in pinned if self.run_config.has_repository(pin.repository))
+
+    @cached_property
+    def collections(self) -> tuple[str, ...]:
+        return self.run_config.collections(self.agent)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        session = self.run_config.session
+        today = self.today or session.time.date()
+        return session.knowledge(self.maps, self.collections, today)
+
+    def allows(self, item: Candidate) -> bool:
+        """Whether the participant may read this now. A source goes by its present collection."""
+        if item.source:
+            saved = self.run_config.session.saved(SOURCE, item.source)
+            return saved is not None and saved.event.filing.parent in self.collections
+        if item.repository:
+            return self.run_config.has_repository(item.repository)
+        if item.kind == "node":
+            return any(cite_node(None, id) == item.citation for id in self._entering)
+        if item.kind == "edge":
+            return any(
+                item.citation in bridge.citations
+                for bridge in self._bridges
+                if not (self._is_hidden(bridge.source) or self._is_hidden(bridge.target))
+            )
+        return True
+
+    def corpus(self) -> IndexedCorpus:
+        session = self.run_config.session
+        views = list(self.knowledge.views)
+        if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._entering)):
+            views.append(session.indexed_nodes(added))
+        vectors = session.word_vectors
+        return IndexedCorpus(views, session.blobs, vectors, self._bridges, self._is_hidden)
+
+    def given(self, items: Sequence[Candidate]) -> Given:
+        sources = sorted({item.source for item in items if item.source})
+        return Given(
+            tuple(item.citation for item in items),
+            tuple(self.run_config.session.revision(SOURCE, id) for id in sources),
+            {
+                short_id(i.repository, i.path): i.blob
+                for i in items
+                if i.repository and i.path and i.blob
+            },
+        )
+
+    def watches(self, items: Sequence[Candidate]) -> Iterator[Watch | PageWatch]:
+        """What the participant has relied on in being given these items."""
+        run_config, session = self.run_config, self.run_config.session
+        yield from run_config.worker_watches(run_config.worker_of(self.agent))
+        if self.agent != DEFAULT:  # an outside agent could yet be made a worker, with less to read
+            yield run_config.watch(config.WORKER, self.agent)
+        for pin in self.maps:
+            yield run_config.watch(config.REPOSITORY, pin.repository)
+            yield run_config.attachment_watch(pin.repository)
+        for id in sorted({one.source for one in items if one.source}):
+            yield run_config.watch(SOURCE, id)
+            if (saved := session.saved(SOURCE, id)) and (name := saved.event.filing.parent):
+                yield from run_config.collection_watches(name)
+        yield from self.node_watches(items)
+        page_set = self.knowledge.page_set
+        addresses = dict.fromkeys(Address(i.repository, i.source or i.path or "") for i in items)
+        pages = filter(None, map(page_set.by_address.get, addresses))
+        yield from retirements.watches(run_config, self.agent, pages, page_set)
+
+    def node_watches(self, items: Sequence[Candidate]) -> Iterator[Watch]:
+        """Of the added nodes and the incidents among them. An edge comes only with its nodes."""
+        cited = {item.citation for item in items}
+        for id in sorted(self._entering):
+            if cite_node(None, id) in cited:
+                yield from added_nodes.watches(self.run_config, id, self._nodes[id][1])
+        for item in items:
+            if item.kind == "incident":
+                yield self.run_config.watch(INCIDENT, item.name, *_INCIDENT_FIELDS)
+
+    def _is_hidden(self, address: Address) -> bool:
+        if address.repository is None:
+            return address.key in self._nodes and address.key not in self._entering
+        return not self.run_config.has_repository(address.repository)
+
+    @cached_property
+    def _nodes(self) -> dict[str, tuple[Entry, Node]]:
+        nodes = self.run_config.session.all(NODE) if self.has_map else []
+        return {entry.id: (entry, node) for entry, node in nodes}
+
+    @cached_property
+    def _entering(self) -> set[str]:
+        nodes = self._nodes.items()
+        return {id for id, (_, node) in nodes if added_nodes.enters(self.run_config, node)}
+
+    @cached_property
+    def _bridges(self) -> list[Bridge]:
+        nodes = self._nodes.items()
+        return [bridge for id, (_, node) in nodes for bridge in added_nodes.bridges(id, node)]

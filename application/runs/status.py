@@ -1,0 +1,166 @@
+"""Reading where runs stand."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+
+from application.core.context import Context, PageSize, Query
+from application.core.session import Reading, reading
+from application.maps.refs import current_maps
+from application.runs.changes import changes_under
+from application.runs.disclosure import as_seen
+from application.runs.participants import run_of
+from domain.entities.card import CARD
+from domain.identity import Id
+from domain.runs.events import Ending, MapPin, Seat
+from domain.runs.run import Run, Usage, named
+from domain.runs.watch import Change
+from domain.values import Count
+
+ROWS_PER_QUERY = 200
+
+
+class RunState(Struct, frozen=True):
+    id: str
+    status: Literal["running"] | Ending
+    reason: str | None
+    card: str
+    station: str
+    workflow: str
+    started_at: datetime
+    lease_expires_at: datetime | None
+    out_of_date: bool
+    """Whether a checkpoint would find, or has found, it superseded."""
+    changes: tuple[Change, ...]
+    omitted_changes: int
+    """Those too many to name, and those that the caller may not see."""
+    missing: tuple[str, ...]
+    maps: tuple[MapPin, ...]
+    newer_maps: tuple[MapPin, ...]
+    date: date | None
+    usage: Usage
+    participants: tuple[Seat, ...]
+    held_out: bool
+    position: int
+
+
+def state_of(session: Reading, run: Run) -> RunState:
+    end = run.ending(session.time)
+    changes, omitted = (
+        (end.changes, end.omitted_changes) if end else named(changes_under(session, run))
+    )
+    return RunState(
+        id=run.id,
+        status=end.status if end else "running",
+        reason=end.reason if end else None,
+        card=run.start.card,
+        station=run.start.station,
+        workflow=run.start.workflow,
+        started_at=run.started_at,
+        lease_expires_at=run.lease.expires_at if run.lease else None,
+        out_of_date=bool(changes),
+        changes=changes,
+        omitted_changes=omitted,
+        missing=end.missing if end else (),
+        maps=run.pinned.maps if run.pinned else (),
+        newer_maps=run.newer_maps if end or changes else _newer_maps(session, run),
+        date=run.pinned.date if run.pinned else None,
+        usage=run.usage,
+        participants=run.start.participants,
+        held_out=run.start.held_out,
+        position=session.position,
+    )
+
+
+def _newer_maps(session: Reading, run: Run) -> tuple[MapPin, ...]:
+    """Those on record, and those that its next selection would note."""
+    if run.pinned is None:
+        return ()
+    current = current_maps(session, (pin.repository for pin in run.pinned.maps), dict(run.refs))
+    new = (pin for pin in current if pin not in run.pinned.maps)
+    return tuple(dict.fromkeys((*run.newer_maps, *new)))
+
+
+class GetRun(Query, frozen=True):
+    run: Id
+
+
+def get_run(context: Context, request: GetRun) -> RunState:
+    """Read a run, and whether it is out of date, without making a checkpoint."""
+    session = reading(context, request)
+    found = run_of(context, session, request.run)
+    return as_seen(context, session, found, state_of(session, found))
+
+
+class ListRuns(Query, frozen=True):
+    card: Id | None = None
+    station: Id | None = None
+    workflow: Id | None = None
+    status: Literal["running"] | Ending | None = None
+    after: Count | None = None
+    limit: PageSize = 20
+
+
+class RunSummary(Struct, frozen=True):
+    id: str
+    status: Literal["running"] | Ending
+    reason: str | None
+    card: str
+    title: str | None
+    """The card's, when the run started. None if that has been erased."""
+    station: str
+    workflow: str
+    started_at: datetime
+    selections: int
+
+
+class Runs(Struct, frozen=True):
+    items: tuple[RunSummary, ...]
+    next: int | None
+
+
+def list_runs(context: Context, request: ListRuns) -> Runs:
+    """List runs, newest first."""
+    context.services.limits.check("page_rows", "The page", request.limit)
+    session = reading(context, request)
+    found = list(islice(_matching(context, session, request), request.limit + 1))
+    page = found[: request.limit]
+    items = tuple(_summary(context, session, run, position) for run, position in page)
+    return Runs(items, page[-1][1] if len(found) > len(page) else None)
+
+
+def _matching(context: Context, session: Reading, request: ListRuns) -> Iterator[tuple[Run, int]]:
+    """Each run with the position of its start."""
+    columns = {"card": request.card, "station": request.station, "workflow": request.workflow}
+    # A lease runs out with no event, so an expired run may be on record as either.
+    on_record = request.status and {
+        request.status,
+        "running" if request.status == "expired" else request.status,
+    }
+    history, before = session.history, request.after or session.position + 1
+    while rows := history.runs(columns, ROWS_PER_QUERY, before - 1, on_record):
+        for id, position in rows:
+            found = run_of(context, session, id)
+            end = found.ending(session.time)
+            if request.status in (None, end.status if end else "running"):
+                yield found, position
+        before = rows[-1][1]
+
+
+def _summary(context: Context, session: Reading, run: Run, started: int) -> RunSummary:
+    end = run.ending(session.time)
+    card = Reading(context, session.scope.workspace, started).find(CARD, run.start.card)
+    return RunSummary(
+        id=run.id,
+        status=end.status if end else "running",
+        reason=end.reason if end else None,
+        card=run.start.card,
+        title=card.title if card else None,
+        station=run.start.station,
+        workflow=run.start.workflow,
+        started_at=run.started_at,
+        selections=session.history.count_selections(run.id),
+    )

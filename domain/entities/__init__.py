@@ -1,0 +1,1 @@
+"""The things that are only ever saved and removed."""

@@ -1,0 +1,142 @@
+"""What a document says about itself, in its frontmatter and by where it lies."""
+
+import re
+import unicodedata
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from domain.identity import Hash
+from domain.packs.corpus import Address
+from domain.text.paths import name_of, stem_of
+
+Tier = Literal["project", "domain", "global"]
+TIERS: tuple[Tier, ...] = ("project", "domain", "global")
+"""In order of precedence."""
+
+_PATTERN = ("candidate", "recommended", "standard", "deprecated")
+STATUSES = {
+    "decision": ("proposed", "accepted", "superseded", "rejected"),
+    "pattern": _PATTERN,
+    "anti-pattern": _PATTERN,
+    "claim": ("proposed", "supported", "contested", "superseded", "retracted"),
+    "commitment": ("open", "done", "cancelled", "superseded"),
+    "question": ("proposed", "open", "answered", "superseded", "rejected"),
+    "concept": (),
+    "skill": (),
+    "experience-event": (),
+}
+"""The types of page that can govern a task, each with the statuses that are its own."""
+COMMON_STATUSES = ("draft", "stable", "deprecated", "expired")
+
+PROVENANCE = {
+    "originated_in": "discussed in",
+    "decided_in": "decided in",
+    "validated_in": "validated in",
+}
+MENTIONS = "mentions"
+"""The relation of a link that says nothing more."""
+
+CORPUS_FOLDERS = frozenset(
+    {"patterns", "anti-patterns", "skills", "concepts", "questions"}
+    | {"global", "domains", "projects", "evidence", "registry"}
+)
+
+_ADR = re.compile(
+    r"(^|/)(adrs?|decisions|(architecture[-_])?decision[-_](records|log))/(.*/)?"
+    r"(?!readme\.|index\.|[^/]*template)[^/]+\.(md|markdown|mdx|rst|adoc|txt)$"
+    r"|(^|/)adr[-_]?\d[^/]*\.(md|markdown|rst|adoc)$",
+    re.IGNORECASE,
+)
+
+
+class PageLink(Struct, frozen=True, array_like=True):
+    relation: str
+    target: str
+    line: int
+
+
+class Problem(Struct, frozen=True, array_like=True):
+    line: int
+    code: str
+    message: str
+    fatal: bool = False
+    """It leaves in doubt whether the page is current, so the page is not delivered."""
+
+    @property
+    def remark(self) -> str:
+        return f"line {self.line}: {self.message}{'; it will not be delivered' * self.fatal}"
+
+
+class Page(Struct, frozen=True, omit_defaults=True):
+    """A plain document is a page with no type."""
+
+    path: str
+    hash: Hash
+    """Of what it says. How the file was saved makes no difference."""
+    type: str = ""
+    id: str = ""
+    title: str = ""
+    summary: str = ""
+    is_blank: bool = False
+    status: str = ""
+    scope: Tier = "global"
+    project: str = ""
+    domains: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    trust_tier: str = "unverified"
+    review_after: date | None = None
+    stale_after: date | None = None
+    expires: date | None = None
+    due: date | None = None
+    trigger: str = ""
+    owner: str = ""
+    counterexamples: tuple[str, ...] = ()
+    links: tuple[PageLink, ...] = ()
+    code_paths: tuple[str, ...] = ()
+    capture: str = ""
+    """The kind of conversation, pull request or issue that it is the record of."""
+    ontology: dict[str, str] = {}
+    """In an ontology: each domain and alias, with the domain that it stands for."""
+    subject_terms: str = ""
+    """The search terms of its title, tags and summary, with spaces between."""
+    text_terms: str = ""
+    key_lines: dict[str, int] = {}
+    """Where the keys stand that lint may have to point at."""
+    problems: tuple[Problem, ...] = ()
+    source: str | None = None
+    repository: str | None = None
+
+    @property
+    def stem(self) -> str:
+        name = name_of(self.path).lower()
+        return name[:-3] if name.endswith(".md") else stem_of(name)
+
+    @property
+    def folders(self) -> list[str]:
+        return self.path.lower().split("/")[:-1]
+
+    @property
+    def address(self) -> Address:
+        return Address(self.repository, self.source or self.path)
+
+    @property
+    def notes(self) -> list[str]:
+        """Where it came from, and where it does not hold."""
+        links = (link for link in self.links if link.relation in PROVENANCE)
+        origins = [f"{PROVENANCE[link.relation]}: [[{link.target}]]" for link in links]
+        return [*origins, *(f"does not apply: {one}" for one in self.counterexamples)]
+
+    def targets(self, relation: str) -> list[str]:
+        return [link.target for link in self.links if link.relation == relation]
+
+
+def is_adr(path: str) -> bool:
+    """Whether this is where architecture decision records are kept."""
+    return bool(_ADR.search(path))
+
+
+def slug(name: str) -> str:
+    """The form in which names are compared."""
+    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", name).casefold()).strip("-")

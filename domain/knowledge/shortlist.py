@@ -1,0 +1,162 @@
+"""The manifest rule: which pages govern a task, in what order, and why the others do not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from domain.knowledge.page import CORPUS_FOLDERS, STATUSES, TIERS, Page, Tier, is_adr, slug
+from domain.knowledge.page_set import UNSETTLED, PageSet, overdue
+from domain.knowledge.relevance import Fit, Topic
+from domain.text.paths import name_of
+
+MOST_PAGES = 20
+NO_MATCH = "no match with the task"
+
+_DONE = frozenset({"done", "answered", "accepted"})
+_ASIDE_FOLDERS = frozenset(
+    {"raw", "traces", "templates", "schemas", "evaluations", "syntheses", "examples", "scripts"}
+)
+_ASIDE_FILES = frozenset({"index.md", "log.md", "readme.md", "agents.md", "contributing.md"})
+_NOT_ITS_OWN = frozenset({"projects", "test", "tests", "testdata", "fixtures", "vendor"})
+"""In a repository, a decision under one of these is not that repository's."""
+
+
+class Ask(NamedTuple):
+    task: str
+    paths: tuple[str, ...] = ()
+    project: str | None = None
+    max: int = MOST_PAGES
+
+
+class Verdict(NamedTuple):
+    page: Page
+    tier: Tier
+    reason: str
+    fit: Fit
+    warnings: tuple[str, ...] = ()
+
+
+class Shortlist(NamedTuple):
+    """Each page is in one list. A second opinion need only move verdicts between the first two."""
+
+    selected: list[Verdict]
+    beyond: list[Verdict]
+    """Those that govern too but came after the cut, in order."""
+    excluded: list[Verdict]
+    """The most relevant first."""
+
+
+def shortlist(page_set: PageSet, ask: Ask) -> Shortlist:
+    topic, pages = Topic(ask.task, ask.paths), _considered(page_set)
+    named_domains = {domain for name, domain in page_set.ontology.items() if topic.names(name)}
+    governing, excluded = [], []
+    for page, fit in zip(pages, topic.fits(pages), strict=True):
+        tier = "project" if page.type == "commitment" else page_set.tier(page)
+        if bar := _bar(page_set, ask, page, tier):
+            excluded.append(Verdict(page, tier, bar, fit))
+            continue
+        if page.type == "commitment":
+            reason, otherwise = _activation(page_set, topic, page), _wait(page_set, page)
+        elif tier == "project":
+            reason, otherwise = _project_reason(ask, topic, page, fit), None
+        else:
+            reason, otherwise = _shared_reason(page_set, named_domains, page, fit), None
+        if reason:
+            governing.append(Verdict(page, tier, reason, fit, tuple(_warnings(page_set, page))))
+        else:
+            excluded.append(Verdict(page, tier, otherwise or NO_MATCH, fit))
+
+    # Both sorts are stable, and the pages came in the order of their paths.
+    governing.sort(key=lambda one: (TIERS.index(one.tier), -one.fit.score))
+    excluded.sort(key=lambda one: -one.fit.score)
+    beyond = [one._replace(reason=f"beyond --max {ask.max}") for one in governing[ask.max :]]
+    return Shortlist(governing[: ask.max], beyond, excluded)
+
+
+def _considered(page_set: PageSet) -> list[Page]:
+    """Plain documents are left to search, and a page that is held twice counts once."""
+    pages: dict[tuple[str, str], Page] = {}
+    for page in page_set.pages:
+        if page.repository:
+            counts = is_adr(page.path) and _NOT_ITS_OWN.isdisjoint(page.folders)
+        else:
+            in_corpus = page.path.partition("/")[0] in CORPUS_FOLDERS
+            counts = in_corpus or bool(page.type or page.status or page.problems)
+        if counts:
+            pages.setdefault((page.path, page.hash), page)
+    return list(pages.values())
+
+
+def _bar(page_set: PageSet, ask: Ask, page: Page, tier: Tier) -> str | None:
+    """What keeps a page out, whatever the task."""
+    if withdrawal := page_set.withdrawal(page):
+        return withdrawal
+    if page.type not in STATUSES:
+        return f"not a context artifact (type: {page.type or 'none'})"
+    if aside := _ASIDE_FOLDERS.intersection(page.folders) - {page.project.lower()}:
+        return f"not a context artifact (in {min(aside)}/)"
+    if name_of(page.path).lower() in _ASIDE_FILES:
+        return f"not a context artifact ({name_of(page.path)})"
+    if tier == "project" and ask.project and page.project not in ("", ask.project):
+        return f"other project: {page.project}"
+    return None
+
+
+def _project_reason(ask: Ask, topic: Topic, page: Page, fit: Fit) -> str | None:
+    """A project's decisions all bind once it is pinned or named.
+
+    Tasks name their own repository in passing, so there the name alone is not enough.
+    """
+    is_meant = page.project == ask.project or (not page.repository and topic.names(page.project))
+    if fit.matches or (is_meant and (page.type == "decision" or fit.words)):
+        return f"project match: {page.project or ', '.join(fit.paths or fit.words)}"
+    return None
+
+
+def _shared_reason(page_set: PageSet, named_domains: set[str], page: Page, fit: Fit) -> str | None:
+    named = named_domains.intersection(page_set.ontology.get(slug(one)) for one in page.domains)
+    if not (fit.matches or named):
+        return None
+    matched = ", ".join(fit.paths or fit.words or sorted(named))
+    is_global = page_set.tier(page) == "global"
+    return f"global {page.type} match: {matched}" if is_global else f"domain match: {matched}"
+
+
+def _activation(page_set: PageSet, topic: Topic, commitment: Page) -> str | None:
+    if words := topic.triggers(commitment.trigger):
+        return f"prospective match: {', '.join(words)}"
+    if commitment.due and commitment.due <= page_set.today:
+        return f"commitment due: {commitment.due}"
+    if (needs := commitment.targets("depends_on")) and not _wait(page_set, commitment):
+        return f"commitment unblocked: {', '.join(needs)} done"
+    return None
+
+
+def _wait(page_set: PageSet, commitment: Page) -> str | None:
+    """What a commitment is still waiting for."""
+    pending = [
+        target
+        for target in commitment.targets("depends_on")
+        if not any(page.status in _DONE for page in page_set.resolve(target, commitment))
+    ]
+    if pending:
+        return f"waiting on {', '.join(pending)}"
+    is_early = commitment.due and commitment.due > page_set.today
+    return (
+        f"waiting until {commitment.due}"
+        if is_early and not commitment.targets("depends_on")
+        else None
+    )
+
+
+def _warnings(page_set: PageSet, page: Page) -> Iterator[str]:
+    if page.type == "commitment":
+        if late := overdue(page.due, page_set.today):
+            yield f"commitment {late} (due {page.due})"
+        if page.targets("depends_on") and (wait := _wait(page_set, page)):
+            yield wait
+    if late := overdue(page.review_after, page_set.today):
+        yield f"review_after {late}"
+    if page.stale_after and page.stale_after <= page_set.today:
+        yield f"stale since {page.stale_after}"
+    if page.status in UNSETTLED or any(one.code == "STATUS" for one in page.problems):
+        yield f"status is {page.status}"

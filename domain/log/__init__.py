@@ -1,0 +1,1 @@
+"""Events in their envelopes, the hash chain, blobs and time."""

@@ -1,0 +1,115 @@
+"""What a parser found in one file. Facts depend on nothing but that file's text and name."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.identity import Hash
+from domain.log.blob import Blob, to_blob
+from domain.maps.clues import Clue
+
+Lines = tuple[int, int]
+"""The first and last line, counted from 1."""
+
+TOP_LEVEL = -1
+"""Stands for the file itself where a part's index is expected."""
+
+
+class PartKind(StrEnum):
+    CLASS = "class"
+    FUNCTION = "function"
+    TYPE = "type"
+    VARIABLE = "variable"
+    TEST = "test"
+    PASSAGE = "passage"
+    ADDED = "added"
+    """The one part of a node that was added through the API."""
+
+
+class Part(Struct, frozen=True, array_like=True):
+    """A symbol, or a passage of the text that lies outside every symbol."""
+
+    kind: PartKind
+    name: str
+    lines: Lines
+    signature: Lines
+    parent: int = TOP_LEVEL
+    summary: str = ""
+    """The first line of its documentation."""
+    comment_lines: int = 0
+    """How many lines of comment stand directly above it."""
+    receiver: str = ""
+    """The type that a method belongs to, where it is written outside that type."""
+
+
+class Import(Struct, frozen=True, array_like=True):
+    """Makes `name` of `module` known in this file as `alias`.
+
+    No name means the module itself, and `*` all of its names. No module means this file, which
+    is how a name is exported under another. No alias binds nothing.
+    """
+
+    module: str
+    name: str
+    alias: str
+    line: int
+
+
+IMPLIED = 0
+"""The line of an import that the language makes unasked, such as of a file's own package."""
+
+UNKNOWN = "?"
+"""Heads a reference whose receiver cannot be told from the text: `?.save`."""
+SELF = "self"
+SUPER = "super"
+
+
+class Reference(Struct, frozen=True, array_like=True):
+    """The first use of a dotted name within a part."""
+
+    part: int
+    name: str
+    use: Literal["call", "mention", "base"]
+    line: int
+
+
+class Facts(Struct, frozen=True, omit_defaults=True):
+    text: Hash = ""
+    language: str = ""
+    title: str = ""
+    """What a source is called, which says of it what a path says of a file."""
+    path: str = ""
+    """The file that a source was read from."""
+    parts: tuple[Part, ...] = ()
+    """A part comes after its parent."""
+    imports: tuple[Import, ...] = ()
+    references: tuple[Reference, ...] = ()
+    clues: tuple[Clue, ...] = ()
+
+    def is_sound(self) -> bool:
+        """Whether every index is that of a part, and every line could be one."""
+        lines = [line for part in self.parts for line in (*part.lines, *part.signature)]
+        lines += [one.line for one in self.imports] + [one.line for one in self.references]
+        return (
+            all(TOP_LEVEL <= part.parent < index for index, part in enumerate(self.parts))
+            and all(TOP_LEVEL <= one.part < len(self.parts) for one in self.references)
+            and 0 <= min(lines, default=0) <= max(lines, default=0) < 2**31
+        )
+
+    def as_blob(self, text: Hash) -> Blob:
+        """As the facts of that text, which they are erased with."""
+        return to_blob(replace(self, text=text), text)
+
+    def qualified_name(self, index: int) -> str:
+        names: list[str] = []
+        while index != TOP_LEVEL:
+            names += self.parts[index].name, self.parts[index].receiver
+            index = self.parts[index].parent
+        return ".".join(filter(None, reversed(names)))
+
+
+def document_blobs(text: str, facts: Facts) -> tuple[Blob, Blob]:
+    blob = Blob(text.encode())
+    return blob, facts.as_blob(blob.hash)

@@ -1,0 +1,155 @@
+"""An immutable picture of one repository.
+
+A version is a small tree of blobs. Its files and its commits are each cut into chunks at
+boundaries that the content picks, so that an edit changes one chunk and the root, versions share
+everything else, and the root's hash is an id that covers it all. An erasure rewrites a chunk
+under its old name, so that every version keeps its id and its other entries.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from enum import StrEnum
+from typing import Annotated, NamedTuple, TypeVar
+from zlib import crc32
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from domain.identity import Hash, digest, matching
+from domain.log.blob import Blob, Blobs, to_blob
+from domain.log.envelope import Event
+from domain.text.secrets import MASK
+
+T = TypeVar("T")
+
+Ref = Annotated[
+    str, matching(r"[^\x00-\x1f]+", "a ref on one line"), Meta(min_length=1, max_length=255)
+]
+"""A branch or worktree, whose current version moves."""
+
+WORKTREE = "worktree:"
+"""Starts the ref of one person's checkout on a server. No branch's name has a colon."""
+
+FILES_PER_CHUNK = 64
+COMMITS_PER_CHUNK = 128
+
+
+class Reason(StrEnum):
+    """Why a file is left out, or read only as text."""
+
+    IGNORED = "ignored by rule"
+    BINARY = "binary"
+    GENERATED = "generated or minified"
+    TOO_LARGE = "too large"
+    SECRET = "secret"
+    LINK = "link"
+    SUBMODULE = "submodule"
+    UNREADABLE = "unreadable"
+    PARSE_FAILURE = "parse failure"
+    ERASED = "erased"
+
+
+class Entry(NamedTuple):
+    path: str
+    stamp: str | None = None
+    """The same stamp means the same content. None if that cannot be known without reading."""
+    reason: Reason | None = None
+
+
+class File(Struct, frozen=True, array_like=True):
+    path: str
+    text: Hash | None = None
+    facts: Hash | None = None
+    reason: Reason | None = None
+
+    def without(self, names: Set[str]) -> "File":
+        return NAMELESS if self.path in names else self
+
+
+NAMELESS = File(MASK, reason=Reason.ERASED)
+"""Stands in a chunk where a file's name has been erased, and so not in the order of paths."""
+
+
+class Commit(Struct, frozen=True, array_like=True):
+    id: str
+    time: Annotated[int, Meta(ge=0, lt=2**40)]
+    """Seconds since 1970."""
+    subject: str
+    files: tuple[str, ...]
+    is_revert: bool = False
+
+    def without(self, names: Set[str]) -> "Commit":
+        subject, *files = (MASK if name in names else name for name in (self.subject, *self.files))
+        return replace(self, subject=subject, files=tuple(files))
+
+
+class MapVersion(Struct, frozen=True):
+    parsers: str
+    """Differs whenever the same text would give other facts."""
+    files: tuple[Hash, ...]
+    history: tuple[Hash, ...] = ()
+    commit: str | None = None
+
+
+class MapRecorded(Event, frozen=True, tag="map.recorded.v1"):
+    repository: str
+    ref: str
+    version: Hash
+
+
+def stream(repository: str, ref: str) -> str:
+    return f"map/{repository}/{ref}"
+
+
+def record(current: Hash | None, repository: str, ref: str, version: Hash) -> list[MapRecorded]:
+    """Move a ref to a version, unless it is there already."""
+    return [] if version == current else [MapRecorded(repository, ref, version)]
+
+
+def chunk_files(files: Iterable[File]) -> list[Blob]:
+    ordered = sorted(files, key=lambda file: file.path)
+    return list(_chunks(ordered, lambda file: file.path, FILES_PER_CHUNK))
+
+
+def chunk_commits(newest_first: Iterable[Commit]) -> list[Blob]:
+    return list(_chunks(newest_first, lambda commit: commit.id, COMMITS_PER_CHUNK))
+
+
+def _chunks(items: Iterable[T], key: Callable[[T], str], average: int) -> Iterator[Blob]:
+    chunk: list[T] = []
+    for item in items:
+        chunk.append(item)
+        if crc32(key(item).encode()) % average == 0:
+            yield to_blob(chunk)
+            chunk = []
+    if chunk:
+        yield to_blob(chunk)
+
+
+def files_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[File]:
+    return _joined(blobs, chunks, list[File])
+
+
+def commits_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[Commit]:
+    return _joined(blobs, chunks, list[Commit])
+
+
+def _joined(blobs: Blobs, chunks: Sequence[Hash], shape: type[list[T]]) -> list[T]:
+    bodies, decode = blobs.read(chunks), msgspec.json.Decoder(shape).decode
+    return [item for chunk in chunks if chunk in bodies for item in decode(bodies[chunk])]
+
+
+def names_in(entries: Iterable[File | Commit]) -> set[str]:
+    """The paths and the commits' subjects."""
+    named = ([one.path] if isinstance(one, File) else [one.subject, *one.files] for one in entries)
+    return {name for names in named for name in names} - {MASK}
+
+
+def without_names(names: Set[str], shape: type[File | Commit], chunk: bytes) -> bytes:
+    entries = msgspec.json.decode(chunk, type=list[shape])  # type: ignore[valid-type]
+    return to_blob([shape.without(entry, names) for entry in entries]).data
+
+
+def mark_of(name: str) -> Hash:
+    """Once erased like a blob, it keeps a path or a commit's subject out of later versions."""
+    return digest(f"\0name\0{name}".encode())

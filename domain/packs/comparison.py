@@ -1,0 +1,61 @@
+"""How the items of two packs differ."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from msgspec import Struct
+
+from domain.packs.candidate import Candidate
+
+
+class Place(Struct, frozen=True):
+    citation: str
+    path: str | None
+    name: str
+    before: int | None
+    """Its rank, from 1."""
+    after: int | None
+
+
+class Items(Struct, frozen=True):
+    added: tuple[Place, ...]
+    dropped: tuple[Place, ...]
+    moved: tuple[Place, ...]
+    """Not those that only shifted because another came or went."""
+    changed: tuple[Place, ...]
+    """Shown in another form, or from another revision of their file or source."""
+
+
+def compare(before: Sequence[Candidate], after: Sequence[Candidate]) -> Items:
+    old, new = _by_key(before), _by_key(after)
+    stayed = [[key for key in one if key in other] for one, other in ((old, new), (new, old))]
+    runs = SequenceMatcher(None, stayed[0], stayed[1], autojunk=False).get_matching_blocks()
+    in_order = {key for start, _, size in runs for key in stayed[0][start : start + size]}
+
+    def places(keys: Sequence[object]) -> tuple[Place, ...]:
+        return tuple(
+            Place(item.citation, item.path or item.source, item.name, *ranks)
+            for key in keys
+            for item in [(new.get(key) or old[key])[1]]
+            for ranks in [[side[key][0] if key in side else None for side in (old, new)]]
+        )
+
+    return Items(
+        added=places([key for key in new if key not in old]),
+        dropped=places([key for key in old if key not in new]),
+        moved=places([key for key in stayed[1] if key not in in_order]),
+        changed=places([key for key in stayed[1] if _text(old[key][1]) != _text(new[key][1])]),
+    )
+
+
+def _by_key(items: Sequence[Candidate]) -> dict[object, tuple[int, Candidate]]:
+    """A symbol's citation has its line, which an edit above it changes. Its name stays."""
+    keyed: dict[object, tuple[int, Candidate]] = {}
+    for rank, item in enumerate(items, 1):
+        key = item.citation.partition(":")[0], item.name
+        keyed[item.citation if key in keyed else key] = rank, item
+    return keyed
+
+
+def _text(item: Candidate) -> object:
+    return item.form, item.shown and item.blob

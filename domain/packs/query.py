@@ -1,0 +1,49 @@
+"""Everything that a pack depends on, besides the corpus and the budget."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from domain.packs.candidate import Subject
+from domain.packs.corpus import Address
+from domain.packs.task import Task
+
+
+class Activity(NamedTuple):
+    """The files of pull requests."""
+
+    worked_on: Collection[Address] = ()
+    """For this card, or another in its work order."""
+    recent: Collection[Address] = ()
+    troubled: Collection[Address] = ()
+    """For a card that went on to have a production issue or a revert."""
+
+
+class OpenIncident(NamedTuple):
+    subject: Subject
+    component: str
+    severity: int
+    """From 1, the worst, to 5."""
+
+
+class Governing(NamedTuple):
+    """A page that the manifest selects."""
+
+    forms: Sequence[Subject]
+    """The whole of it, then the passage that can stand for it."""
+    reason: str
+    notes: Sequence[str] = ()
+    """Its exceptions and its provenance, which that passage would leave out."""
+
+
+class Query(NamedTuple):
+    task: Task
+    today: date
+    paths: Sequence[str] = ()
+    activity: Activity = Activity()
+    incidents: Sequence[OpenIncident] = ()
+    pages: Sequence[Governing] = ()
+    withdrawn: Collection[Address] = ()
+    """Pages that are no longer current."""
+    lead: Sequence[str] = ()
+    """The citations that a model put first."""

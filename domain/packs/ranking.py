@@ -1,0 +1,71 @@
+"""From signals to candidates, best first."""
+
+import math
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.packs import companions, components
+from domain.packs import weights as w
+from domain.packs.confidence import confidence
+from domain.packs.corpus import Corpus, Floats, Ints
+from domain.packs.exact import best
+from domain.packs.query import Query
+from domain.packs.scoring import Ranked, Signals, all_scored, score
+from domain.packs.signals.measure import measure
+
+
+class Ranking(NamedTuple):
+    kept: list[Ranked]
+    counts: Counter[str]
+    """How many candidates of each kind there were, kept or not."""
+    withheld: int
+
+
+def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
+    """More nodes than the budget could hold, and what comes along with them."""
+    pool, signals, seeds, withheld = measures = measure(corpus, query)
+    if not len(pool) or not (sureness := confidence(corpus, query.task, measures)):
+        return Ranking([], Counter(), 0)
+    scores = score(signals)
+    worthy = _worthy(scores, signals)
+    if sureness < 1:
+        worthy = best(scores, worthy, math.ceil(sureness * w.WEAK_CANDIDATES))
+    kinds = corpus.kinds(pool[worthy])
+    count = min(w.FEWEST_CANDIDATES + budget_bytes // w.BYTES_PER_CANDIDATE, w.KEPT_CANDIDATES)
+    order = _chosen(scores, worthy, kinds, count)
+    candidates = all_scored(
+        list(map(corpus.describe, pool[order].tolist())),
+        {signal: values[order] for signal, values in signals.items()},
+    )
+    nodes = dict(zip(pool[order].tolist(), candidates, strict=True))
+    ends, beside = dict(islice(nodes.items(), w.EDGE_ENDS)), components.beside(corpus, nodes)
+    ends |= {node: one.candidate for node, one in beside.items()}
+    others = [
+        *beside.values(),
+        *companions.edges(corpus, ends),
+        *components.docs(corpus, nodes | ends),
+        *companions.incidents(corpus, query.incidents, seeds, float(scores.max())),
+    ]
+    counts = Counter(kinds) + Counter(one.candidate.kind for one in others)
+    ranked = sorted([*map(Ranked, candidates), *others], key=lambda one: -one.candidate.score)
+    return Ranking(ranked[: w.KEPT_CANDIDATES], counts, withheld)
+
+
+def _worthy(scores: Floats, signals: Signals) -> Ints:
+    """Those that are more than noise. Being a test, or in a crowded file, only delays a part."""
+    merit = scores - score({one: signals[one] for one in (w.CROWDING, w.IN_TESTS)})
+    floor = scores.max() - w.SCORE_RANGE
+    return np.flatnonzero((merit >= floor) | (signals[w.NEAR] >= w.CLOSELY_LINKED))
+
+
+def _chosen(scores: Floats, worthy: Ints, kinds: list[str], count: int) -> Ints:
+    """The best, in order, and among them some of the kinds that code would crowd out."""
+    of_kind = np.array(kinds)
+    assured = np.concatenate(
+        [best(scores, worthy[of_kind == kind], some) for kind, some in w.ASSURED.items()]
+    )
+    rest = best(scores, np.setdiff1d(worthy, assured), count - len(assured))
+    return best(scores, np.concatenate([assured, rest]), count)

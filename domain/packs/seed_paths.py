@@ -1,0 +1,89 @@
+"""How the items of a pack lie in the map: its seeds, and the ways from them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from domain.packs.candidate import Candidate, Subject
+from domain.packs.corpus import Address, Corpus, Ints, Relation, Shape
+from domain.packs.query import Query
+from domain.packs.signals.measure import measure
+
+HOPS = 2
+
+
+class Stop(Struct, frozen=True):
+    subject: Subject
+    hops: int
+    """From the nearest seed, which has 0."""
+    item: str | None
+    """The citation of the item that it is, or that shows it within its own text."""
+
+
+class Leg(Struct, frozen=True, order=True):
+    """An edge. Its ends are places in the trail's stops."""
+
+    source: int
+    target: int
+    relation: str
+    certain: bool
+
+
+class Trail(Struct, frozen=True):
+    stops: tuple[Stop, ...]
+    legs: tuple[Leg, ...]
+    elsewhere: int
+    """How many items are no stop: edges, docs, and whatever was found by its words alone."""
+
+
+def trail(corpus: Corpus, query: Query, items: Sequence[Candidate]) -> Trail:
+    """The seeds, the items within two hops, and for each of those one shortest way to it."""
+    seeds, shapes = measure(corpus, query).seeds, corpus.nodes.shape
+    ways, cited = _ways(corpus, seeds), {item.citation for item in items}
+    symbols = corpus.locate(Address(one.repository, f"{one.path}::{one.name}") for one in items)
+    components = (node for node in ways if shapes[node] >= Shape.SERVICE)
+    ends = [node for node in seeds.tolist() if shapes[node] != Shape.FILE]
+    ends += [
+        node
+        for node in (*symbols.tolist(), *components)
+        if node in ways and corpus.describe(node).citation in cited
+    ]
+    nodes = list(dict.fromkeys(node for end in ends for node in ways[end]))
+    stops = tuple(
+        Stop(subject, len(ways[node]) - 1, _item_with(subject, items))
+        for node, subject in zip(nodes, map(corpus.describe, nodes), strict=True)
+    )
+    legs = tuple(sorted(set(_legs(corpus, nodes)))) if nodes else ()
+    return Trail(stops, legs, len(cited - {stop.subject.citation for stop in stops}))
+
+
+def _item_with(subject: Subject, items: Sequence[Candidate]) -> str | None:
+    def shows(item: Candidate) -> bool:
+        outer, inner = item.shown, subject.lines
+        is_inside = outer and inner and outer[0] <= inner[0] and inner[1] <= outer[1]
+        return bool(is_inside) and item.blob == subject.blob
+
+    own = [item for item in items if item.citation == subject.citation]
+    return next((item.citation for item in own or filter(shows, items)), None)
+
+
+def _ways(corpus: Corpus, seeds: Ints) -> dict[int, tuple[int, ...]]:
+    """The nodes from a seed to each node in reach. A certain edge is taken before a possible."""
+    ways: dict[int, tuple[int, ...]] = {seed: (seed,) for seed in seeds.tolist()}
+    for hop in range(1, HOPS + 1):
+        if frontier := [node for node, way in ways.items() if len(way) == hop]:
+            steps = corpus.steps(np.array(frontier))
+            order = np.argsort(~steps.certain, kind="stable")
+            for origin, node in np.column_stack([steps.origin, steps.node])[order].tolist():
+                ways.setdefault(node, (*ways[frontier[origin]], node))
+    return ways
+
+
+def _legs(corpus: Corpus, nodes: Sequence[int]) -> Iterator[Leg]:
+    steps, places = corpus.steps(np.array(nodes)), {node: at for at, node in enumerate(nodes)}
+    for step in np.flatnonzero(steps.outgoing & np.isin(steps.node, nodes)):
+        source, target = int(steps.origin[step]), places[int(steps.node[step])]
+        if source != target:
+            label = Relation(steps.relation[step]).label
+            yield Leg(source, target, label, bool(steps.certain[step]))

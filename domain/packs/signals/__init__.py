@@ -1,0 +1,1 @@
+"""Measuring nodes against a task."""

@@ -1,0 +1,84 @@
+"""What the words of a task, and the things that it points at, say of each node."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.packs import components
+from domain.packs import weights as w
+from domain.packs.corpus import Corpus, Field, Floats, Ints
+from domain.packs.exact import total
+from domain.packs.query import Query
+from domain.packs.scoring import Signals
+from domain.packs.signals import mentions
+from domain.text.paths import Purpose
+
+Terms = dict[str, float]
+
+
+class Matches(NamedTuple):
+    terms: Terms
+    """The task's most telling terms."""
+    of_files: Signals
+    """With a value for each of the corpus's files."""
+    of_parts: Signals
+    """With a value for every node."""
+
+
+def find(corpus: Corpus, query: Query) -> Matches:
+    task = query.task
+    heaviest = sorted(task.text, key=lambda term: -task.text[term])[: w.TERMS_WEIGHED]
+    weighed = task.compounds | {term: task.text[term] for term in heaviest}
+    term, file = corpus.holders(Field.FILE_TEXT, list(weighed))
+    holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
+    files = corpus.files
+
+    def telling(term: str) -> float:
+        return task.text[term] * math.log((len(files) + 1) / holders[term])
+
+    # The rest add noise, and the commonest take longest to look up.
+    chosen = sorted(filter(holders.get, heaviest), key=telling, reverse=True)[: w.TERMS_MATCHED]
+    terms = {term: task.text[term] for term in chosen}
+    rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
+    naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
+    given = mentions.given(corpus, query.paths)[files]
+    of_files: Signals = {
+        w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title)[files],
+        w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms)[files],
+        w.FILE_RARE: _shared_out(corpus, weighed, term, file)[files],
+        w.FILE_RARE_TITLE: _shared_out(
+            corpus, task.title, *corpus.holders(Field.FILE_TEXT, list(task.title))
+        )[files],
+        w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title)[files],
+        w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming)[files],
+        w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
+        w.PATH_IN_TITLE: mentions.mentioned(corpus, task.title_paths)[files],
+        w.MODULE_NAMED: mentions.modules(corpus, task)[files],
+        w.PATH_GIVEN: np.ceil(given),
+        w.FILE_GIVEN: given,
+        w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on)[files],
+    }
+    of_parts = {
+        w.TITLE: corpus.match(Field.PART_TEXT, task.title),
+        w.TEXT: corpus.match(Field.PART_TEXT, terms),
+        w.RARE: _shared_out(corpus, rare, *corpus.holders(Field.PART_TEXT, list(rare))),
+        w.NAME_TITLE: corpus.match(Field.PART_NAME, task.title),
+        w.NAME_WORDS: corpus.match(Field.PART_NAME, naming),
+        w.NAMED: mentions.named(corpus, task.names),
+        w.NAMED_IN_TITLE: mentions.named(corpus, task.title_names),
+        w.QUALIFIED: mentions.named(corpus, {one: 1 for one in task.names if "." in one}),
+        w.IN_TRACE: mentions.traced(corpus, task.frames),
+        w.QUOTED: mentions.quoted(corpus, task.phrases),
+        w.ROUTED: components.handlers(corpus, task.routes),
+    }
+    return Matches(terms, of_files, of_parts)
+
+
+def _shared_out(corpus: Corpus, terms: Terms, term: Ints, node: Ints) -> Floats:
+    """Each term's weight, shared among the code that holds it. BM25 gives the rarest too little."""
+    in_source = corpus.nodes.purpose.take(node) == Purpose.SOURCE
+    term, node = term[in_source], node[in_source]
+    holders = np.maximum(np.bincount(term, minlength=len(terms)), 1)
+    worth = np.fromiter(terms.values(), float) / np.sqrt(holders * np.sqrt(holders))
+    return total(node, worth.take(term), len(corpus.nodes.shape))

@@ -1,0 +1,140 @@
+"""Measuring nodes against a task. Every signal lies roughly between 0 and 1."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.packs import weights as w
+from domain.packs.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, is_part
+from domain.packs.exact import best, greatest, saturate
+from domain.packs.query import Query
+from domain.packs.scoring import Signals, gathered, score
+from domain.packs.signals import history, matches, priors
+from domain.packs.signals.walk import around, walk
+from domain.text import words
+from domain.text.paths import Purpose
+
+
+class Measures(NamedTuple):
+    """The nodes worth scoring, and each one's signals."""
+
+    nodes: Ints
+    signals: Signals
+    seeds: Ints
+    withheld: int = 0
+
+
+def measure(corpus: Corpus, query: Query) -> Measures:
+    """Match the task to find seeds, walk from them, and measure the best of both in full."""
+    nodes = corpus.nodes
+    terms, of_files, of_parts = matches.find(corpus, query)
+    pool = _shortlist(corpus, of_files, of_parts)
+    if not len(pool):
+        return Measures(pool, {}, pool)
+    pointed_at = of_parts[w.NAMED] + of_parts[w.NAMED_IN_TITLE] + of_parts[w.IN_TRACE]
+    of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, pointed_at)
+
+    signals = _signals(corpus, query, pool, of_files, of_parts)
+    tests = _leaders(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
+    past = history.of_files(corpus, query, terms, *_files_of(nodes, *tests))
+    signals |= gathered(past, corpus.files.searchsorted(nodes.file[pool]), nodes.purpose[pool])
+    scores = score(signals | _rivalry(nodes.file[pool], signals))
+
+    parts, weights = _leaders(pool, scores, np.ones(len(pool), bool), w.SEEDS)
+    files, file_weights = _files_of(nodes, parts, weights)
+    seeds = np.concatenate([parts, files])
+    walked = walk(corpus, seeds, np.concatenate([weights, file_weights]))
+    of_files |= past | {w.FILE_NEAR: walked.from_other_files[corpus.files]}
+    reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about(corpus, seeds)}
+    of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
+
+    more = (_most(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
+    pool = np.unique(np.concatenate([pool, *more]))
+    meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
+    signals = _signals(corpus, query, pool, of_files, of_parts, {w.MEANING: meaning})
+    return Measures(pool, signals | _rivalry(nodes.file[pool], signals), seeds, walked.withheld)
+
+
+def _signals(
+    corpus: Corpus,
+    query: Query,
+    pool: Ints,
+    of_files: Signals,
+    of_parts: Signals,
+    of_pool: Signals | None = None,
+) -> Signals:
+    """The pool's share of what was measured for every node, and what follows from that."""
+    nodes = corpus.nodes
+    files = corpus.files.searchsorted(nodes.file[pool])
+    purposes, owners = nodes.purpose[pool], nodes.parent[pool]
+    signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
+    is_named = signals[w.NAMED] + signals[w.NAMED_IN_TITLE] >= w.SURE_MENTION
+    signals |= priors.of(nodes, pool, query.task, is_named) | (of_pool or {})
+    signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
+    for of_file, of_part in w.BEST_IN_FILE.items():
+        if of_part in signals:
+            signals[of_file] = greatest(files, signals[of_part], len(corpus.files))[files]
+    return signals
+
+
+def _rivalry(file: Ints, signals: Signals) -> Signals:
+    """How each part stands among those of its own file."""
+    own = score({one: it for one, it in signals.items() if not isinstance(one, w.FileSignal)})
+    order = np.lexsort((-own, file))
+    first = np.searchsorted(file[order], file[order])
+    rivals, behind = np.empty(len(own)), np.empty(len(own))
+    rivals[order], behind[order] = np.arange(len(own)) - first, own[order][first] - own[order]
+    return {w.BEHIND: behind, w.CROWDING: saturate(rivals, half=w.CROWD)}
+
+
+def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals) -> Ints:
+    """The parts that match best by a rough score. Tests and docs cannot push code off the list."""
+    nodes, own = corpus.nodes, _rough(of_parts)
+    by_file, is_whole = np.zeros(len(own)), np.zeros(len(own), bool)
+    by_file[corpus.files] = _rough(of_files)
+    is_whole[corpus.files] = _rough({one: of_files[one] for one in w.WHOLE_FILE}) > 0
+    parts = np.flatnonzero(((own > 0) | is_whole.take(nodes.file)) & is_part(nodes.shape))
+    rough = by_file.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
+    purposes = nodes.purpose.take(parts)
+    chosen = (
+        best(rough, np.flatnonzero(purposes == purpose), w.OTHER_POOL if purpose else w.POOL)
+        for purpose in Purpose
+    )
+    return parts.take(np.sort(np.concatenate(list(chosen))))
+
+
+def _rough(signals: Signals) -> Floats:
+    """A score in as few passes as can be, since it is for the whole corpus."""
+    rough = np.zeros(len(next(iter(signals.values()))))
+    for signal, values in signals.items():
+        if peak := values.max(initial=0):
+            rough += values * (max(signal.weight, w.LEAST_WEIGHT) / peak)
+    return rough
+
+
+def _leaders(pool: Ints, scores: Floats, among: Bools, count: int) -> tuple[Ints, Floats]:
+    """The best of the pool, each weighted by how near it comes to the very best."""
+    at = best(scores, np.flatnonzero(among), count)
+    gap = scores[at].max(initial=-np.inf) - scores[at]
+    return pool[at], np.square(1 / (1 + gap / w.SEED_GAP))
+
+
+def _files_of(nodes: Nodes, parts: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Each file with the weight of its first part."""
+    files, first = np.unique(nodes.file[parts], return_index=True)
+    return files, weights[first]
+
+
+def _most(nodes: Nodes, values: Floats) -> Ints:
+    held = np.flatnonzero(values > 0)
+    return best(values, held[is_part(nodes.shape[held])], w.OTHER_POOL)
+
+
+def _about(corpus: Corpus, seeds: Ints) -> Signals:
+    """How well each piece of knowledge, if there is any, matches the names of the seeds."""
+    is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE
+    if not is_knowledge.any():
+        return {}
+    names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())
+    terms = dict.fromkeys(words.terms(" ".join(names)), 1.0)
+    return {w.ABOUT_SEEDS: np.where(is_knowledge, corpus.match(Field.PART_TEXT, terms), 0)}

@@ -1,0 +1,78 @@
+"""Walking the map outward from the seeds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.packs.corpus import Bools, Corpus, Floats, Ints, Relation
+from domain.packs.exact import best, greatest, saturate, total
+from domain.packs.weights import FRONTIER, HALF_USE, HOP_DECAY, POSSIBLE_EDGE
+
+
+class Walk(NamedTuple):
+    """The weight that reached each node."""
+
+    near: Floats
+    called: Floats
+    """What arrived along an edge, and not against it."""
+    from_other_files: Floats
+    """Summed by file, leaving out what never left the file."""
+    by_tests: Floats
+    """What arrived over a single tests edge."""
+    withheld: int
+    """How many nodes it came to and was not allowed into."""
+
+
+def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
+    """Two hops, both ways."""
+    nodes, size = corpus.nodes, len(corpus.nodes.shape)
+    first = _hop(corpus, seeds, weights)
+    reached, at = np.unique(first.node, return_inverse=True)
+    arrived = total(at, first.weight, len(reached))
+    frontier = best(arrived, np.arange(len(reached)), FRONTIER)
+    second = _hop(corpus, reached[frontier], arrived[frontier] * HOP_DECAY)
+    second.weight[np.isin(second.node, seeds)] = 0  # a seed gains nothing from its own echo
+
+    origin, node, weight, outgoing, _ = _Hop._make(
+        map(np.concatenate, zip(first, second, strict=True))
+    )
+    leaves_file = nodes.file[node] != nodes.file[origin]
+    is_test = (first.relation == Relation.TESTS) & ~first.outgoing
+    return Walk(
+        near=total(node, weight, size),
+        called=total(node, weight * outgoing, size),
+        from_other_files=total(nodes.file[node], weight * leaves_file, size),
+        by_tests=total(first.node, first.weight * is_test, size),
+        withheld=corpus.withheld(np.concatenate([seeds, reached[frontier]])),
+    )
+
+
+def around(corpus: Corpus, weights: Floats) -> tuple[Floats, Floats]:
+    """How much each node uses the weighted ones, and how much they use it, from 0 to 1."""
+    heaviest = best(weights, np.flatnonzero(weights > 0), FRONTIER)
+    hop = _hop(corpus, heaviest, weights[heaviest])
+    nodes, at = np.unique(hop.node, return_inverse=True)
+    uses, used = (
+        greatest(
+            nodes, saturate(total(at, hop.weight * way, len(nodes)), half=HALF_USE), len(weights)
+        )
+        for way in (~hop.outgoing, hop.outgoing)
+    )
+    return uses, used
+
+
+class _Hop(NamedTuple):
+    origin: Ints
+    node: Ints
+    weight: Floats
+    outgoing: Bools
+    relation: Ints
+
+
+def _hop(corpus: Corpus, origins: Ints, weights: Floats) -> _Hop:
+    """A hub passes on, and takes in, less over each of its many edges."""
+    steps = corpus.steps(origins)
+    origin = origins[steps.origin]
+    damping = np.sqrt(np.sqrt(corpus.degrees[origin]) * corpus.degrees[steps.node])
+    carried = weights[steps.origin] * np.where(steps.certain, 1, POSSIBLE_EDGE) / damping
+    return _Hop(origin, steps.node, carried, steps.outgoing, steps.relation)

@@ -1,0 +1,1 @@
+"""Words, paths and credentials in text."""

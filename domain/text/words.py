@@ -1,0 +1,94 @@
+"""Turning text into search terms. The index and the task go through the same functions."""
+
+import re
+import unicodedata
+import warnings
+from itertools import filterfalse
+
+from domain.text.memo import memoized
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # Whoosh's source has escapes that newer Pythons warn about
+    from whoosh.lang.porter import stem
+
+LONGEST_TOKEN = 80
+PHRASE_WORDS = 4
+
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """about also am an and are as at be because been being but by can cannot could did do does
+        doesn doing don for from had has have he her here him his how however if in into is isn it
+        its just me might more much must my no nor not of on onto or our please she should so some
+        such than that the their them then there these they this those though thus to too us ve
+        very was we were what when where whether which while who whom why will with won would yet
+        you your""",
+    )
+)
+
+_TOKEN = re.compile(r"\w+")
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_CJK_RUN = re.compile(f"([{_CJK}]+)")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
+
+_BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
+
+
+def tokens(text: str) -> list[str]:
+    """The runs of letters, digits and underscores in a text."""
+    if text.isascii():  # the same, several times sooner
+        return text.encode().translate(_BLANKED).decode().split()
+    return _TOKEN.findall(text)
+
+
+@memoized
+def words_of(token: str) -> tuple[str, ...]:
+    """`parseHTTPDate` gives parse, http, date. Accents go, and CJK text gives character pairs."""
+    if token.isascii():
+        return tuple(_humps(token)) if len(token) <= LONGEST_TOKEN else ()
+    words: list[str] = []
+    for index, run in enumerate(_CJK_RUN.split(token)):
+        if index % 2:
+            words += (run[start : start + 2] for start in range(max(len(run) - 1, 1)))
+        elif len(run) <= LONGEST_TOKEN:
+            decomposed = unicodedata.normalize("NFKD", run)
+            words += _humps("".join(filterfalse(unicodedata.combining, decomposed)))
+    return tuple(words)
+
+
+def _humps(token: str) -> list[str]:
+    pieces = token.split("_") if token[1:].islower() else _HUMP.split(token)
+    return [word.casefold() for word in pieces if word]
+
+
+@memoized
+def terms_of(token: str) -> tuple[str, ...]:
+    """The stem of each word that says something and, for a compound, of the whole as well."""
+    words = words_of(token)
+    whole = ["".join(words)] if len(words) > 1 and token.isascii() else []
+    return tuple(map(_stem, filter(says_something, (*words, *whole))))
+
+
+def says_something(word: str) -> bool:
+    if word.isdigit():
+        return 3 <= len(word) <= 4  # status and error codes
+    return word not in STOP_WORDS and (len(word) > 1 or not word.isascii())
+
+
+@memoized
+def _stem(word: str) -> str:
+    return str(stem(word)) if word.isascii() else word
+
+
+def terms(text: str) -> list[str]:
+    return [term for token in tokens(text) for term in terms_of(token)]
+
+
+def words(text: str) -> list[str]:
+    return [word for token in tokens(text) for word in words_of(token)]
+
+
+def phrases(text: str) -> list[str]:
+    """Every run of four words: enough to know a message again once its blanks are filled in."""
+    found = tokens(text.lower())
+    return list(map(" ".join, zip(*(found[i:] for i in range(PHRASE_WORDS)), strict=False)))

@@ -1,0 +1,1 @@
+"""Streaming the log to Kafka."""

@@ -1,0 +1,85 @@
+"""A version's landmarks, and which files belong to each."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.identity import Hash
+from domain.maps.endpoints import RouteTable
+from domain.maps.version import File
+from domain.packs.corpus import Bools, Ints, Shape
+from domain.text.paths import folder_of
+from projections.graph.components.component import Component
+from projections.graph.components.services import Homes
+
+NOWHERE = -1
+
+
+class Section(NamedTuple):
+    """Of the generated page of a service or a module."""
+
+    number: int
+    title: str
+    text: str
+    quotes: Hash | None = None
+    """The file whose words these are."""
+
+
+class ComponentTable(dict[int, Component]):
+    """Each landmark by its node. They follow the last file's parts."""
+
+    def __init__(self, components: Sequence[Component], first: int, files: Sequence[File]) -> None:
+        super().__init__(enumerate(components, first))
+        self.first = first
+        self._files = files
+
+    def of_shape(self, shape: Shape) -> dict[int, Component]:
+        return {node: one for node, one in self.items() if one.shape == shape}
+
+    @cached_property
+    def by_key(self) -> dict[str, int]:
+        return {one.key: node for node, one in self.items()}
+
+    @cached_property
+    def routes(self) -> RouteTable[int]:
+        names = (
+            (node, one.name.partition(" ")) for node, one in self.of_shape(Shape.ENDPOINT).items()
+        )
+        return RouteTable((method, path, node) for node, (method, _, path) in names)
+
+    @cached_property
+    def modules(self) -> Ints:
+        """For each file in the listing, its module's node or `NOWHERE`."""
+        nodes = {one.folder: node for node, one in self.of_shape(Shape.MODULE).items()}
+        return np.array([nodes.get(folder_of(file.path), NOWHERE) for file in self._files], int)
+
+    @cached_property
+    def services(self) -> Ints:
+        """For each file in the listing, its service's node or `NOWHERE`."""
+        service_at = cache(self.service_at)
+        return np.array([service_at(folder_of(file.path)) for file in self._files], int)
+
+    @cached_property
+    def holders_of_files(self) -> Ints:
+        """A file is in its module or, if its folder has no code, directly in its service."""
+        return np.where(self.modules == NOWHERE, self.services, self.modules)
+
+    def holder_of(self, component: Component) -> int:
+        """The service of a module or an endpoint."""
+        return self.by_key.get(Component(Shape.SERVICE, component.service).key, NOWHERE)
+
+    def service_at(self, folder: str) -> int:
+        home = self._homes.around(folder)
+        return self.by_key[home.key] if home else NOWHERE
+
+    def holds(self, node: int) -> Bools:
+        """Which files of the listing a module or a service holds. Two services may share them."""
+        if self[node].shape == Shape.MODULE:
+            return np.equal(self.modules, node)
+        return np.equal(self.services, self.service_at(self[node].folder or ""))
+
+    @cached_property
+    def _homes(self) -> Homes:
+        return Homes(self.values())

@@ -1,0 +1,1 @@
+"""Following each file's names to the symbols that they mean."""

@@ -1,0 +1,84 @@
+"""The edges of one map version, in an order that depends on its content alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.packs.corpus import Bools, Ints, Nodes, Relation, Shape, Steps
+from domain.text.paths import Purpose
+from projections.core.arrays import locate, offsets_of, spread
+from projections.graph.linking.links import Links
+
+MOST_NAMESAKES = 3
+"""A call to a method that has more namesakes than this says nothing about any of them."""
+
+
+class Edges(NamedTuple):
+    source: Ints
+    target: Ints
+    relation: Ints
+    certain: Bools
+    line: Ints
+    shown_in: Ints
+    """The node of the file that the line is in, or else of the source."""
+    offsets: Ints
+    """Where each node's entries start in `incident`."""
+    incident: Ints
+
+    def steps(self, nodes: Ints) -> Steps:
+        origin, at = spread(self.offsets[nodes], self.offsets[nodes + 1])
+        edge = self.incident[at]
+        outgoing = self.source[edge] == nodes[origin]
+        other = np.where(outgoing, self.target[edge], self.source[edge])
+        return Steps(origin, other, edge, self.relation[edge], self.certain[edge], outgoing)
+
+
+def connect(links: Links, ties: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
+    """One edge of a kind for each pair of nodes, citing the first line that shows it.
+
+    A row of `ties` holds the first six columns of `Edges`.
+    """
+    file, part, line, target_file, target_part = links.resolved.T
+    certain = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
+    possible = _by_name(links, nodes, file_nodes)
+    source, target, line = map(np.concatenate, zip(certain, possible, strict=True))
+    in_test = (nodes.purpose == Purpose.TEST) | (nodes.shape == Shape.TEST)
+    relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
+    linked = source, target, relation, np.arange(len(line)) < len(file), line, nodes.file[source]
+
+    columns = [np.concatenate(pair) for pair in zip(linked, ties.T, strict=True)]
+    source, target, relation, is_certain, line, shown_in = columns
+    identity = (source * len(nodes.shape) + target) * len(Relation) + relation
+    order = np.lexsort((shown_in << 32 | line, is_certain == 0, identity))
+    order = order[np.diff(identity[order], prepend=-1) != 0]
+    order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
+    source, target, relation, is_certain, line, shown_in = (column[order] for column in columns)
+    edges = indexed(source, target, relation, is_certain != 0, line, len(nodes.shape))
+    return edges._replace(shown_in=shown_in.astype(np.int32))
+
+
+def indexed(
+    source: Ints, target: Ints, relation: Ints, certain: Bools, line: Ints, nodes: int
+) -> Edges:
+    """These edges, arranged so that those at any node are found at once."""
+    ends = np.concatenate([source, target])
+    return Edges(
+        source=source.astype(np.int32),
+        target=target.astype(np.int32),
+        relation=relation.astype(np.int8),
+        certain=certain,
+        line=line.astype(np.int32),
+        shown_in=source.astype(np.int32),
+        offsets=offsets_of(np.bincount(ends, minlength=nodes)),
+        incident=(np.argsort(ends, kind="stable") % max(len(source), 1)).astype(np.int32),
+    )
+
+
+def _by_name(links: Links, nodes: Nodes, file_nodes: Ints) -> tuple[Ints, Ints, Ints]:
+    offered = links.offered[nodes.purpose[file_nodes[links.offered[:, 0]]] == Purpose.SOURCE]
+    _, name, namesakes = np.unique(offered[:, 3], return_inverse=True, return_counts=True)
+    offered = offered[namesakes[name] <= MOST_NAMESAKES]
+    guess, offer = locate(links.guessed[:, 3], offered[:, 3])
+    file, part, line, _ = links.guessed[guess].T
+    target_file, target_part, *_ = offered[offer].T
+    return file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line

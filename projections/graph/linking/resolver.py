@@ -1,0 +1,56 @@
+"""What a language must tell the linker: which files an import means, and how names are scoped."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from typing import Protocol
+
+from domain.text.paths import folder_of
+
+
+class Tree(Protocol):
+    """The files of one map version."""
+
+    @property
+    def paths(self) -> Collection[str]: ...
+
+    def text(self, path: str) -> str | None:
+        """The text of a configuration file, if it is there."""
+
+
+class Resolver(ABC):
+    has_packages = False
+    """A module is a set of files, which offer what they define and nothing that they import."""
+    imports_only_name = False
+    """An import loads nothing, so one that is never used is no dependency."""
+    has_implied_self = False
+    """Within a class, a bare name can mean one of its members."""
+    has_bare_modules = False
+    """A name can start with a module that was never imported."""
+    matches_by_name = False
+    """A name that cannot be followed may mean any definition of that name."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    @abstractmethod
+    def files(self, place: str, module: str) -> Sequence[str]:
+        """The files that an import of `module` means at a place. None, if it is external."""
+
+    def place(self, path: str) -> str:
+        """What a file's imports are relative to."""
+        return folder_of(path)
+
+    def submodule(self, module: str, name: str) -> str | None:
+        """The module that `name` would be if it were one inside `module`."""
+        return None
+
+
+class Unresolved(Resolver):
+    """For a file in no known language."""
+
+    def files(self, place: str, module: str) -> Sequence[str]:
+        return ()
+
+
+Resolvers = Callable[[str, Tree], Resolver]
+"""Gives the resolver of the named language."""

@@ -1,0 +1,58 @@
+"""The index of a map's history: what each commit said, and which files it touched."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from domain.maps.version import Commit
+from domain.packs.corpus import Changes, Floats
+from domain.text import words
+from domain.text.paths import Purpose
+from projections.core.arrays import Arrays, hashed, locate, prefixed, under
+from projections.packs.view import View
+from projections.search.bm25 import bm25
+from projections.search.postings import Postings, PostingsBuilder
+
+
+def index(commits: Sequence[Commit]) -> Arrays:
+    subjects = PostingsBuilder(words.terms_of)
+    for row, commit in enumerate(commits):
+        subjects.add(row, words.tokens(commit.subject))
+    return {
+        **prefixed("subjects", subjects.build(len(commits))._asdict()),
+        "time": np.array([commit.time for commit in commits], np.int64),
+        "is_revert": np.array([commit.is_revert for commit in commits], bool),
+        "size": np.array([len(commit.files) for commit in commits], np.int32),
+        "paths": hashed(path for commit in commits for path in commit.files),
+    }
+
+
+class Commits:
+    """A history, joined to the files that one version still has."""
+
+    def __init__(self, arrays: Arrays, view: View) -> None:
+        self._subjects = Postings(**under("subjects", arrays))
+        change, file = locate(arrays["paths"], view.paths)
+        commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
+        sources = np.bincount(commit, view.nodes.purpose[view.file_nodes[file]] == Purpose.SOURCE)
+        self._changes = Changes(
+            file,
+            commit,
+            arrays["time"][commit],
+            arrays["is_revert"][commit],
+            1 / np.maximum(sources, 1)[commit],
+        )
+
+    def __len__(self) -> int:
+        return len(self._subjects.lengths)
+
+    def changes(self, first_file: int, first_commit: int) -> Changes:
+        """With files and commits numbered on from these."""
+        changes = self._changes
+        return changes._replace(
+            file=changes.file + first_file, commit=changes.commit + first_commit
+        )
+
+    def match(self, terms: Mapping[str, float]) -> Floats:
+        hits = self._subjects.look_up(hashed(terms))
+        return bm25(hits, np.fromiter(terms.values(), float), self._subjects.lengths)

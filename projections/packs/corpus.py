@@ -1,0 +1,246 @@
+"""Maps, sources and added nodes read as one corpus, which is what the pack rule queries."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.identity import Hash
+from domain.log.blob import Blob, Blobs, lines_of
+from domain.packs.candidate import Subject
+from domain.packs.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
+from domain.text.paths import Purpose, normal
+from projections.core.arrays import hashed, offsets_of
+from projections.graph.components.table import NOWHERE
+from projections.graph.linking.bridges import Bridge, Bridges
+from projections.packs.index import Indexed
+from projections.packs.subjects import (
+    describe_component,
+    describe_edge,
+    describe_node,
+    describe_section,
+    kind_of,
+)
+from projections.search.bm25 import bm25
+from projections.search.meaning import WordVectors, cosines, embed
+from projections.search.postings import Hits
+
+Table = TypeVar("Table", Nodes, Hits, Steps, Changes)
+
+
+class IndexedCorpus:
+    """Each map's nodes and edges are numbered on from those of the map before it."""
+
+    def __init__(
+        self,
+        maps: Sequence[Indexed],
+        blobs: Blobs,
+        word_vectors: WordVectors,
+        bridges: Sequence[Bridge] = (),
+        hidden: Callable[[Address], bool] = lambda _: False,
+    ) -> None:
+        self._texts: dict[Hash, list[str]] = {}
+        self._blobs = blobs
+        self._generated: dict[Hash, Blob] = {}
+        self._maps = maps
+        self._word_vectors = word_vectors
+        self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
+        self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
+        self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
+        self._bridges = Bridges(bridges, self._find, hidden, self._first_node[-1])
+        self.files = _joined([one.view.file_nodes + first for one, first in self._placed()])
+        self.degrees = _joined([one.view.degrees for one in maps])
+        if bridges:
+            self.degrees = self.degrees + np.diff(self._bridges.edges.offsets)
+
+    def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
+        weights = np.fromiter(terms.values(), float)
+        return bm25(self._hits(field, list(terms)), weights, self._lengths(field))
+
+    def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
+        return self._hits(field, terms)[:2]
+
+    def similarity(self, words: Sequence[str], nodes: Ints) -> Floats:
+        [query] = embed(self._word_vectors, [tuple(words)])
+        similarity = np.zeros(len(nodes))
+        for number, at, local in self._split(nodes):
+            similarity[at] = cosines(self._maps[number].view.vectors(local), query)
+        return similarity
+
+    def steps(self, nodes: Ints) -> Steps:
+        bridged = self._bridges.edges.steps(nodes)
+        tables = [bridged._replace(edge=bridged.edge + self._first_edge[-1])]
+        for number, at, local in self._split(nodes):
+            steps = self._maps[number].view.edges.steps(local)
+            node, edge = (
+                steps.node + self._first_node[number],
+                steps.edge + self._first_edge[number],
+            )
+            tables.append(steps._replace(origin=at[steps.origin], node=node, edge=edge))
+        return _stacked(Steps, tables)
+
+    def withheld(self, nodes: Ints) -> int:
+        return self._bridges.withheld(nodes)
+
+    def locate(self, addresses: Iterable[Address]) -> Ints:
+        return np.array([node for node in map(self._find, addresses) if node is not None], int)
+
+    def within(self, component: str) -> Ints:
+        component = normal(component)
+        of_services = [
+            first + one.view.file_nodes[one.view.component_table.holds(node)]
+            for one, first in self._placed()
+            for node, service in one.view.component_table.of_shape(Shape.SERVICE).items()
+            if component in (service.key, service.name, *service.aliases)
+        ]
+        _, files = self.holders(Field.EXACT_PATH, [f"/{component}"])
+        by_path = np.extract(self.nodes.purpose[files] != Purpose.KNOWLEDGE, files)
+        return np.unique(np.concatenate([by_path, *of_services]))
+
+    def endpoints(self, method: str, path: str) -> Ints:
+        found = (
+            first + node
+            for one, first in self._placed()
+            for node in one.view.component_table.routes.find(method, path)
+        )
+        return np.fromiter(found, int)
+
+    def pages_for(self, node: int) -> list[int]:
+        one, local = self._owner(self._first_node, node)
+        component_table = one.view.component_table
+        if local in component_table:
+            return [node] if component_table[local].folder is not None else []
+        file = np.searchsorted(one.view.file_nodes, local, side="right") - 1
+        holders = int(component_table.modules[file]), int(component_table.services[file])
+        return [node - local + holder for holder in holders if holder != NOWHERE]
+
+    def sections(self, node: int) -> list[tuple[Subject, Hash | None]]:
+        one, local = self._owner(self._first_node, node)
+        component = one.view.component_table[local]
+        return [
+            (describe_section(one.repository, component, it, self.generate(it.text)), it.quotes)
+            for it in one.sections(local)
+        ]
+
+    @cached_property
+    def changes(self) -> Changes:
+        first_file = offsets_of([len(one.view.file_nodes) for one in self._maps]).tolist()
+        first_commit = offsets_of([len(one.commits) for one in self._maps]).tolist()
+        tables = [
+            one.commits.changes(file, commit)
+            for one, file, commit in zip(self._maps, first_file, first_commit, strict=False)
+        ]
+        return _stacked(Changes, tables)
+
+    def match_commits(self, terms: Mapping[str, float]) -> Floats:
+        return _joined([one.commits.match(terms) for one in self._maps])
+
+    def kinds(self, nodes: Ints) -> list[str]:
+        return list(
+            map(kind_of, self.nodes.shape[nodes].tolist(), self.nodes.purpose[nodes].tolist())
+        )
+
+    def describe(self, node: int) -> Subject:
+        one, local = self._owner(self._first_node, node)
+        if (shape := Shape(self.nodes.shape.item(node))) >= Shape.SERVICE:
+            return describe_component(
+                one.repository, one.view.component_table[local], one.view.files
+            )
+        file, index = one.view.place_of(local)
+        kind = kind_of(shape, Purpose(self.nodes.purpose.item(node)))
+        return describe_node(one.repository, file, one.facts(file.facts), index, kind)
+
+    def describe_edge(self, edge: int) -> Subject:
+        if edge >= self._first_edge[-1]:
+            edges, local, first = self._bridges.edges, edge - self._first_edge[-1], 0
+            shown_in = None
+        else:
+            one, local = self._owner(self._first_edge, edge)
+            edges, first = one.view.edges, self._first_node[self._maps.index(one)]
+            shown_in, _ = one.view.place_of(int(edges.shown_in[local]))
+        source, target = (self.describe(first + int(end[local])) for end in edges[:2])
+        relation = Relation(edges.relation[local])
+        return describe_edge(
+            source, relation, target, bool(edges.certain[local]), int(edges.line[local]), shown_in
+        )
+
+    def generate(self, text: str) -> Hash:
+        """Make text that Satchel wrote readable like any blob, without storing it yet."""
+        blob = Blob(text.encode())
+        self._generated[blob.hash] = blob
+        self._texts[blob.hash] = text.split("\n")
+        return blob.hash
+
+    def generated(self, items: Iterable[Subject]) -> list[Blob]:
+        """The generated texts that these items show, which must be stored along with them."""
+        return [self._generated[item.blob] for item in items if item.blob in self._generated]
+
+    def lines(self, blob: Hash) -> list[str]:
+        if blob not in self._texts:
+            self._texts[blob] = lines_of(self._blobs, blob)
+        return self._texts[blob]
+
+    def _find(self, address: Address) -> int | None:
+        path, _, name = address.key.partition("::")
+        for one, first in self._placed():
+            if (
+                one.repository == address.repository
+                and address.key in one.view.component_table.by_key
+            ):
+                return first + one.view.component_table.by_key[address.key]
+            if (
+                one.repository == address.repository
+                and (node := one.view.file_at(path)) is not None
+            ):
+                if one.repository is None:
+                    if one.view.nodes.shape[node + 1 : node + 2].tolist() == [Shape.ADDED]:
+                        return first + node + 1
+                elif not name:
+                    return first + node
+                else:
+                    facts = one.facts(one.view.place_of(node)[0].facts)
+                    names = map(facts.qualified_name, range(len(facts.parts)))
+                    return next(
+                        (first + node + 1 + i for i, n in enumerate(names) if n == name), None
+                    )
+        return None
+
+    def _hits(self, field: Field, terms: Sequence[str]) -> Hits:
+        wanted = hashed(terms)
+        tables = [
+            hits._replace(row=hits.row + first) if first else hits
+            for one, first in self._placed()
+            for hits in one.view.look_up(field, wanted)
+        ]
+        return _stacked(Hits, tables)
+
+    def _lengths(self, field: Field) -> Ints:
+        return _joined([one.view.lengths(field) for one in self._maps])
+
+    def _placed(self) -> Iterator[tuple[Indexed, int]]:
+        return zip(self._maps, self._first_node, strict=False)
+
+    def _split(self, nodes: Ints) -> Iterator[tuple[int, Ints, Ints]]:
+        """For each map: its number, which of the nodes are its own, and their numbers in it."""
+        for number, (one, first) in enumerate(self._placed()):
+            at = np.flatnonzero((first <= nodes) & (nodes < first + len(one.view)))
+            yield number, at, nodes[at] - first
+
+    def _owner(self, firsts: Sequence[int], number: int) -> tuple[Indexed, int]:
+        at = bisect_right(firsts, number) - 1
+        return self._maps[at], int(number - firsts[at])
+
+
+def _moved(nodes: Nodes, by: int) -> Nodes:
+    return nodes._replace(file=nodes.file + by, parent=nodes.parent + by) if by else nodes
+
+
+def _joined(columns: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return columns[0] if len(columns) == 1 else np.concatenate(columns or [np.zeros(0, int)])
+
+
+def _stacked(shape: type[Table], tables: Sequence[Table]) -> Table:
+    return shape._make(_joined([table[at] for table in tables]) for at in range(len(shape._fields)))

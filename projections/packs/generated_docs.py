@@ -1,0 +1,200 @@
+"""The generated page of a service or a module, written from its map alone."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from domain.identity import Hash
+from domain.maps.facts import Facts
+from domain.packs.block import Reader, one_line
+from domain.packs.corpus import Bools, Ints, Relation, Shape
+from domain.packs.exact import best
+from domain.text.paths import Purpose, name_of
+from projections.graph.components.table import NOWHERE, Section
+from projections.packs.view import View
+
+TITLES = ("Purpose", "Public symbols", "Endpoints", "Data", "Dependencies", "Tests")
+"""A section's number, which its citation holds, is its place here."""
+PURPOSE_CHARACTERS = 400
+OWN_WORDS = frozenset({"depends", "used", "outside", "systems", "reads", "writes"})
+"""Those of a page that come from no file."""
+
+_SEARCHED_CHARACTERS = 4000
+_INTRODUCTIONS = (
+    *("README.md", "README.rst", "README", "README.txt", "readme.md", "__init__.py", "doc.go"),
+    *("package-info.java", "lib.rs", "src/lib.rs", "mod.rs"),
+)
+_DOCUMENTATION = re.compile(
+    r'\A(?:#.*\n|\n)*r?"""(?P<a>(?s:.*?))(?:"""|\Z)'
+    r"|^(?P<b>(?://!.*\n)+)|^(?P<c>(?://.*\n)+)package "
+    r"|/\*\*(?P<d>(?s:.*?))\*/\s*(?:@.*\s*)*package ",
+    re.MULTILINE,
+)
+_PROSE = re.compile(r"[*_`]*\w[^\n|]*(?:\n(?![=~-]{3})[^\n]+)*")
+_MARKING = ("csharp", "java", "javascript", "rust")
+_MARK = re.compile(r"\b(exports?|pub|public)\b")
+_PUBLIC = (Shape.CLASS, Shape.FUNCTION, Shape.TYPE)
+
+
+class GeneratedDocs:
+    """`entries` bounds each list. Summaries are for people: a pack would have them twice."""
+
+    def __init__(
+        self,
+        view: View,
+        facts: Callable[[Hash | None], Facts],
+        lines: Reader,
+        entries: int,
+        *,
+        summaries: bool,
+    ) -> None:
+        self._view, self._component_table = view, view.component_table
+        self._facts, self._lines = facts, lines
+        self._entries, self._summaries = entries, summaries
+
+    def sections(self, node: int) -> list[Section]:
+        """Those that have something to say."""
+        holds = np.append(self._component_table.holds(node), False)
+        inside = holds[self._listed]
+        inside[node] = True
+        edges = self._view.edges
+        starts, ends = inside[edges.source], inside[edges.target]
+        leaving, arriving = np.flatnonzero(starts & ~ends), np.flatnonzero(ends & ~starts)
+        is_test = edges.relation == Relation.TESTS
+        purpose, quotes = self._purpose(node)
+        texts = (
+            purpose,
+            self._symbols(self._public(np.flatnonzero(inside & self._is_top))),
+            self._list(self._reached(leaving, Relation.HANDLES), self._name),
+            self._grouped(leaving, Reads=Relation.READS, Writes=Relation.WRITES),
+            self._dependencies(node, leaving, arriving),
+            self._list(_commonest(self._listed[edges.source[ends & is_test]]), self._path),
+        )
+        return [
+            Section(number, title, text, quotes if number == 1 else None)
+            for number, (title, text) in enumerate(zip(TITLES, texts, strict=True), 1)
+            if text
+        ]
+
+    def _purpose(self, node: int) -> tuple[str, Hash | None]:
+        component = self._component_table[node]
+        for name in _INTRODUCTIONS:
+            at = self._view.file_at(f"{component.folder}/{name}".removeprefix("/"))
+            # The facts of an erased file name no text.
+            blob = at is not None and self._facts(self._view.place_of(at)[0].facts).text
+            if blob and (paragraph := _first_paragraph(name, "\n".join(self._lines(blob)[:200]))):
+                return paragraph, blob
+        return component.summary, None
+
+    def _public(self, nodes: Ints) -> Ints:
+        """Those that another file uses and, on a page for people, those that say that they are."""
+
+        def is_declared(node: int) -> bool:
+            file, index = self._view.place_of(node)
+            part = (facts := self._facts(file.facts)).parts[index]
+            if facts.language == "go":
+                return part.name[:1].isupper()
+            if facts.language not in _MARKING:
+                return not part.name.startswith("_")
+            first, last = part.signature
+            return any(map(_MARK.search, self._lines(facts.text)[first - 1 : last]))
+
+        is_public = self._users[nodes] > 0
+        if self._summaries:
+            is_public |= np.array(list(map(is_declared, nodes.tolist())), bool)
+        return nodes[is_public]
+
+    def _symbols(self, nodes: Ints) -> str:
+        def entry(node: int) -> str:
+            file, index = self._view.place_of(node)
+            part = (facts := self._facts(file.facts)).parts[index]
+            summary = f": {part.summary}" if self._summaries and part.summary else ""
+            return f"{facts.qualified_name(index)} ({name_of(file.path)}){summary}"
+
+        return self._list(best(self._users.astype(float), nodes, len(nodes)).tolist(), entry)
+
+    def _dependencies(self, node: int, leaving: Ints, arriving: Ints) -> str:
+        edges, component_table = self._view.edges, self._component_table
+        holders = (
+            component_table.modules
+            if component_table[node].shape == Shape.MODULE
+            else component_table.services
+        )
+        holder = np.append(holders, NOWHERE)[self._listed]
+        for other in component_table.of_shape(Shape.SERVICE):
+            holder[other] = other
+
+        def others(among: Ints, ends: Ints) -> list[int]:
+            sure = among[edges.certain[among] & (edges.relation[among] == Relation.DEPENDS_ON)]
+            return _commonest(holder[ends[sure]])
+
+        rows = (
+            self._row("Depends on", others(leaving, edges.target)),
+            self._row("Used by", others(arriving, edges.source)),
+            self._row("Outside systems", self._reached(leaving, Relation.USES_EXTERNAL)),
+        )
+        return "\n".join(filter(None, rows))
+
+    def _grouped(self, leaving: Ints, **relations: Relation) -> str:
+        rows = (self._row(label, self._reached(leaving, one)) for label, one in relations.items())
+        return "\n".join(filter(None, rows))
+
+    def _reached(self, leaving: Ints, relation: Relation) -> list[int]:
+        edges = self._view.edges
+        return _commonest(edges.target[leaving[edges.relation[leaving] == relation]])
+
+    def _row(self, label: str, nodes: Sequence[int]) -> str:
+        return f"- {label}: {', '.join(self._cut(nodes, self._name))}" if nodes else ""
+
+    def _list(self, items: Sequence[int], entry: Callable[[int], str]) -> str:
+        return "\n".join(f"- {line}" for line in self._cut(items, entry))
+
+    def _cut(self, items: Sequence[int], entry: Callable[[int], str]) -> Iterable[str]:
+        yield from (one_line(entry(item)) for item in items[: self._entries])
+        if len(items) > self._entries:
+            yield f"and {len(items) - self._entries:,} more"
+
+    def _name(self, node: int) -> str:
+        return self._component_table[node].title
+
+    def _path(self, file: int) -> str:
+        return self._view.files[file].path
+
+    @cached_property
+    def _listed(self) -> Ints:
+        """Each node's file, by its place in the listing."""
+        listed: Ints = np.cumsum(self._view.nodes.shape == Shape.FILE) - 1
+        listed[self._component_table.first :] = NOWHERE
+        return listed
+
+    @cached_property
+    def _users(self) -> Ints:
+        """How many edges reach each node, or one of its members, from other files."""
+        edges, file = self._view.edges, self._view.nodes.file
+        used = edges.target[edges.certain & (file[edges.source] != file[edges.target])]
+        owners = self._view.nodes.parent[used]
+        return np.bincount(np.append(used, owners[owners != file[used]]), minlength=len(file))
+
+    @cached_property
+    def _is_top(self) -> Bools:
+        nodes = self._view.nodes
+        is_top = np.isin(nodes.shape, _PUBLIC) & (nodes.parent == nodes.file)
+        return np.asarray(is_top & (nodes.purpose == Purpose.SOURCE))
+
+
+def _commonest(values: Ints) -> list[int]:
+    distinct, counts = np.unique(values[values != NOWHERE], return_counts=True)
+    return list(distinct[np.argsort(-counts, kind="stable")].tolist())
+
+
+def _first_paragraph(name: str, text: str) -> str:
+    if not name.lower().startswith("readme"):
+        found = _DOCUMENTATION.search(text[:_SEARCHED_CHARACTERS])
+        text = re.sub(r"(?m)^[ \t]*(//!?|\*)? ?", "", "".join(found.groups(""))) if found else ""
+    blocks = (re.sub(r"(?m)^#.*\n?", "", block).strip() for block in text.split("\n\n"))
+    words = " ".join(next(filter(_PROSE.fullmatch, blocks), "").split())
+    if len(words) > PURPOSE_CHARACTERS:
+        return words[:PURPOSE_CHARACTERS].rpartition(" ")[0] + " …"
+    return words

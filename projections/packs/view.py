@@ -1,0 +1,183 @@
+"""One set of files, ready to query: its nodes, its edges, and where their rows lie in segments."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from domain.maps.version import File
+from domain.packs.corpus import Field, Ints, Nodes
+from domain.text.paths import Purpose
+from projections.core.arrays import (
+    Arrays,
+    bytes_in,
+    hashed,
+    locate,
+    offsets_of,
+    packed,
+    prefixed,
+    spread,
+    under,
+    unpacked,
+)
+from projections.graph.components.component import Component
+from projections.graph.components.detect import survey
+from projections.graph.components.table import ComponentTable
+from projections.graph.linking.edges import Edges, connect
+from projections.graph.linking.links import Links
+from projections.search.meaning import DIMENSIONS, Vectors
+from projections.search.postings import Hits
+from projections.search.segment import Rows, Segment, file_keys
+
+HIDDEN = -1
+"""The node of a segment's row that this view does not show."""
+
+# The most that is computed from a view and kept with it: its listing, chart, pages and atlas.
+_BYTES_PER_BUNDLE = 64_000
+_BYTES_PER_FILE = 700
+_BYTES_PER_NODE = 700
+_BYTES_PER_EDGE = 150
+
+
+class View:
+    """Nodes are numbered by path, each file before its parts, however the segments are laid out.
+
+    The landmarks come last, and have no rows.
+    """
+
+    def __init__(self, arrays: Arrays, segments: Sequence[Segment]) -> None:
+        self.segments = segments
+        self.nodes = Nodes(**under("nodes", arrays))
+        self.edges = Edges(**under("edges", arrays))
+        self.links = Links(**under("links", arrays))
+        self.paths: Ints = arrays["paths"]
+        self.file_nodes: Ints = arrays["file_nodes"]
+        self._arrays = arrays
+        self._node_of_row = [arrays[f"node_of_row.{segment.key}"] for segment in segments]
+        self._lengths: dict[Field, Ints] = {}
+
+    def __len__(self) -> int:
+        return len(self.nodes.shape)
+
+    @property
+    def size_bytes(self) -> int:
+        """An estimate. A segment that other views share is counted in each."""
+        bundles = [self._arrays, *(segment.arrays for segment in self.segments)]
+        return (
+            sum(bytes_in(arrays) + _BYTES_PER_BUNDLE for arrays in bundles)
+            + _BYTES_PER_FILE * len(self.file_nodes)
+            + _BYTES_PER_NODE * len(self)
+            + _BYTES_PER_EDGE * len(self.edges.source)
+        )
+
+    @cached_property
+    def files(self) -> list[File]:
+        return unpacked(self._arrays["files"], list[File])
+
+    @cached_property
+    def component_table(self) -> ComponentTable:
+        components = unpacked(self._arrays["landmarks"], list[Component])
+        return ComponentTable(components, len(self) - len(components), self.files)
+
+    @cached_property
+    def degrees(self) -> Ints:
+        return np.diff(self.edges.offsets)
+
+    def place_of(self, node: int) -> tuple[File, int]:
+        """A node's file, and its index among that file's parts."""
+        file = self.nodes.file.item(node)
+        return self.files[self.file_nodes.searchsorted(file)], node - file - 1
+
+    def file_at(self, path: str) -> int | None:
+        at = bisect_left(self.files, path, key=lambda file: file.path)
+        found = at < len(self.files) and self.files[at].path == path
+        return int(self.file_nodes[at]) if found else None
+
+    def look_up(self, field: Field, terms: Ints) -> list[Hits]:
+        found = []
+        for segment, node_of_row in zip(self.segments, self._node_of_row, strict=True):
+            term, row, times = segment.postings[field].look_up(terms)
+            node = node_of_row.take(row)
+            shown = node != HIDDEN if node.min(initial=0) == HIDDEN else slice(None)
+            found.append(Hits(term[shown], node[shown], times[shown]))
+        return found
+
+    def lengths(self, field: Field) -> Ints:
+        if field not in self._lengths:
+            columns = [segment.postings[field].lengths for segment in self.segments]
+            self._lengths[field] = _gather(columns, self._node_of_row, len(self), np.int32)
+        return self._lengths[field]
+
+    def vectors(self, nodes: Ints) -> Vectors:
+        vectors = np.zeros((len(nodes), DIMENSIONS), np.int8)
+        homes, rows = self._arrays["segment"][nodes], self._arrays["row"][nodes]
+        for number, segment in enumerate(self.segments):
+            vectors[homes == number] = segment.vectors[rows[homes == number]]
+        return vectors
+
+
+def segment_keys(arrays: Arrays) -> list[str]:
+    return unpacked(arrays["segments"], list[str])
+
+
+def lay_out(
+    files: Sequence[File], purposes: Sequence[Purpose], segments: Sequence[Segment], links: Links
+) -> Arrays:
+    """The arrays of a view of `files`, each of which must be in one of the segments."""
+    keys = file_keys(files)
+    home, first_row, sizes = np.zeros((3, len(files)), np.int64)
+    for number, segment in enumerate(segments):
+        file, at = locate(keys, segment.files)
+        home[file], first_row[file] = number, segment.offsets[at]
+        sizes[file] = segment.offsets[at + 1] - segment.offsets[at]
+    file, row = spread(first_row, first_row + sizes)
+    file_nodes = offsets_of(sizes)[:-1]
+
+    node_of_row = [np.full(len(segment.vectors), HIDDEN, np.int32) for segment in segments]
+    for number, mapping in enumerate(node_of_row):
+        here = np.flatnonzero(home[file] == number)
+        mapping[row[here]] = here
+    rows = Rows._make(
+        _gather([segment.rows[column] for segment in segments], node_of_row, len(row), np.int64)
+        for column in range(len(Rows._fields))
+    )
+    paths = [one.path for one in files]
+    components, ties = survey(paths, purposes, links.findings, offsets_of(sizes))
+    themselves = len(row) + np.arange(len(components))
+
+    def column(of_rows: Ints, of_components: ArrayLike, dtype: type) -> Ints:
+        return np.concatenate([of_rows, np.broadcast_to(of_components, len(components))]).astype(
+            dtype
+        )
+
+    nodes = Nodes(
+        shape=column(rows.shape, [one.shape for one in components], np.int8),
+        purpose=column(np.array(purposes, np.int8)[file], Purpose.OTHER, np.int8),
+        file=column(file_nodes[file], themselves, np.int64),
+        parent=column(np.arange(len(row)) - rows.parent, themselves, np.int64),
+        first_line=column(rows.first_line, 0, np.int32),
+        last_line=column(rows.last_line, 0, np.int32),
+    )
+    return {
+        "files": packed(files),
+        "paths": hashed(paths),
+        "landmarks": packed(components),
+        "file_nodes": file_nodes,
+        "segments": packed([segment.key for segment in segments]),
+        "segment": column(home[file], HIDDEN, np.int16),
+        "row": column(row, 0, np.int32),
+        **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),
+        **prefixed("nodes", nodes._asdict()),
+        **prefixed("links", links._asdict()),
+        **prefixed("edges", connect(links, ties, nodes, file_nodes)._asdict()),
+    }
+
+
+def _gather(columns: Sequence[Ints], node_of_row: Sequence[Ints], size: int, dtype: type) -> Ints:
+    """One column of every segment, rearranged by node."""
+    gathered: Ints = np.zeros(size + 1, dtype)  # hidden rows land in the spare last place
+    for column, nodes in zip(columns, node_of_row, strict=True):
+        gathered[nodes] = column
+    return gathered[:size]

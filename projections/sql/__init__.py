@@ -1,0 +1,1 @@
+"""The read models that are SQL tables."""

@@ -1,0 +1,146 @@
+"""What the read models that live in SQL tables have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+from domain.identity import short_id
+from domain.log.envelope import Event, Recorded, Scope
+from projections.core.pull import Feed, pull
+from projections.sql.database import Database, Row, TablesLost, create_table
+
+T = TypeVar("T")
+
+FOREVER = 2**62
+"""The `until` of a row that still holds."""
+CURSORS = "satchel_models"
+
+_EVERY_ROW = "organization TEXT, workspace TEXT, position BIGINT"
+_CURSOR = {
+    "satchel_model": "TEXT PRIMARY KEY",
+    "tables": "TEXT NOT NULL",  # the ones that it made, and so the only ones that it may drop
+    "layout": "TEXT NOT NULL",
+    "format": "BIGINT NOT NULL",
+    "position": "BIGINT NOT NULL",
+    "hash": "TEXT",
+}
+
+
+class SqlModel(ABC):
+    """Tables and a cursor, saved together. They start afresh when they belong to another log."""
+
+    name: ClassVar[str]
+    format: ClassVar[int]
+    """Raise it whenever the same events could give other rows. The model is then built again."""
+    tables: ClassVar[Mapping[str, str]]
+    """Each table's columns, after the organization, workspace and position that all start with."""
+    indexes: ClassVar[Sequence[tuple[str, str]]] = ()
+
+    def __init__(self, feed: Feed, database: Database) -> None:
+        self._feed = feed
+        self.database = database
+        self._layout = short_id(self.tables, self.indexes)
+        self._surviving_damage(self._prepare)
+
+    @abstractmethod
+    def apply(self, recorded: Recorded[Event]) -> None: ...
+
+    def turn(self) -> AbstractContextManager[None]:
+        return self.database.writing(patient=True)
+
+    def cursor(self) -> int:
+        statement = f"SELECT position FROM {CURSORS} WHERE satchel_model = ?"
+        return int(self._surviving_damage(lambda: self._own_row(statement))[0])
+
+    def consume(self, page: Sequence[Recorded[Event]]) -> None:
+        for recorded in page:
+            self.apply(recorded)
+        position = page[-1].position
+        self.database.execute(
+            f"UPDATE {CURSORS} SET position = ?, hash = ? WHERE satchel_model = ?",
+            *(position, self._feed.hash_at(position), self.name),
+        )
+
+    def select(self, position: int, statement: str, *parameters: object) -> list[Row]:
+        """Query, having first caught up with the position that the query is about."""
+
+        def answer() -> list[Row]:
+            pull(self._feed, self, position)
+            return self.database.query(statement, *parameters)
+
+        return self._surviving_damage(answer)
+
+    def _insert(self, table: str, recorded: Recorded[Event], *values: object) -> None:
+        row = (recorded.organization, recorded.workspace, recorded.position, *values)
+        self.database.defer(f"INSERT INTO {table} VALUES (?, ?, ?{', ?' * len(values)})", row)
+
+    def _own_row(self, statement: str) -> Row:
+        for row in self.database.query(statement, self.name):
+            return row
+        raise TablesLost(f"The read model {self.name} is gone, and is being built again.")
+
+    def _surviving_damage(self, work: Callable[[], T]) -> T:
+        try:
+            return work()
+        except TablesLost:
+            self._prepare()
+            return work()
+
+    def _prepare(self) -> None:
+        """A model that fits is only read: that takes no lock, and no right to make tables."""
+        if not self._fits_the_log():
+            with self.turn():
+                if not self._fits_the_log():
+                    self._start_afresh()
+
+    def _fits_the_log(self) -> bool:
+        if self.database.columns(CURSORS) != list(_CURSOR):
+            return False
+        rows = self.database.query(
+            f"""SELECT position, hash FROM {CURSORS}
+            WHERE satchel_model = ? AND layout = ? AND format = ?""",
+            *(self.name, self._layout, self.format),
+        )
+        return any(
+            self._feed.hash_at(position) == hash and all(map(self.database.columns, self.tables))
+            for position, hash in rows
+        )
+
+    def _start_afresh(self) -> None:
+        database, own = self.database, f"FROM {CURSORS} WHERE satchel_model = ?"
+        if database.columns(CURSORS) != list(_CURSOR):
+            create_table(database, CURSORS, ", ".join(map(" ".join, _CURSOR.items())))
+        [(made, layout)] = database.query(f"SELECT tables, layout {own}", self.name) or [("", "")]
+        if layout == self._layout and all(map(database.columns, self.tables)):
+            for table in self.tables:
+                database.execute(f"DELETE FROM {table}")
+        else:
+            for table in made.split():
+                database.execute(f"DROP TABLE IF EXISTS {table}")
+            self._create_tables()
+        database.execute(f"DELETE {own}", self.name)
+        row = self.name, " ".join(self.tables), self._layout, self.format
+        database.execute(f"INSERT INTO {CURSORS} VALUES (?, ?, ?, ?, 0, NULL)", *row)
+
+    def _create_tables(self) -> None:
+        for table, columns in self.tables.items():
+            create_table(self.database, table, f"{_EVERY_ROW}, {columns}")
+        for number, (table, columns) in enumerate(self.indexes):
+            self.database.execute(
+                f"CREATE INDEX {table}_{number} ON {table} (organization, workspace, {columns})"
+            )
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Questions to one read model about one workspace, as it was at one position."""
+
+    model: SqlModel
+    scope: Scope
+    position: int
+
+    def _select(self, statement: str, *parameters: object) -> list[Row]:
+        """The statement's first two parameters are the organization and the workspace."""
+        return self.model.select(self.position, statement, *self.scope, *parameters)

@@ -1,0 +1,133 @@
+"""Each workspace's search and graph models. An erasure starts them afresh, on every machine."""
+
+from collections.abc import Callable, Hashable, Iterator, Set
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, Protocol, TypeVar
+
+from domain.identity import Hash, short_id
+from domain.log import erasure
+from domain.log.envelope import Recorded, Scope
+from projections.core.arrays import ArrayCache, Arrays, packed, unpacked
+from projections.core.warm import Slot, Weighed
+from projections.knowledge.pages import KnowledgeModel
+from projections.packs.index import Index
+from projections.sql.model import FOREVER
+
+T = TypeVar("T")
+
+WARM_WORKSPACES = 16
+FROM_FILES = "files."
+"""Names the cache of what was read from files on this machine, for whichever workspace."""
+_CLEARED = "cleared."
+
+
+@dataclass(frozen=True)
+class Models:
+    index: Index
+    knowledge_model: KnowledgeModel
+
+
+class Caches(Protocol):
+    def named(self, prefix: str) -> ArrayCache: ...
+
+    def discard(self, prefix: str, but: str | None = None) -> None:
+        """Remove the caches whose names start so, save for one."""
+
+    def scratch(self, prefix: str) -> AbstractContextManager[ArrayCache]: ...
+
+
+class Streams(Protocol):
+    def last(self, scope: Scope, stream: str, until: int) -> Recorded[Any] | None: ...
+
+    def stream(self, scope: Scope, stream: str, until: int) -> list[Recorded[Any]]: ...
+
+    def hash_at(self, position: int) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class _CheckedCache:
+    cache: ArrayCache
+    after_put: Callable[[], None]
+
+    def get(self, key: str) -> Arrays | None:
+        return self.cache.get(key)
+
+    def put(self, key: str, arrays: Arrays) -> None:
+        self.cache.put(key, arrays)
+        self.after_put()
+
+    def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
+        return self.cache.keep(slot, version, make)
+
+
+class WorkspaceModels:
+    def __init__(
+        self, log: Streams, caches: Caches, build: Callable[[ArrayCache, Set[Hash]], Models]
+    ) -> None:
+        """`build` is given a cache, and the blobs that are erased."""
+        self._log = log
+        self._caches = caches
+        self._build = build
+        self._warm = lru_cache(WARM_WORKSPACES)(self._models)
+        self._opened: set[tuple[Scope, int]] = set()
+
+    def of(self, scope: Scope) -> Models:
+        return self._warm(scope, self._era(scope))
+
+    def forget_erased(self, scope: Scope) -> None:
+        self._caches.discard(_name(scope), but=_name(scope, self._era(scope)))
+
+    def forget_past_eras(self) -> None:
+        """A file that another process has removed stays on disk while this one has it mapped."""
+        for scope, era in self._opened.copy():
+            self._discard_if_past(scope, era)
+
+    def forget_files(self) -> None:
+        self._caches.discard(FROM_FILES)
+
+    def cleared_until(self) -> int:
+        """The position up to which erasures are known to have left nothing on this machine."""
+        noted = self._caches.named(_CLEARED).get("until")
+        position, hash = unpacked(noted["head"], tuple[int, str]) if noted else (0, "")
+        return position if self._log.hash_at(position) == hash else 0
+
+    def note_cleared(self, position: int) -> None:
+        head = position, self._log.hash_at(position) or ""
+        self._caches.named(_CLEARED).put("until", {"head": packed(head)})
+
+    def discard(self, scope: Scope) -> None:
+        self._caches.discard(_name(scope))
+        self._warm.cache_clear()
+
+    @contextmanager
+    def afresh(self, scope: Scope) -> Iterator[Models]:
+        """Models that owe nothing to any cache."""
+        with self._caches.scratch(_name(scope)) as cache:
+            yield self._build(cache, self._erased(scope))
+
+    def _models(self, scope: Scope, era: int) -> Models:
+        if era:
+            self.forget_erased(scope)
+        self._opened.add((scope, era))
+        discard_if_past = partial(self._discard_if_past, scope, era)
+        cache = _CheckedCache(self._caches.named(_name(scope, era)), discard_if_past)
+        return self._build(cache, self._erased(scope))
+
+    def _discard_if_past(self, scope: Scope, era: int) -> None:
+        """An index that was being built during an erasure may be written after its clearing."""
+        if self._era(scope) != era:
+            self._caches.discard(_name(scope, era))
+            self._opened.discard((scope, era))
+
+    def _era(self, scope: Scope) -> int:
+        last = self._log.last(scope, erasure.STREAM, FOREVER)
+        return last.position if last else 0
+
+    def _erased(self, scope: Scope) -> Set[Hash]:
+        return erasure.BANNED.fold(self._log.stream(scope, erasure.STREAM, FOREVER))
+
+
+def _name(scope: Scope, era: int | None = None) -> str:
+    return f"{short_id(*scope, length=16)}." + ("" if era is None else f"{era}.")

@@ -46,7 +46,7 @@ ALL = Filter()
 
 
 class Reading:
-    """The workspace as it was at one position."""
+    """The workspace as it was at one position. It reads no entity twice."""
 
     def __init__(self, context: Context, workspace: str, as_of: AsOf = None) -> None:
         self._context, self._services, self._as_of = context, context.services, as_of
@@ -54,6 +54,8 @@ class Reading:
         self.position = position_at(context, as_of)
         self.blobs = self._services.blobs(self.scope)
         self.limits = self._services.limits
+        self._last: dict[tuple[str, int], Recorded[Any] | None] = {}
+        self._bodies: dict[Hash, Body[Any]] = {}
 
     def at(self, position: int | None) -> "Reading":
         """The same workspace at another position or, given None, as it is now."""
@@ -78,7 +80,9 @@ class Reading:
         return self._services.log.fold(decider, self.scope, stream, self.position)
 
     def last(self, stream: str) -> Recorded[Any] | None:
-        return self._services.log.last(self.scope, stream, self.position)
+        if (key := (stream, self.position)) not in self._last:
+            self._last[key] = self._services.log.last(self.scope, *key)
+        return self._last[key]
 
     def stream(self, stream: str) -> Sequence[Recorded[Any]]:
         return self._services.log.stream(self.scope, stream, self.position)
@@ -152,13 +156,18 @@ class Reading:
     def _body(self, kind: Kind[T], id: str) -> Body[T] | None:
         saved = self.saved(kind, id)
         with suppress(Erased):
-            return from_blob(self.blobs, saved.event.body, kind.body) if saved else None
+            return self._decoded(kind, saved.event.body) if saved else None
         return None
+
+    def _decoded(self, kind: Kind[T], hash: Hash) -> Body[T]:
+        if hash not in self._bodies:
+            self._bodies[hash] = from_blob(self.blobs, hash, kind.body)
+        return self._bodies[hash]
 
     def get(self, kind: Kind[T], id: str) -> T:
         if (saved := self.saved(kind, id)) is None:
             raise NotFound(kind.label, id)
-        return from_blob(self.blobs, saved.event.body, kind.body).value
+        return self._decoded(kind, saved.event.body).value
 
     def entries(self, kind: Kind[Any], only: Filter = ALL, limit: int = FOREVER) -> list[Entry]:
         return self.catalog.entities(kind.name, only, limit)

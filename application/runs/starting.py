@@ -58,20 +58,42 @@ def start_run(context: Context, request: StartRun) -> RunState:
 
 def claim_card(context: Context, request: StartRun) -> RunState:
     """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
+    # An idempotency key has to be stored even if the claim records nothing, which takes the lock.
+    if not context.stepwise and (joined := _join_unchanged(reading(context, request), request)):
+        return joined
     missing = _missing(context, request)
     with writing(context, request) as session:
         live = _live_run(session, _run_config(session, request))
         if live and _goes_on(session, live, request.offer):
-            if not request.refs.items() <= set(live.refs):
-                raise Conflict(f"The card's live run, {live.id!r}, reads other `refs`.")
+            _require_refs(live, request)
             return state_of(session, live)
         return state_of(session, _start_once(session, request, missing))
 
 
+def _join_unchanged(session: Reading, request: StartRun) -> RunState | None:
+    """The card's live run, if it is current and a claim has nothing to record."""
+    latest = _latest_run(session, _run_config(session, request))
+    if latest is None or latest.ending(session.time):
+        return None
+    if _needs_checkpoint(session, latest, request.offer):
+        return None
+    _require_refs(latest, request)
+    return state_of(session, latest, changes=())
+
+
+def _require_refs(live: Run, request: StartRun) -> None:
+    if not request.refs.items() <= set(live.refs):
+        raise Conflict(f"The card's live run, {live.id!r}, reads other `refs`.")
+
+
+def _needs_checkpoint(session: Reading, live: Run, offer: Offer | None) -> bool:
+    changes, watches = review(session, live)
+    return bool(changes or watches or (offer and offer.tools != first_tools(live, offer)))
+
+
 def _goes_on(session: Writing, live: Run, offer: Offer | None) -> bool:
     """It makes a checkpoint only if there is something to record."""
-    changes, watches = review(session, live)
-    if changes or watches or (offer and offer.tools != first_tools(live, offer)):
+    if _needs_checkpoint(session, live, offer):
         asked = Checkpointed("before_claim", "current")
         return judge(session, live, asked, offer).verdict == "current"
     return True
@@ -118,10 +140,14 @@ def _run_config(session: Reading, request: StartRun) -> RunConfig:
     return run_config
 
 
+def _latest_run(session: Reading, run_config: RunConfig) -> Run | None:
+    claim = session.last(run.claims(run_config.card_id, run_config.station_id))
+    return session.load(RUN, run.stream(claim.event.run)) if claim else None
+
+
 def _live_run(session: Writing, run_config: RunConfig) -> Run | None:
     """The card's live run at the station. One whose lease has run out is recorded as expired."""
-    claim = session.last(run.claims(run_config.card_id, run_config.station_id))
-    latest = session.load(RUN, run.stream(claim.event.run)) if claim else None
+    latest = _latest_run(session, run_config)
     if latest is None or latest.end:
         return None
     if end := latest.ending(session.time):

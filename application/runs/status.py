@@ -1,6 +1,6 @@
 """Reading where runs stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import islice
 from typing import Literal
@@ -47,11 +47,12 @@ class RunState(Struct, frozen=True):
     position: int
 
 
-def state_of(session: Reading, run: Run) -> RunState:
-    end = run.ending(session.time)
-    changes, omitted = (
-        (end.changes, end.omitted_changes) if end else named(changes_under(session, run))
-    )
+def state_of(session: Reading, run: Run, changes: Sequence[Change] | None = None) -> RunState:
+    """Pass the `changes` under a live run if they have been read already."""
+    if end := run.ending(session.time):
+        changes, omitted = end.changes, end.omitted_changes
+    else:
+        changes, omitted = named(changes_under(session, run) if changes is None else changes)
     return RunState(
         id=run.id,
         status=end.status if end else "running",

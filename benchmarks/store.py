@@ -74,7 +74,7 @@ class Bench:
         database, ours, raw = self.store.database, [], []
         for _ in range(20):
             ours.append(seconds_for(self.append_batch))
-            links = self.log.links(None, self.log.head() - BATCH, self.log.head(), BATCH)
+            links = self.log.rows(None, self.log.head() - BATCH, self.log.head(), BATCH)
             rows = [
                 (one.position + BATCH, f"raw{one.originator_id}", *one[2:5], "raw", one.hash)
                 for one in links

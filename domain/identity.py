@@ -10,7 +10,7 @@ DEFAULT = "default"
 
 
 def matching(pattern: str, description: str) -> Meta:
-    """In Python, `$` alone also matches before a final newline."""
+    """A constraint that the whole string match. `$` alone would allow a final newline."""
     DESCRIPTIONS[whole := rf"^{pattern}(?!\n)$"] = description
     return Meta(pattern=whole, description=description)
 

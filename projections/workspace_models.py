@@ -74,15 +74,15 @@ class WorkspaceModels:
         self._opened: set[tuple[Scope, int]] = set()
 
     def of(self, scope: Scope) -> Models:
-        return self._warm(scope, self._era(scope))
+        return self._warm(scope, self._last_erasure(scope))
 
     def forget_erased(self, scope: Scope) -> None:
-        self._caches.discard(_name(scope), but=_name(scope, self._era(scope)))
+        self._caches.discard(_name(scope), but=_name(scope, self._last_erasure(scope)))
 
-    def forget_past_eras(self) -> None:
-        """A file that another process has removed stays on disk while this one has it mapped."""
-        for scope, era in self._opened.copy():
-            self._discard_if_past(scope, era)
+    def forget_outdated(self) -> None:
+        """Let go of caches from before an erasure. A removed file stays on disk while mapped."""
+        for scope, erased_at in self._opened.copy():
+            self._discard_if_outdated(scope, erased_at)
 
     def forget_files(self) -> None:
         self._caches.discard(FROM_FILES)
@@ -103,25 +103,25 @@ class WorkspaceModels:
 
     @contextmanager
     def afresh(self, scope: Scope) -> Iterator[Models]:
-        """Models that owe nothing to any cache."""
+        """Models that are built from the log and blobs alone, with no cache."""
         with self._caches.scratch(_name(scope)) as cache:
             yield self._build(cache, self._erased(scope))
 
-    def _models(self, scope: Scope, era: int) -> Models:
-        if era:
+    def _models(self, scope: Scope, erased_at: int) -> Models:
+        if erased_at:
             self.forget_erased(scope)
-        self._opened.add((scope, era))
-        discard_if_past = partial(self._discard_if_past, scope, era)
-        cache = _CheckedCache(self._caches.named(_name(scope, era)), discard_if_past)
+        self._opened.add((scope, erased_at))
+        discard_if_outdated = partial(self._discard_if_outdated, scope, erased_at)
+        cache = _CheckedCache(self._caches.named(_name(scope, erased_at)), discard_if_outdated)
         return self._build(cache, self._erased(scope))
 
-    def _discard_if_past(self, scope: Scope, era: int) -> None:
-        """An index that was being built during an erasure may be written after its clearing."""
-        if self._era(scope) != era:
-            self._caches.discard(_name(scope, era))
-            self._opened.discard((scope, era))
+    def _discard_if_outdated(self, scope: Scope, erased_at: int) -> None:
+        """Discard a cache from before the last erasure, which a slow build may still write to."""
+        if self._last_erasure(scope) != erased_at:
+            self._caches.discard(_name(scope, erased_at))
+            self._opened.discard((scope, erased_at))
 
-    def _era(self, scope: Scope) -> int:
+    def _last_erasure(self, scope: Scope) -> int:
         last = self._log.last(scope, erasure.STREAM, FOREVER)
         return last.position if last else 0
 
@@ -129,5 +129,5 @@ class WorkspaceModels:
         return erasure.BANNED.fold(self._log.stream(scope, erasure.STREAM, FOREVER))
 
 
-def _name(scope: Scope, era: int | None = None) -> str:
-    return f"{short_id(*scope, length=16)}." + ("" if era is None else f"{era}.")
+def _name(scope: Scope, erased_at: int | None = None) -> str:
+    return f"{short_id(*scope, length=16)}." + ("" if erased_at is None else f"{erased_at}.")

@@ -10,7 +10,7 @@ _SECTIONS = {resource.plural.replace("-", "_"): resource.plural for resource in 
 
 
 def batch_of(declared: object, workspace: str | None) -> Batch:
-    """What is declared is put. What is not mentioned is left as it is."""
+    """Put each entity that is declared, and leave the others as they are."""
     if not isinstance(declared, dict):
         raise Invalid("The file must be a mapping, with sections such as `stations:`.")
     given = {name.replace("-", "_"): value for name, value in declared.items()}

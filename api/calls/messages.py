@@ -45,7 +45,7 @@ async def read_body(request: Request, limits: Limits) -> bytes:
 
 
 def parse_json(body: bytes, limits: Limits) -> Any:
-    """No body is an empty object."""
+    """Parse a body within the limits. An empty body counts as an empty object."""
     if not (body := body.removeprefix(b"\xef\xbb\xbf").strip()):
         return {}
     try:
@@ -68,7 +68,7 @@ def parse_json(body: bytes, limits: Limits) -> Any:
 
 
 def _levels(value: Any) -> Iterator[list[Any]]:
-    """The value, then the keys and values within it, and so on. Depth costs no stack."""
+    """Yield the value level by level, without recursion, so any depth can be measured."""
     yield (level := [value])
     while containers := [one for one in level if isinstance(one, dict | list)]:
         level = [item for one in containers for item in one]

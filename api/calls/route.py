@@ -38,7 +38,7 @@ class Route:
     response: Any = None
 
     def __post_init__(self) -> None:
-        """What the row does not say, the use case's name, docstring and types do."""
+        """Fill in what the row leaves out from the use case's name, docstring and types."""
         self.name = self.name or self.use_case.__name__
         self.summary = self.summary or getdoc(self.use_case) or ""
         if self.response is None:

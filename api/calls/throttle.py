@@ -10,7 +10,7 @@ from domain.limits import setting_of
 
 
 class Throttle:
-    """Counts within the current second only, so it remembers next to nothing."""
+    """Counts requests within the current second only, so its memory stays small."""
 
     def __init__(self, per_second: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._per_second = per_second

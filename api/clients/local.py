@@ -26,7 +26,7 @@ class LocalClient:
 
     def has_events(self) -> bool:
         log, organization = self._context.services.log, self._context.caller.organization
-        return bool(log.links(organization, 0, log.head(), 1))
+        return bool(log.rows(organization, 0, log.head(), 1))
 
 
 def owner(organization: str) -> Caller:

@@ -62,7 +62,7 @@ class Console:
         return response
 
     async def _form(self, request: Request) -> Form:
-        """No large body is read until the caller is known."""
+        """Read a form. A large one is read only after the caller has been authenticated."""
         auth.check_origin(request)
         if not messages.is_small(request):
             await run_in_threadpool(self._caller, request)
@@ -77,7 +77,7 @@ class Console:
 
     def _caller(self, request: Request) -> Caller:
         secret = auth.session_of(request)
-        if (caller := self._auth.guest(secret, self._services.now())) is None:
+        if (caller := self._auth.local_caller(secret, self._services.now())) is None:
             caller = sign_ins.signed_in_as(self._services, secret)
             self._throttle.admit(caller.token.id)
         request.state.caller = caller
@@ -116,7 +116,7 @@ class Console:
     def _with_session(self, request: Request, response: Response, secret: str | None) -> Response:
         """End the sign-in whose cookie this replaces: nobody could sign it out afterwards."""
         if replaced := auth.cookie_of(request):
-            self._auth.dismiss(replaced)
+            self._auth.sign_out(replaced)
             sign_ins.sign_out(self._services, replaced)
         return auth.with_session(request, response, secret)
 
@@ -152,5 +152,5 @@ def _address(request: Request) -> str:
 
 
 def _onward(wanted: str | None) -> Response:
-    """Only ever to a page of the console."""
+    """Redirect to the wanted page if it is one of the console's, and otherwise to its root."""
     return RedirectResponse(wanted if wanted and wanted.startswith(f"{ROOT}/") else ROOT, 303)

@@ -15,7 +15,7 @@ from domain.access.token import Caller
 from domain.errors import Forbidden, Unauthenticated
 
 
-class _Guest(NamedTuple):
+class _LocalSignIn(NamedTuple):
     caller: Caller
     expires_at: datetime
 
@@ -24,9 +24,9 @@ class ConsoleAuth:
     def __init__(self, hosts: Collection[str] = ()) -> None:
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._tickets: dict[str, Caller] = {}
-        self._guests: dict[str, _Guest] = {}
+        self._local_sign_ins: dict[str, _LocalSignIn] = {}
 
-    def invite(self, caller: Caller) -> str:
+    def new_ticket(self, caller: Caller) -> str:
         """A ticket that signs one browser in, with no token, for as long as this process lives."""
         self._tickets[ticket := secrets.token_urlsafe()] = caller
         return ticket
@@ -35,18 +35,18 @@ class ConsoleAuth:
         """The secret of a new session."""
         if (caller := self._tickets.pop(ticket, None)) is None:
             raise Unauthenticated("That link works once. Run `satchel ui` again for a new one.")
-        self._guests[secret := secrets.token_urlsafe()] = _Guest(caller, expires_at)
+        self._local_sign_ins[secret := secrets.token_urlsafe()] = _LocalSignIn(caller, expires_at)
         return secret
 
-    def guest(self, secret: str, now: datetime) -> Caller | None:
-        guest = self._guests.get(secret)
-        return guest.caller if guest and now < guest.expires_at else None
+    def local_caller(self, secret: str, now: datetime) -> Caller | None:
+        sign_in = self._local_sign_ins.get(secret)
+        return sign_in.caller if sign_in and now < sign_in.expires_at else None
 
-    def dismiss(self, secret: str) -> None:
-        self._guests.pop(secret, None)
+    def sign_out(self, secret: str) -> None:
+        self._local_sign_ins.pop(secret, None)
 
     def check_host(self, request: Request) -> None:
-        """Any site can point a name of its own at this machine. It cannot do so with an address."""
+        """Refuse unknown host names, which any site could point here. IP addresses are safe."""
         host = _host_in(request.headers.get("host", ""))
         if host not in self._hosts and not _is_address(host):
             raise Forbidden(
@@ -69,7 +69,7 @@ def _is_address(host: str) -> bool:
 
 
 def check_origin(request: Request) -> None:
-    """A browser says where a form came from. Another port of this host is another site."""
+    """Refuse a form from another origin. Another port of this host counts as another origin."""
     origin = request.headers.get("origin")
     if origin is not None and origin.partition("://")[2] != request.headers.get("host"):
         raise Forbidden("That form was sent from another site.")
@@ -109,6 +109,6 @@ def with_session(request: Request, response: Response, secret: str | None) -> Re
 
 
 def _cookie(request: Request) -> str:
-    """Browsers share cookies between ports, and two consoles must not sign each other out."""
+    """The cookie's name. It includes the port, because browsers share cookies between ports."""
     port = request.headers.get("host", "").rpartition(":")[2]
     return f"satchel-{port}" if port.isascii() and port.isdecimal() else "satchel"

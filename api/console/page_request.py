@@ -35,7 +35,7 @@ class PageRequest:
         return self.query.get("as_of")
 
     def ask(self, use_case: UseCase[T], **fields: object) -> T:
-        """Make a call as the API would, in this workspace and at this position. None is unsaid."""
+        """Make a call as the API would, in this workspace and at this position. None is omitted."""
         route = ROUTE_OF[use_case]
         here = {"workspace": self.workspace, "as_of": self.as_of}
         fields = {name: here[name] for name in here if name in route.types} | fields
@@ -66,7 +66,7 @@ class PageRequest:
         return False
 
     def may_change(self, use_case: UseCase[Any]) -> bool:
-        """Whether to offer a form. The past has none."""
+        """Whether to offer a form. Pages that show the past have none."""
         return self.as_of is None and self.may(use_case)
 
     def change(

@@ -1,1 +1,1 @@
-"""The HTTP server. Its routes and its OpenAPI document come from the table in `api.routes`."""
+"""The HTTP server. Its routes and its OpenAPI document come from the route table."""

@@ -154,7 +154,7 @@ class _Server:
         return Context(self._services, caller)
 
     async def _call(self, route: Route, request: Request) -> Response:
-        """No large body is read until the caller is known to be allowed to send one."""
+        """Answer a call. A large body is read only after the caller has been authorized."""
         is_small = messages.is_small(request)
         if not is_small:
             await run_in_threadpool(self._admitted, route, request)

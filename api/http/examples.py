@@ -1,4 +1,4 @@
-"""An example for any schema. Values go by the field's name, so the examples tell one story."""
+"""An example for any schema. Values go by the field's name, so they agree across calls."""
 
 from typing import Any
 

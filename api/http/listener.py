@@ -20,7 +20,7 @@ _REQUEST_BYTES = 65_536
 
 
 class Listener(socket.socket):
-    """Left to itself, asyncio stops accepting, and callers wait with no word of why.
+    """Answers 503 when out of descriptors, where asyncio would stop accepting in silence.
 
     So one descriptor is held back, and given up for as long as it takes to refuse a caller.
     """

@@ -117,7 +117,7 @@ def _operation(route: Route, request: Json, response: Json, schemas: Json) -> Js
 
 
 def _never_null(schema: Json) -> Json:
-    """A parameter is left out, and is never null."""
+    """Remove null from a parameter's schema, since an absent parameter is simply left out."""
     options = [one for one in schema.get("anyOf", ()) if one != {"type": "null"}]
     return schema if not options else options[0] if len(options) == 1 else {"anyOf": options}
 

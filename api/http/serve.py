@@ -35,7 +35,7 @@ def serve(services: Services, host: str, port: int, console_auth: ConsoleAuth) -
 
 
 def _keep_up(services: Services, server: uvicorn.Server) -> None:
-    """So that no query meets a long backlog, and no erased text lingers on an idle machine."""
+    """Catch up regularly, so that no query meets a backlog and no erased text stays in a cache."""
     while not server.should_exit:
         with suppress(Exception):  # readiness reports it
             catch_up(services)

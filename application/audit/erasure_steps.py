@@ -83,7 +83,7 @@ class Plan(ABC):
         return _joined(taken)
 
     def drop_needless(self) -> None:
-        """Or a second run would take the lock for all that the first one freed."""
+        """Drop the steps with nothing left to do, so that a repeat takes no lock for them."""
         gone = set(self.session.blobs.missing(_joined(self.steps).free))
         left = (replace(step, free=step.free - self.kept - gone) for step in self.steps)
         self.steps = deque(step for step in left if step.weight)
@@ -157,7 +157,7 @@ def _apply(session: Writing, step: Step, kept: Set[Hash]) -> int:
 
 
 def _emptied(session: Reading, step: Step) -> list[str]:
-    """The entities that lose their present revision. Configuration may not."""
+    """The entities whose present revision is erased. Refuses if one is configuration."""
     streams = []
     for stream in sorted(set(step.bodies.values())):
         kind, _, id = stream.partition("/")
@@ -171,7 +171,7 @@ def _emptied(session: Reading, step: Step) -> list[str]:
 
 
 def _remove(session: Writing, stream: str) -> None:
-    """The runs that read it are superseded, as by any removal."""
+    """Remove the entity, which supersedes the runs that read it."""
     kind, _, id = stream.partition("/")
     note = session.find(memory.MEMORY, id) if kind == memory.MEMORY.name else None
     if note and note.status == "approved":

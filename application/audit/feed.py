@@ -35,14 +35,14 @@ class CloudEvent(Struct, frozen=True, kw_only=True):
     hash: Hash
 
 
-def as_cloud_event(link: EventRow) -> CloudEvent:
-    recorded = decode(link.state, link.position)
+def as_cloud_event(row: EventRow) -> CloudEvent:
+    recorded = decode(row.state, row.position)
     data = msgspec.to_builtins(recorded.event)
     return CloudEvent(
         id=str(recorded.position),
         source="/".join(filter(None, ("/satchel", *recorded.scope))),
         type=data.pop("type"),
-        dataschema=f"{SCHEMA_NAMES}{link.topic}",
+        dataschema=f"{SCHEMA_NAMES}{row.topic}",
         subject=recorded.stream,
         time=recorded.time,
         data=data,
@@ -51,7 +51,7 @@ def as_cloud_event(link: EventRow) -> CloudEvent:
         organization=recorded.organization,
         workspace=recorded.workspace,
         actor=recorded.actor,
-        hash=link.hash,
+        hash=row.hash,
     )
 
 
@@ -76,17 +76,17 @@ def list_events(context: Context, request: ListEvents) -> Events:
     caller, log, until = context.caller, context.services.log, position_at(context, request.as_of)
     events: list[CloudEvent] = []
     after = request.after
-    while not events and (page := log.links(caller.organization, after, until, request.limit)):
-        for link in page:
+    while not events and (page := log.rows(caller.organization, after, until, request.limit)):
+        for row in page:
             try:
-                event = as_cloud_event(link)
+                event = as_cloud_event(row)
             except Unreadable:
                 if events:
                     break
                 raise
             if caller.may_enter(event.workspace):
                 events.append(event)
-            after = link.position
+            after = row.position
     return Events(tuple(events), after)
 
 

@@ -72,7 +72,7 @@ def _rebuild(context: Context, *, mend: bool) -> Rebuilt:
 
 
 def _require_intact(context: Context) -> None:
-    """Against a forged log the true rows would look wrong, and mending would destroy them."""
+    """Refuse a log that does not verify: rebuilding from it would overwrite the true rows."""
     for fault in verify(context, Verify()).faults:
         places = [f"position {fault.position}"] * (fault.position is not None)
         places += [f"blob {fault.blob}"] * (fault.blob is not None)
@@ -91,7 +91,7 @@ def _compare(
     def build(until: int) -> None:
         for page in log_walk.pages(services, organization, fresh.cursor(), until):
             with fresh.turn():
-                fresh.consume([decode(link.state, link.position) for link in page])
+                fresh.consume([decode(row.state, row.position) for row in page])
 
     pairs = [
         (Table(live.database, name, organization), Table(fresh.database, name, organization))
@@ -121,13 +121,13 @@ def _compare(
 def _named(model: str, live: Table, fresh: Table, stretches: Sequence[int]) -> Iterator[Difference]:
     had, due = (Counter(table.rows(stretches)) for table in (live, fresh))
     for verb, rows in (("wrongly has", had - due), ("lacks", due - had)):
-        for _, session, position, *values in rows:
+        for _, workspace, position, *values in rows:
             what = f"{live.name} {verb} the row of position {position}: {values!r:.300}"
-            yield Difference(model, session, what)
+            yield Difference(model, workspace, what)
 
 
 def _compare_arrays(services: Services, session: Reading) -> Iterator[Difference]:
-    """Every ref's current map, and every collection."""
+    """Compare the index of every ref's current map, and of every collection."""
     today, live = session.time.date(), services.workspace_models.of(session.scope)
     pins = {
         MapPin(entry.id, version)

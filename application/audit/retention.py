@@ -33,7 +33,7 @@ def erase_before(context: Context, request: EraseBefore) -> Erasure:
 
 
 class _Retention(Plan):
-    """The oldest go first, and a blob with its last user, so all that is left is always whole."""
+    """Frees the oldest first, and each blob with its last user, so what is left is whole."""
 
     def __init__(self, session: Reading, cutoff: datetime) -> None:
         super().__init__(session)

@@ -1,4 +1,4 @@
-"""What a server does between requests, and part of it any command as it starts."""
+"""Background work, which a server does between requests and a command partly at its start."""
 
 from application.core.context import Services
 from domain.log import erasure
@@ -9,7 +9,7 @@ UNNOTED_EVENTS = 1000
 
 def catch_up(services: Services) -> None:
     services.read_models.catch_up(services.log.head())
-    services.workspace_models.forget_past_eras()
+    services.workspace_models.forget_outdated()
     finish_erasures(services, wait=False)
     services.keys.remove_old_answers(services.now())
 
@@ -19,14 +19,14 @@ def finish_erasures(services: Services, *, wait: bool) -> None:
 
     The log says what is left to do, so it does not matter where or how that process ended.
     """
-    derived = services.workspace_models
-    cleared, head = derived.cleared_until(), services.log.head()
+    models = services.workspace_models
+    cleared, head = models.cleared_until(), services.log.head()
     streams = services.log.streams_with(erasure.TYPES, cleared, head)
     for scope, stream in streams:
         if stream == erasure.STREAM:  # nothing is cached of a deleted conversation
-            derived.forget_erased(scope)
-            derived.forget_files()
+            models.forget_erased(scope)
+            models.forget_files()
     for scope, _ in streams[:1]:  # all scopes share the database's files
         services.blobs(scope).scrub(wait=wait)
     if streams or head - cleared > UNNOTED_EVENTS:
-        derived.note_cleared(head)
+        models.note_cleared(head)

@@ -95,14 +95,14 @@ class _Check:
     def _events(self) -> Iterator[Fault]:
         until = self._services.log.head()
         for page in log_walk.pages(self._services, self._organization, self._position, until):
-            for link in page:
+            for row in page:
                 recorded = None
                 with suppress(Unavailable):
-                    if isinstance(link.state, bytes):  # SQLite lets anything into any column
-                        self._note(recorded := decode(link.state, link.position))
-                for problem in chain.faults(self._hash, link, recorded):
-                    yield Fault(link.position, None, problem)
-                self._position, self._hash = link.position, link.hash
+                    if isinstance(row.state, bytes):  # SQLite lets anything into any column
+                        self._note(recorded := decode(row.state, row.position))
+                for problem in chain.faults(self._hash, row, recorded):
+                    yield Fault(row.position, None, problem)
+                self._position, self._hash = row.position, row.hash
             self.events += len(page)
             self.head = f"{self._position}:{self._hash}"
 

@@ -25,7 +25,7 @@ from projections.core.pull import PAGE_EVENTS
 def pages(
     services: Services, organization: str, after: int, until: int
 ) -> Iterator[list[EventRow]]:
-    while page := list(services.log.links(organization, after, until, PAGE_EVENTS)):
+    while page := list(services.log.rows(organization, after, until, PAGE_EVENTS)):
         yield page
         after = page[-1].position
         services.progress("Reading the log", after, until)
@@ -33,7 +33,7 @@ def pages(
 
 def events_in(services: Services, scope: Scope, after: int, until: int) -> Iterator[Recorded[Any]]:
     for page in pages(services, scope.organization, after, until):
-        events = (decode(link.state, link.position) for link in page)
+        events = (decode(row.state, row.position) for row in page)
         yield from (one for one in events if one.scope == scope)
 
 
@@ -57,7 +57,7 @@ def blobs_of(file: File) -> list[Hash]:
 
 
 class MapTrees:
-    """Versions share most of their chunks, so each is read only the first time."""
+    """Walks map versions. They share most of their chunks, and each is read only once."""
 
     def __init__(self, blobs: Blobs) -> None:
         self.blobs: set[Hash] = set()

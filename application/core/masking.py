@@ -42,7 +42,7 @@ def mask_entity(entity: E, *, salt: object) -> Masked[E]:
 
 
 def _fingerprint(value: object, salt: object) -> int:
-    """Slow to work out and only three bytes long, so it is a poor way to test a guess."""
+    """A hash that is slow and only three bytes long, so it is a poor way to test a guess."""
     text, salted = (msgspec.json.encode(one, order="deterministic") for one in (value, salt))
     return int.from_bytes(scrypt(text, salt=salted, n=2**11, r=8, p=1, dklen=3))
 
@@ -56,7 +56,7 @@ def _warning(field: str, kept: object) -> str:
 
 
 def masked(value: T) -> T:
-    """What is stored must read back, and a mask can be longer than what it hides."""
+    """Mask every string in a value. Refuses if a mask makes a field longer than it may be."""
     if (result := _masked(value)) != value and isinstance(value, Struct):
         try:
             msgspec.convert(msgspec.to_builtins(result), type(value))
@@ -66,7 +66,7 @@ def masked(value: T) -> T:
 
 
 def refuse_credentials_in_names(request: Struct) -> None:
-    """Names go into events, where nothing can be erased. Masked, one would name another thing."""
+    """Refuse an id or a name that looks like a credential, since events cannot be erased."""
     for field in _fields(type(request)):
         item = getattr(request, field.name)
         for name in _names(item, field.type) if item else ():
@@ -89,7 +89,7 @@ def _masked(value: Any) -> Any:
 
 
 def _field(name: str, value: Any) -> Any:
-    """A value can be a secret by its name alone."""
+    """Mask a field's value, wholly if the field's name marks it as a secret."""
     is_secret = isinstance(value, str) and mask(f'{name}="{value}"') == f'{name}="{MASK}"'
     return MASK if is_secret else _masked(value)
 

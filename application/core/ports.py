@@ -34,7 +34,7 @@ class Reader(Feed, Protocol):
     def setbacks(self) -> Sequence[int]:
         """The positions whose time is well before that of the event ahead of them."""
 
-    def links(
+    def rows(
         self, organization: str | None, after: int, until: int, limit: int
     ) -> Sequence[EventRow]:
         """An organization's events, or everybody's, as they are stored."""

@@ -71,7 +71,7 @@ class Reading:
 
     @property
     def private_blobs(self) -> BlobStore:
-        """Those of conversations, which nothing else leads to."""
+        """The blobs of conversations, which are kept in a scope of their own."""
         return self._services.blobs(conversation.private(self.scope))
 
     # The log
@@ -149,7 +149,7 @@ class Reading:
         return Revision(kind.name, id, last.version if last else 0)
 
     def find(self, kind: Kind[T], id: str | None) -> T | None:
-        """None too for a revision that has been erased."""
+        """The entity, or None if there is none or its revision has been erased."""
         body = None if id is None else self._body(kind, id)
         return body.value if body else None
 
@@ -205,7 +205,7 @@ class Writing(Reading):
             precondition.require(expected, version, kind=kind.label, id=id)
 
     def require_no_erasure_since(self, position: int) -> None:
-        """What was worked out before an erasure may hold the very text."""
+        """Refuse work that began before an erasure, since it may hold the erased text."""
         if (last := self.last(erasure.STREAM)) and last.position > position:
             raise Overtaken
 
@@ -248,7 +248,7 @@ class Writing(Reading):
             self.save(kind, DEFAULT, kind.shape())
 
     def keep(self, typed: object) -> Hash:
-        """Store what a person typed."""
+        """Store text that a person typed, with a salt, and return its hash."""
         self.blobs.write([blob := self.salted(typed)])
         return blob.hash
 
@@ -318,7 +318,7 @@ W = TypeVar("W", bound=Reading)
 
 
 def _entered(context: Context, session: W) -> W:
-    """A workspace that the caller may not enter looks like one that is not there."""
+    """Return the session if its workspace exists and the caller may enter it. Else refuse."""
     name = session.scope.workspace
     if context.caller.may_enter(name) and session.saved(WORKSPACE, name):
         return session

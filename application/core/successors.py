@@ -18,7 +18,7 @@ STATUS_LINES = 200
 
 
 def successor_events(session: "Reading", id: str, source: Source) -> list[SuccessionDeclared]:
-    """What follows the save of a source. Only one whose frontmatter has the word is read."""
+    """The event that follows a source's save, if its frontmatter says `supersedes`."""
     frontmatter, _ = _top_of(source)
     if "supersedes" not in slug(frontmatter):
         return []
@@ -30,13 +30,13 @@ def successor_events(session: "Reading", id: str, source: Source) -> list[Succes
 
 
 def page_of(session: "Reading", id: str, source: Source) -> Page:
-    """Its names, links and status. The writer lock may be held, so the rest is left unread."""
+    """Read only the top of a page (names, links, status), since the writer lock may be held."""
     top = "\n".join(_top_of(source))
     return session.read_page(source.path or id, top, source.kind, source.title)
 
 
 def _top_of(source: Source) -> tuple[str, str]:
-    """Its frontmatter, and the first lines after that."""
+    """A source's frontmatter, and the first lines after it."""
     lines = plain_text(source).split("\n")
     _, end = frontmatter_of(lines) or (0, 0)
     return "\n".join(lines[:end]), "\n".join(lines[end : end + STATUS_LINES])

@@ -14,7 +14,7 @@ class Precondition(Value, frozen=True):
     none_of: Versions | None = None
 
     def lacks_wanted(self, version: int | None) -> bool:
-        """None is the version of something that exists, and has no number."""
+        """Whether `one_of` fails. Pass None for something that exists but has no version."""
         return self.one_of is not None and not _has(self.one_of, version)
 
     def has_unwanted(self, version: int | None) -> bool:

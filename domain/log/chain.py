@@ -44,13 +44,13 @@ def row_of(recorded: Recorded[Event], state: bytes, hash: Hash) -> EventRow:
     )
 
 
-def faults(previous: Hash, link: EventRow, recorded: Recorded[Event] | None) -> Iterator[str]:
+def faults(previous: Hash, row: EventRow, recorded: Recorded[Event] | None) -> Iterator[str]:
     """What is wrong with an event, given the hash before it and what its state reads as."""
     if recorded is None:
         yield "the event cannot be read"
-    elif recorded.position != link.position:
+    elif recorded.position != row.position:
         yield f"the event belongs at position {recorded.position}"
-    elif row_of(recorded, link.state, link.hash) != link:
+    elif row_of(recorded, row.state, row.hash) != row:
         yield "the event is filed under another stream, version, type or organization"
-    elif chain(previous, link.state) != link.hash:
+    elif chain(previous, row.state) != row.hash:
         yield "the chain breaks: this event, or the one before it, was edited, added or removed"

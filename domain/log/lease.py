@@ -17,6 +17,6 @@ class Lease(Struct, frozen=True):
         return self.renewed_at + timedelta(seconds=self.seconds)
 
     def holds(self, now: datetime) -> bool:
-        """A renewal by a clock that was far ahead does not hold until that time comes."""
+        """Whether it is in force. A renewal dated far in the future counts as run out."""
         allowance = max(CLOCK_SKEW, timedelta(seconds=self.seconds))
         return self.renewed_at - allowance <= now < self.expires_at

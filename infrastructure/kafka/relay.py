@@ -29,7 +29,7 @@ class _Standby(Conflict):
 
 @dataclass
 class Relay:
-    """A relay that lost its lease unawares sends only what its successor sends too, in order."""
+    """A relay that has lost its lease unawares does no harm: it only repeats events, in order."""
 
     services: Services
     cursors: RelayCursors
@@ -74,12 +74,9 @@ class Relay:
         return self._position
 
     def consume(self, page: Sequence[Recorded[Event]]) -> None:
-        links = self.services.log.links(None, self._position, page[-1].position, len(page))
+        rows = self.services.log.rows(None, self._position, page[-1].position, len(page))
         self.topic.publish(
-            [
-                (one.originator_id.encode(), msgspec.json.encode(as_cloud_event(one)))
-                for one in links
-            ]
+            [(one.originator_id.encode(), msgspec.json.encode(as_cloud_event(one))) for one in rows]
         )
         self._hold(page[-1].position)
 

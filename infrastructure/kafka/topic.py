@@ -1,7 +1,6 @@
 """Sending to a Kafka topic."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from kafka import KafkaProducer
@@ -49,11 +48,25 @@ def client_settings(environment: Mapping[str, str]) -> dict[str, Any]:
     return settings | {"bootstrap_servers": [one.strip() for one in given["SERVERS"].split(",")]}
 
 
+class _Producer(KafkaProducer):  # type: ignore[misc]
+    is_abandoned = False
+
+    def abandon(self) -> None:
+        """Close without sending what is left."""
+        self.is_abandoned = True
+        self.close(timeout=0)
+
+    def flush(self, timeout: float | None = None) -> None:
+        """`close` flushes first, and if that timed out it would leave the sender running."""
+        if not self.is_abandoned:
+            super().flush(timeout)
+
+
 class KafkaTopic:
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         self.name = name
         self._settings = settings
-        self._producer: Any = None
+        self._producer: _Producer | None = None
 
     def publish(self, messages: Sequence[tuple[bytes, bytes]]) -> None:
         """Return only once the brokers have every key and value."""
@@ -70,14 +83,11 @@ class KafkaTopic:
     def close(self) -> None:
         if producer := self._producer:
             self._producer = None
-            # `close` flushes first, and if that times out it leaves the sender running.
-            producer._sender.force_close()
-            with suppress(KafkaError):
-                producer.close(timeout=0)
+            producer.abandon()
 
-    def _connect(self) -> Any:
+    def _connect(self) -> _Producer:
         milliseconds = SEND_SECONDS * 1000
-        return KafkaProducer(
+        return _Producer(
             client_id="satchel-relay",
             enable_idempotence=True,
             acks="all",

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Generic, TypeVar
 
 from domain.errors import TookTooLong, Unavailable
-from projections.sql.database import Row
+from projections.sql.database import Cursors, Row
 
 C = TypeVar("C")
 
@@ -38,6 +38,10 @@ class SqlDatabase(ABC, Generic[C]):
         self._thread: _Thread[C] = _Thread()
         self._one_writer = threading.Lock()  # waiting here keeps connections free for readers
 
+    @property
+    @abstractmethod
+    def cursors(self) -> Cursors: ...
+
     @abstractmethod
     def _connected(self) -> AbstractContextManager[C]:
         """A connection from the pool. What goes wrong with it becomes a refusal."""
@@ -62,6 +66,9 @@ class SqlDatabase(ABC, Generic[C]):
     @abstractmethod
     def columns(self, table: str) -> list[str]:
         """The columns of whatever has this name where new tables are made. Empty if nothing has."""
+
+    def require_storable(self, state: bytes) -> None:
+        """Refuse an event with text that a read model in this database could not hold."""
 
     @abstractmethod
     def scrub(self, *, wait: bool) -> None:

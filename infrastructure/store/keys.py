@@ -33,7 +33,9 @@ class SqlKeys:
             f"""SELECT request, position,
             (SELECT body FROM {ANSWERS} WHERE key = ? AND NOT ({_OUT_OF_DATE}))
             FROM {TABLE} WHERE key = ?""",
-            *(key, *_around(now), key),
+            key,
+            *_around(now),
+            key,
         )
         for request, position, body in rows:
             return UsedKey(request, position, body and zlib.decompress(body))

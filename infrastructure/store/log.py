@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from eventsourcing.application import LRUCache
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import Notification
 
 from domain.entities.kind import Removed, Saved
 from domain.events import Unreadable, decode
@@ -26,7 +26,7 @@ S = TypeVar("S")
 
 TABLE = "satchel_log"
 INSERT = f"INSERT INTO {TABLE} VALUES (?, ?, ?, ?, ?, ?, ?)"
-"""Takes a `Link`."""
+"""Takes an `EventRow`."""
 SETBACKS = "satchel_clock_setbacks"
 """The positions whose time is well before that of the event ahead of them."""
 SETBACK_COLUMNS = "position BIGINT NOT NULL"
@@ -37,18 +37,20 @@ FOLDED_STREAMS = 1000
 
 
 class Recorder(Protocol):
+    """Reads the log. Rows are inserted directly, since its inserts take no position or hash."""
+
     position_column: str
 
     def create_table(self) -> None: ...
 
-    def insert_events(self, stored_events: Sequence[StoredEvent]) -> object: ...
+    def select_notifications(self, start: int, limit: int) -> Sequence[Notification]: ...
 
     def max_notification_id(self) -> int | None: ...
 
 
 @dataclass
 class _Tip:
-    """What the lock's holder knows of the log's end. It holds until another process appends."""
+    """What the lock's holder knows of the log's end. Valid until another process appends."""
 
     position: int = 0
     hash: Hash = GENESIS
@@ -122,14 +124,18 @@ class EventLog:
         return str(rows[0][0]) if rows else None
 
     def after(self, position: int, limit: int) -> list[Recorded[Any]]:
-        return self._events(f"{self._at} > ? ORDER BY {self._at} LIMIT ?", position, limit)
+        notifications = self._recorder.select_notifications(position + 1, limit)
+        return [decode(one.state, one.id) for one in notifications]
 
-    def links(self, organization: str | None, after: int, until: int, limit: int) -> list[EventRow]:
+    def rows(self, organization: str | None, after: int, until: int, limit: int) -> list[EventRow]:
         own = [] if organization is None else [organization]
         rows = self._database.query(
             f"""SELECT * FROM {TABLE} WHERE {"organization = ? AND" * len(own)}
             {self._at} > ? AND {self._at} <= ? ORDER BY {self._at} LIMIT ?""",
-            *(*own, after, until, limit),
+            *own,
+            after,
+            until,
+            limit,
         )
         return list(map(EventRow._make, rows))
 
@@ -142,7 +148,9 @@ class EventLog:
         rows = self._database.query(
             f"""SELECT DISTINCT originator_id FROM {TABLE}
             WHERE {self._at} > ? AND {self._at} <= ? AND topic IN ({places(types)})""",
-            *(after, until, *types),
+            after,
+            until,
+            *types,
         )
         return [scope_and_stream(name) for (name,) in rows]
 
@@ -159,6 +167,7 @@ class EventLog:
 
     def fold(self, decider: Decider[S, Any], scope: Scope, stream: str, until: int) -> S:
         name, known = originator(scope, stream), None
+        state: S
         with suppress(KeyError):
             known = self._folded.get((decider.evolve, name))
         rows = self._stretch(name, known.position, until) if known else []
@@ -171,7 +180,7 @@ class EventLog:
             state = decider.evolve(state, decode(stored, position))
         if rows and not (known and known.position > until):
             self._folded.put((decider.evolve, name), _Folded(state, rows[-1][0], rows[-1][2]))
-        return cast("S", state)
+        return state
 
     def last(self, scope: Scope, stream: str, until: int) -> Recorded[Any] | None:
         name, tip = originator(scope, stream), self._holder.tip
@@ -203,26 +212,27 @@ class EventLog:
         last = self.last(scope, stream, tip.position)
         version = last.version if last else 0
         hash = tip.chains.get(scope.organization) or self._end_of_chain(scope.organization)
-        recorded, links = [], []
+        recorded, new_rows = [], []
         for count, event in enumerate(events, 1):
             one = Recorded(
                 tip.position + count, stream, version + count, *scope, actor, time, event
             )
             state = msgspec.json.encode(one)
             self._limits.check("event_bytes", "The event", len(state))
+            self._database.require_storable(state)
             recorded.append(one)
-            links.append(row_of(one, state, hash := chain(hash, state)))
+            new_rows.append(row_of(one, state, hash := chain(hash, state)))
             if isinstance(event, Saved | Removed):
                 kind, _, id = stream.partition("/")
                 parent = event.filing.parent if isinstance(event, Saved) else None
                 self._holder.touched[scope, kind][parent].add(id)
         if recorded:
-            self._recorder.insert_events(cast("list[StoredEvent]", links))
+            self._database.defer(INSERT, *new_rows)
             if tip.time and time < tip.time - CLOCK_SKEW:
                 self._database.defer(INSERT_SETBACK, (recorded[0].position,))
             tip.position, tip.hash, tip.time = recorded[-1].position, hash, time
             tip.chains[scope.organization] = hash
-            tip.latest[links[-1].originator_id] = recorded[-1]
+            tip.latest[new_rows[-1].originator_id] = recorded[-1]
         return recorded
 
     def _end_of_chain(self, organization: str) -> Hash:
@@ -237,7 +247,9 @@ class EventLog:
         return self._database.query(
             f"""SELECT {self._at}, state, hash FROM {TABLE}
             WHERE originator_id = ? AND {self._at} BETWEEN ? AND ? ORDER BY {self._at}""",
-            *(name, first, last),
+            name,
+            first,
+            last,
         )
 
     def _events(self, condition: str, *parameters: object) -> list[Recorded[Any]]:

@@ -11,8 +11,23 @@ from pathlib import Path
 from domain.errors import Unavailable
 
 SHARED_FILE_SYSTEMS = (
-    *("nfs", "cifs", "smb", "afp", "afs", "webdav", "davfs", "ceph", "gluster", "lustre", "gpfs"),
-    *("beegfs", "ocfs2", "gfs2", "fuse.", "macfuse", "osxfuse"),
+    "nfs",
+    "cifs",
+    "smb",
+    "afp",
+    "afs",
+    "webdav",
+    "davfs",
+    "ceph",
+    "gluster",
+    "lustre",
+    "gpfs",
+    "beegfs",
+    "ocfs2",
+    "gfs2",
+    "fuse.",
+    "macfuse",
+    "osxfuse",
     *("9p", "virtiofs", "vboxsf", "prl_fs", "drvfs", "fakeowner"),  # a virtual machine's host
 )
 """How the names of their types start."""

@@ -6,20 +6,23 @@ Nothing is set on a session, so a pooler may give each transaction another serve
 import selectors
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import lru_cache
-from typing import Any, cast
+from functools import cached_property, lru_cache
 
 import psycopg
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
+from eventsourcing.postgres import (
+    PostgresApplicationRecorder,
+    PostgresDatastore,
+    PostgresTrackingRecorder,
+)
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 from psycopg.rows import DictRow, dict_row, tuple_row
 
 from domain.errors import Invalid, Unavailable
 from infrastructure.store import blobs, keys
+from infrastructure.store.cursors import TrackedCursors
 from infrastructure.store.database import SqlDatabase
-from infrastructure.store.log import INSERT, TABLE
+from infrastructure.store.log import TABLE
 from infrastructure.store.pool import Pool
 from projections.sql.database import Row
 
@@ -27,13 +30,16 @@ Connection = psycopg.Connection[DictRow]
 
 LOG_LOCK, MODELS_LOCK = 0x5A7C4E1, 0x5A7C4E2
 """Advisory locks, which PostgreSQL keeps apart by database."""
+CURSORS = "satchel_model_cursors"
 CONNECTIONS = 12
 CONNECT_SECONDS = 5
 TRUSTED_IDLE_SECONDS = 1
 """A firewall may drop a connection without a word, so one that was idle for longer is tried."""
 
 _OUTAGES = (
-    *(psycopg.OperationalError, psycopg.InterfaceError, psycopg.InternalError),
+    psycopg.OperationalError,
+    psycopg.InterfaceError,
+    psycopg.InternalError,
     psycopg.errors.InsufficientPrivilege,
 )
 
@@ -55,13 +61,23 @@ class PostgresDatabase(SqlDatabase[Connection]):
         if self.schema is None:
             raise Unavailable("The PostgreSQL role's search_path names no schema that it may use.")
 
+    @cached_property
+    def cursors(self) -> TrackedCursors:
+        recorder = PostgresTrackingRecorder(_Datastore(self), tracking_table_name=CURSORS)
+        return TrackedCursors(self, recorder, CURSORS)
+
+    def require_storable(self, state: bytes) -> None:
+        if self.encoding != "UTF8":
+            self.peek("SELECT CAST(? AS TEXT)", state.decode())
+
     def columns(self, table: str) -> list[str]:
         rows = self.query(
             """SELECT attname FROM pg_attribute JOIN pg_class ON attrelid = pg_class.oid
             JOIN pg_namespace ON relnamespace = pg_namespace.oid
             WHERE nspname = ? AND relname = ? AND attnum > 0 AND NOT attisdropped
             ORDER BY attnum""",
-            *(self.schema, table),
+            self.schema,
+            table,
         )
         return [name for (name,) in rows]
 
@@ -127,7 +143,7 @@ class PostgresDatabase(SqlDatabase[Connection]):
 
 
 def _is_usable(connection: Connection, idle_seconds: float) -> bool:
-    """A server that ends a session says so first, which leaves something to read."""
+    """Whether the connection is alive. It is tried if it was long idle, or has unread input."""
     if connection.info.transaction_status != TransactionStatus.IDLE:
         return False
     with selectors.PollSelector() as selector:
@@ -159,7 +175,16 @@ class _Datastore(PostgresDatastore):
     """Has the recorder's statements join the database's transactions."""
 
     def __init__(self, database: PostgresDatabase) -> None:
-        super().__init__(*("", "", "", "", ""), schema=database.schema, originator_id_type="text")
+        super().__init__(  # its own pool is never opened, and so needs no address
+            dbname="",
+            host="",
+            port="",
+            user="",
+            password="",
+            schema=database.schema,
+            originator_id_type="text",
+            single_row_tracking=False,
+        )
         self._database = database
 
     def get_connection(self) -> AbstractContextManager[Connection]:  # type: ignore[override]
@@ -192,9 +217,3 @@ class PostgresRecorder(PostgresApplicationRecorder):
             f"CREATE INDEX {TABLE}_stream ON {TABLE} (originator_id, notification_id)",
         ):
             self._database.execute(statement)
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
-        if self._database.encoding != "UTF8":  # what no read model could hold must not get in
-            for event in stored_events:
-                self._database.peek("SELECT CAST(? AS TEXT)", event.state.decode())
-        self._database.defer(INSERT, *cast("Sequence[Row]", stored_events))

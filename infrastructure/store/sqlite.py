@@ -6,14 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteCursor,
+    SQLiteDatastore,
+    SQLiteTrackingRecorder,
+)
 
 from domain.errors import Unavailable
+from infrastructure.store.cursors import TrackedCursors
 from infrastructure.store.database import LockHeld, SqlDatabase
-from infrastructure.store.log import INSERT, TABLE
+from infrastructure.store.log import TABLE
 from infrastructure.store.pool import Pool
 from projections.sql.database import Row, TablesLost
 
@@ -38,6 +43,11 @@ class SqliteDatabase(SqlDatabase[_Connection]):
         self.pool = Pool(
             self._connect, self._is_usable, size=CONNECTIONS, wait_seconds=self.wait_seconds
         )
+
+    @cached_property
+    def cursors(self) -> TrackedCursors:
+        # The recorder's name for its table is fixed. No other program shares the file.
+        return TrackedCursors(self, SQLiteTrackingRecorder(_Datastore(self)), "tracking")
 
     def columns(self, table: str) -> list[str]:
         return [name for (name,) in self.query("SELECT name FROM pragma_table_info(?)", table)]
@@ -84,7 +94,7 @@ class SqliteDatabase(SqlDatabase[_Connection]):
         return connection
 
     def _is_usable(self, connection: _Connection, idle_seconds: float) -> bool:
-        """What is written to a file that has been deleted or replaced is lost."""
+        """Whether the file is still the one that was opened. Writes to a replaced file are lost."""
         return connection.inode == self._inode()
 
     def _inode(self) -> int | None:
@@ -193,7 +203,9 @@ class _Datastore(SQLiteDatastore):
     """Has the recorder's statements join the database's transactions."""
 
     def __init__(self, database: SqliteDatabase) -> None:
-        super().__init__(database.path.as_uri(), originator_id_type="text")
+        super().__init__(
+            database.path.as_uri(), originator_id_type="text", single_row_tracking=False
+        )
         self._database = database
 
     @contextmanager
@@ -211,7 +223,6 @@ class SqliteRecorder(SQLiteApplicationRecorder):
 
     def __init__(self, database: SqliteDatabase) -> None:
         super().__init__(_Datastore(database), TABLE)
-        self._database = database
 
     def construct_create_table_statements(self) -> list[str]:
         return [
@@ -224,6 +235,3 @@ class SqliteRecorder(SQLiteApplicationRecorder):
             f"CREATE INDEX {TABLE}_chain ON {TABLE} (organization, rowid)",
             f"CREATE INDEX {TABLE}_stream ON {TABLE} (originator_id, rowid)",
         ]
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
-        self._database.defer(INSERT, *cast("Sequence[Row]", stored_events))

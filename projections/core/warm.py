@@ -23,7 +23,7 @@ class Slot(NamedTuple):
 
 
 class Warm:
-    """What was used longest ago makes room.
+    """A cache that is bounded in bytes, and drops the least recently used value first.
 
     The largest value does not count towards the limit. A request has to hold it anyway, and a map
     that is larger than the limit would otherwise be loaded again for each one.

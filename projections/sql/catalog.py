@@ -80,7 +80,11 @@ class Catalog(SqlModel):
                 self.database.execute(
                     f"""UPDATE {_MAPS} SET until = ? WHERE organization = ? AND workspace = ?
                     AND repository = ? AND until = ? AND ref = ?""",
-                    *(recorded.position, *recorded.scope, repository, FOREVER, ref),
+                    recorded.position,
+                    *recorded.scope,
+                    repository,
+                    FOREVER,
+                    ref,
                 )
                 self._insert(_MAPS, recorded, repository, ref, version, FOREVER)
             case TokenIssued() if not event.caller.attempt:
@@ -97,10 +101,20 @@ class Catalog(SqlModel):
         if isinstance(event, Saved):
             filing, document = event.filing, event.document
             row = (
-                *(*scope, position, kind, id, version, filing.parent, event.body, filing.category),
+                *scope,
+                position,
+                kind,
+                id,
+                version,
+                filing.parent,
+                event.body,
+                filing.category,
                 int((filing.time or recorded.time).timestamp()),
-                *(document and document.text, document and document.facts, FOREVER),
-                *(recorded.actor, position),
+                document and document.text,
+                document and document.facts,
+                FOREVER,
+                recorded.actor,
+                position,
             )
             self.database.defer(_OPEN, (*row, *before))
 
@@ -110,7 +124,9 @@ class Catalog(SqlModel):
             position,
             f"""SELECT id FROM {_ROOTS} WHERE organization = ? AND kind = ? AND position <= ?
             ORDER BY position""",
-            *(organization, kind, position),
+            organization,
+            kind,
+            position,
         )
         return [id for (id,) in rows]
 
@@ -123,7 +139,11 @@ class CatalogQueries(Queries):
             f"""SELECT id, version, body, category, seconds, text, facts, author, created, position
             FROM {_ENTITIES} WHERE organization = ? AND workspace = ? AND kind = ?
             AND {" AND ".join(["until > ?", "position <= ?", *given])} ORDER BY created LIMIT ?""",
-            *(kind, self.position, self.position, *given.values(), limit),
+            kind,
+            self.position,
+            self.position,
+            *given.values(),
+            limit,
         )
         return list(map(Entry._make, rows))
 
@@ -132,7 +152,10 @@ class CatalogQueries(Queries):
         rows = self._select(
             f"""SELECT kind, id FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
             AND kind IN ({places(kinds)}) AND parent = ? AND until > ? AND position <= ?""",
-            *(*kinds, parent, self.position, self.position),
+            *kinds,
+            parent,
+            self.position,
+            self.position,
         )
         return {wanted: [id for kind, id in rows if kind == wanted] for wanted in kinds}
 
@@ -142,7 +165,10 @@ class CatalogQueries(Queries):
             f"""SELECT COUNT(*), COALESCE(MAX(position), 0) FROM {_ENTITIES}
             WHERE organization = ? AND workspace = ? AND kind = ? AND parent = ?
             AND until > ? AND position <= ?""",
-            *(kind, parent, self.position, self.position),
+            kind,
+            parent,
+            self.position,
+            self.position,
         )
         return count, latest
 
@@ -151,16 +177,20 @@ class CatalogQueries(Queries):
         rows = self._select(
             f"""SELECT ref, version FROM {_MAPS} WHERE organization = ? AND workspace = ?
             AND repository = ? AND until > ? AND position <= ? ORDER BY position""",
-            *(repository, self.position, self.position),
+            repository,
+            self.position,
+            self.position,
         )
         return dict(rows)
 
     def first_ref(self, repository: str) -> str | None:
-        """The first that was recorded, those of single checkouts aside."""
+        """The first ref that was recorded, not counting those of single checkouts."""
         rows = self._select(
             f"""SELECT ref FROM {_MAPS} WHERE organization = ? AND workspace = ? AND repository = ?
             AND position <= ? AND ref NOT LIKE ? ORDER BY position LIMIT 1""",
-            *(repository, self.position, f"{WORKTREE}%"),
+            repository,
+            self.position,
+            f"{WORKTREE}%",
         )
         return str(rows[0][0]) if rows else None
 
@@ -168,6 +198,8 @@ class CatalogQueries(Queries):
         rows = self._select(
             f"""SELECT 1 FROM {_MAPS} WHERE organization = ? AND workspace = ?
             AND version = ? AND repository = ? AND position <= ? LIMIT 1""",
-            *(version, repository, self.position),
+            version,
+            repository,
+            self.position,
         )
         return bool(rows)

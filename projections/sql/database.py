@@ -13,8 +13,21 @@ class TablesLost(Unavailable):
     """A read model's tables were damaged or deleted, and it has to start afresh."""
 
 
+class Cursors(Protocol):
+    """The position that each read model has reached. A move joins the thread's transaction."""
+
+    def create(self) -> None: ...
+
+    def position(self, name: str) -> int | None: ...
+
+    def move(self, name: str, position: int) -> None: ...
+
+
 class Database(Protocol):
     """Statements are in one portable dialect: `?` parameters, and BIGINT, TEXT and BYTEA."""
+
+    @property
+    def cursors(self) -> Cursors: ...
 
     def writing(self, *, patient: bool = False) -> AbstractContextManager[None]:
         """Hold the writer lock in one transaction. Everything this thread does meanwhile joins.

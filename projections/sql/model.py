@@ -15,16 +15,15 @@ T = TypeVar("T")
 
 FOREVER = 2**62
 """The `until` of a row that still holds."""
-CURSORS = "satchel_models"
+_MODELS = "satchel_models"
 
 _EVERY_ROW = "organization TEXT, workspace TEXT, position BIGINT"
-_CURSOR = {
+_MODEL_COLUMNS = {
     "satchel_model": "TEXT PRIMARY KEY",
     "tables": "TEXT NOT NULL",  # the ones that it made, and so the only ones that it may drop
     "layout": "TEXT NOT NULL",
     "format": "BIGINT NOT NULL",
-    "position": "BIGINT NOT NULL",
-    "hash": "TEXT",
+    "hash": "TEXT",  # of the event at its cursor
 }
 
 
@@ -51,17 +50,15 @@ class SqlModel(ABC):
         return self.database.writing(patient=True)
 
     def cursor(self) -> int:
-        statement = f"SELECT position FROM {CURSORS} WHERE satchel_model = ?"
-        return int(self._surviving_damage(lambda: self._own_row(statement))[0])
+        return self._surviving_damage(self._position)
 
     def consume(self, page: Sequence[Recorded[Event]]) -> None:
         for recorded in page:
             self.apply(recorded)
         position = page[-1].position
-        self.database.execute(
-            f"UPDATE {CURSORS} SET position = ?, hash = ? WHERE satchel_model = ?",
-            *(position, self._feed.hash_at(position), self.name),
-        )
+        self.database.cursors.move(self.name, position)
+        statement = f"UPDATE {_MODELS} SET hash = ? WHERE satchel_model = ?"
+        self.database.execute(statement, self._feed.hash_at(position), self.name)
 
     def select(self, position: int, statement: str, *parameters: object) -> list[Row]:
         """Query, having first caught up with the position that the query is about."""
@@ -76,10 +73,10 @@ class SqlModel(ABC):
         row = (recorded.organization, recorded.workspace, recorded.position, *values)
         self.database.defer(f"INSERT INTO {table} VALUES (?, ?, ?{', ?' * len(values)})", row)
 
-    def _own_row(self, statement: str) -> Row:
-        for row in self.database.query(statement, self.name):
-            return row
-        raise TablesLost(f"The read model {self.name} is gone, and is being built again.")
+    def _position(self) -> int:
+        if (position := self.database.cursors.position(self.name)) is None:
+            raise TablesLost(f"The read model {self.name} is gone, and is being built again.")
+        return position
 
     def _surviving_damage(self, work: Callable[[], T]) -> T:
         try:
@@ -89,29 +86,31 @@ class SqlModel(ABC):
             return work()
 
     def _prepare(self) -> None:
-        """A model that fits is only read: that takes no lock, and no right to make tables."""
+        """Start afresh unless the tables fit the log. If they do, nothing is locked or written."""
         if not self._fits_the_log():
             with self.turn():
                 if not self._fits_the_log():
                     self._start_afresh()
 
     def _fits_the_log(self) -> bool:
-        if self.database.columns(CURSORS) != list(_CURSOR):
+        if self.database.columns(_MODELS) != list(_MODEL_COLUMNS):
             return False
         rows = self.database.query(
-            f"""SELECT position, hash FROM {CURSORS}
+            f"""SELECT hash FROM {_MODELS}
             WHERE satchel_model = ? AND layout = ? AND format = ?""",
-            *(self.name, self._layout, self.format),
+            self.name,
+            self._layout,
+            self.format,
         )
-        return any(
-            self._feed.hash_at(position) == hash and all(map(self.database.columns, self.tables))
-            for position, hash in rows
-        )
+        position = self.database.cursors.position(self.name)
+        is_of_this_log = position is not None and rows == [(self._feed.hash_at(position),)]
+        return is_of_this_log and all(map(self.database.columns, self.tables))
 
     def _start_afresh(self) -> None:
-        database, own = self.database, f"FROM {CURSORS} WHERE satchel_model = ?"
-        if database.columns(CURSORS) != list(_CURSOR):
-            create_table(database, CURSORS, ", ".join(map(" ".join, _CURSOR.items())))
+        database, own = self.database, f"FROM {_MODELS} WHERE satchel_model = ?"
+        if database.columns(_MODELS) != list(_MODEL_COLUMNS):
+            create_table(database, _MODELS, ", ".join(map(" ".join, _MODEL_COLUMNS.items())))
+            database.cursors.create()
         [(made, layout)] = database.query(f"SELECT tables, layout {own}", self.name) or [("", "")]
         if layout == self._layout and all(map(database.columns, self.tables)):
             for table in self.tables:
@@ -122,7 +121,8 @@ class SqlModel(ABC):
             self._create_tables()
         database.execute(f"DELETE {own}", self.name)
         row = self.name, " ".join(self.tables), self._layout, self.format
-        database.execute(f"INSERT INTO {CURSORS} VALUES (?, ?, ?, ?, 0, NULL)", *row)
+        database.execute(f"INSERT INTO {_MODELS} VALUES (?, ?, ?, ?, NULL)", *row)
+        database.cursors.move(self.name, 0)
 
     def _create_tables(self) -> None:
         for table, columns in self.tables.items():

@@ -154,7 +154,9 @@ class HistoryQueries(Queries):
         return self._select(
             f"""SELECT id, position FROM {_RUNS} WHERE organization = ? AND workspace = ?
             AND {" AND ".join(["position <= ?", *given])} ORDER BY position DESC LIMIT ?""",
-            *(min(self.position, newest), *chain(*given.values()), limit),
+            min(self.position, newest),
+            *chain(*given.values()),
+            limit,
         )
 
     def readers(
@@ -170,7 +172,11 @@ class HistoryQueries(Queries):
             WHERE organization = ? AND workspace = ? AND kind = ? AND id = ?
             AND revision = COALESCE(?, revision) AND position > ? AND position <= ?
             ORDER BY position LIMIT ?""",
-            *(*thing, revision, after, self.position, limit),
+            *thing,
+            revision,
+            after,
+            self.position,
+            limit,
         )
 
     def makers(self, kind: str, key: str) -> list[tuple[str, str]]:
@@ -178,7 +184,9 @@ class HistoryQueries(Queries):
         return self._select(
             f"""SELECT run, made FROM {_MAKERS} WHERE organization = ? AND workspace = ?
             AND kind = ? AND key = ? AND position <= ? ORDER BY position""",
-            *(kind, key, self.position),
+            kind,
+            key,
+            self.position,
         )
 
     def selections(self, run: str, limit: int = FOREVER) -> list[SelectionRow]:
@@ -190,7 +198,8 @@ class HistoryQueries(Queries):
         [(count,)] = self._select(
             f"""SELECT COUNT(*) FROM {_SELECTIONS}
             WHERE organization = ? AND workspace = ? AND run = ? AND position <= ?""",
-            *(run, self.position),
+            run,
+            self.position,
         )
         return int(count)
 
@@ -204,7 +213,9 @@ class HistoryQueries(Queries):
             f"""SELECT run, agent, role, selection, choice FROM {_DELIVERIES}
             WHERE organization = ? AND workspace = ? AND citation = ? AND position <= ?
             {" ".join(given)} ORDER BY position DESC LIMIT 1""",
-            *(citation, self.position, *given.values()),
+            citation,
+            self.position,
+            *given.values(),
         )
         return Delivery._make(rows[0]) if rows else None
 
@@ -212,7 +223,8 @@ class HistoryQueries(Queries):
         rows = self._select(
             f"""SELECT citation FROM {_DELIVERIES}
             WHERE organization = ? AND workspace = ? AND run = ? AND position <= ?""",
-            *(run, self.position),
+            run,
+            self.position,
         )
         return {citation for (citation,) in rows}
 

@@ -40,7 +40,7 @@ def page(tab, site):
     """An administrator's tab, in which nothing may run, break the policy or call another host."""
     faults = []
     listeners = {
-        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+        "dialog": lambda dialog: (faults.append(dialog.message), dialog.sign_out()),
         "pageerror": lambda error: faults.append(error),
         "console": lambda line: "Content Security Policy" in line.text and faults.append(line.text),
         "request": lambda request: request.url.startswith(site.url) or faults.append(request.url),

@@ -102,7 +102,7 @@ def test_so_does_the_local_owners(api, store, clock):
     client = TestClient(
         create_app(store.services, console_auth=console_auth), "http://localhost:8420"
     )
-    client.get("/", params={"ticket": console_auth.invite(owner("default"))})
+    client.get("/", params={"ticket": console_auth.new_ticket(owner("default"))})
     assert client.get(PAGE).status_code == 200
 
     clock.advance(hours=12)

@@ -33,7 +33,7 @@ def ui(
 
     console_auth, settings = ConsoleAuth(), read_settings()
     query = {
-        "ticket": console_auth.invite(owner(org or settings.org)),
+        "ticket": console_auth.new_ticket(owner(org or settings.org)),
         "next": workspace and address(workspace),
     }
     signal.signal(signal.SIGTERM, signal.default_int_handler)

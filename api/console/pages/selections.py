@@ -65,7 +65,7 @@ def _shown(then: run_views.Snapshot, pack: Pack) -> run_views.Shown:
 
 
 def _marks(items: Items, side: str) -> dict[int, list[str]]:
-    """What befell the item at each rank of one side."""
+    """For each rank of one side, whether its item was added, dropped, moved or changed."""
     marks: dict[int, list[str]] = {}
     for fate in Items.__struct_fields__:
         for place in getattr(items, fate):

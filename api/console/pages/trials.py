@@ -23,7 +23,7 @@ def task_box(request: PageRequest, refusal: Refusal | None = None) -> View:
 
 
 def try_task(request: PageRequest) -> View | Response:
-    """A refusal comes back with the box, and with what was typed in it."""
+    """Pack the task. If that is refused, show the form again with what was typed."""
     typed = {name: request.form.get(name, "") for name in ("repository", "task")}
     try:
         run = request.ask(tasks.open_task, worktree=WORKTREE, **typed)

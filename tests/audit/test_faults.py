@@ -2,7 +2,6 @@
 
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -161,7 +160,6 @@ def test_the_disk_may_fill_up(tmp_path, broker, kind):
 
 
 STALLING = """
-import os, signal, sys
 from api.settings import read_settings
 from api.wiring import wire
 from domain.log.envelope import Scope
@@ -172,22 +170,21 @@ scope = Scope("default", "default")
 with services.writer.writing():
     services.writer.append(scope, "claim/a", [CardClaimed("r")], "a", services.now())
     services.log.after(0, 1)  # which sends the row to the database
-    os.kill(os.getpid(), signal.SIGSTOP)
+    input("holding\\n")
 """
 
 
 @contextmanager
 def stalled_writer(satchel, seconds):
     environment = satchel.environment() | {"SATCHEL_MAX_LOCK_SECONDS": str(seconds)}
-    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [sys.executable, "-c", STALLING]
     with subprocess.Popen(command, cwd=ROOT, env=environment, **pipes) as stalled:
-        os.waitpid(stalled.pid, os.WUNTRACED)
+        assert stalled.stdout.readline(), stalled.stderr.read()
         try:
             yield stalled
         finally:
-            stalled.send_signal(signal.SIGCONT)
-            stalled.wait()
+            stalled.communicate(b"\n")
 
 
 def streams_after(api, start):
@@ -211,10 +208,10 @@ def test_a_stalled_writer_is_never_skipped(api, satchel):
 def test_a_writer_past_its_deadline_is_rolled_back_and_never_killed(api, store, satchel):
     start = api.events()[-1]["position"]
 
-    with stalled_writer(satchel, seconds=1) as stalled:
+    with stalled_writer(satchel, seconds=2) as stalled:
         if store.settings.database_url:  # PostgreSQL takes the lock back by itself
             api.put("/cards/next", title="Next")
-        time.sleep(1.1)
+        time.sleep(2.1)
     api.put("/cards/next", title="Next")
 
     assert (stalled.returncode, streams_after(api, start)) == (1, ["card/next"])

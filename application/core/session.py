@@ -211,8 +211,9 @@ class Writing(Reading):
 
     def remove(self, kind: Kind[Any], id: str) -> None:
         if self.saved(kind, id):
-            for held, inner in self.children(kind.holds, id) if kind.holds else ():
-                self.remove(held, inner)
+            for held in kind.holds:
+                for inner in self.children(held, id):
+                    self.remove(held, inner)
             self._remove_companions(kind, id)
             self.append(kind.stream(id), [kind.removed()])
 
@@ -220,15 +221,11 @@ class Writing(Reading):
         for companion in kind.companions:
             self.remove(companion, id)
 
-    def children(self, kinds: Sequence[Kind[Any]], parent: str) -> list[tuple[Kind[Any], str]]:
+    def children(self, kind: Kind[Any], parent: str) -> list[str]:
         """What is filed under a parent, counting what this transaction has saved and removed."""
-        listed = self.catalog.children([kind.name for kind in kinds], parent)
-        return [
-            (kind, id)
-            for kind in kinds
-            for id in sorted({*listed.get(kind.name, ()), *self._uncommitted(kind, parent)})
-            if (saved := self.saved(kind, id)) and saved.event.filing.parent == parent
-        ]
+        ids = {*self.catalog.children(kind.name, parent), *self._uncommitted(kind, parent)}
+        saved = filter(None, (self.saved(kind, id) for id in sorted(ids)))
+        return [one.subject for one in saved if one.event.filing.parent == parent]
 
     def every(self, kind: Kind[T]) -> list[tuple[str, T]]:
         """Each entity with its id, counting what this transaction has saved and removed."""

@@ -55,7 +55,7 @@ def _listed(session: Writing, references: Iterable[Reference], id: str) -> str:
 def _holders(session: Writing, reference: Reference, id: str) -> Iterator[str]:
     kind = reference.holder
     if reference.is_parent:
-        holders = [holder for _, holder in session.children([kind], id)]
+        holders = session.children(kind, id)
     else:
         holders = [name for name, one in session.every(kind) if id in reference.ids_in(one)]
     return (f"{kind.label} {holder!r}" for holder in holders)

@@ -10,7 +10,7 @@ from domain.identity import Hash
 from domain.log.envelope import Event, Recorded
 from domain.maps.version import WORKTREE, MapRecorded
 from projections.sql.database import places
-from projections.sql.model import FOREVER, Queries, SqlModel
+from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
 
 class Entry(NamedTuple):
@@ -43,7 +43,7 @@ _ROOTS = "satchel_catalog_roots"
 _ENTITIES = "satchel_catalog_entities"
 
 _CLAUSES = ("parent = ?", "category = ?", "seconds >= ?", "seconds <= ?", "created > ?", "id = ?")
-_REVISION = "organization = ? AND workspace = ? AND kind = ? AND id = ? AND version = ?"
+_REVISION = f"{IN_SCOPE} AND kind = ? AND id = ? AND version = ?"
 _CLOSE = f"UPDATE {_ENTITIES} SET until = ? WHERE {_REVISION}"
 _OPEN = f"""INSERT INTO {_ENTITIES}
     SELECT {"?, " * 13}COALESCE(MAX(author), ?), COALESCE(MAX(created), ?)
@@ -64,12 +64,12 @@ class Catalog(SqlModel):
         }
     )
     indexes = (
-        (_MAPS, "repository, until"),
-        (_MAPS, "version"),
-        (_ROOTS, "kind"),
-        (_ENTITIES, "kind, id, version"),
-        (_ENTITIES, "kind, parent, until"),
-        (_ENTITIES, "kind, created"),
+        (_MAPS, f"{SCOPE}, repository, until"),
+        (_MAPS, f"{SCOPE}, version"),
+        (_ROOTS, f"{SCOPE}, kind"),
+        (_ENTITIES, "id, version" ),
+        (_ENTITIES, f"{SCOPE}, kind, parent, until"),
+        (_ENTITIES, f"{SCOPE}, kind, created"),
     )
 
     def apply(self, recorded: Recorded[Event]) -> None:
@@ -147,17 +147,16 @@ class CatalogQueries(Queries):
         )
         return list(map(Entry._make, rows))
 
-    def children(self, kinds: Sequence[str], parent: str) -> Mapping[str, Sequence[str]]:
-        """For each of these kinds, the ids that were filed under a parent."""
+    def children(self, kind: str, parent: str) -> list[str]:
+        """The ids of a kind that were filed under a parent."""
+        # The order is that of the right index. Without it, and with no statistics yet for a new
+        # workspace, PostgreSQL rates every index alike and may read all the workspace's rows.
         rows = self._select(
-            f"""SELECT kind, id FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
-            AND kind IN ({places(kinds)}) AND parent = ? AND until > ? AND position <= ?""",
-            *kinds,
-            parent,
-            self.position,
-            self.position,
+            f"""SELECT id FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
+            AND kind = ? AND parent = ? AND until > ? AND position <= ? ORDER BY until""",
+            kind, parent, self.position, self.position,
         )
-        return {wanted: [id for kind, id in rows if kind == wanted] for wanted in kinds}
+        return [id for (id,) in rows]
 
     def stamp(self, kind: str, parent: str) -> tuple[int, int]:
         """Two positions have the same stamp only if the parent has the same revisions at both."""

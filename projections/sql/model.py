@@ -15,6 +15,11 @@ T = TypeVar("T")
 
 FOREVER = 2**62
 """The `until` of a row that still holds."""
+SCOPE = "organization, workspace"
+IN_SCOPE = "organization || '/' || workspace = ? || '/' || ?"
+"""For finding one row by its id. No index can serve it, which leaves only the one that starts with
+the id. Until it has statistics, PostgreSQL might otherwise read all of a new workspace's rows."""
+
 _MODELS = "satchel_models"
 
 _EVERY_ROW = "organization TEXT, workspace TEXT, position BIGINT"
@@ -128,9 +133,7 @@ class SqlModel(ABC):
         for table, columns in self.tables.items():
             create_table(self.database, table, f"{_EVERY_ROW}, {columns}")
         for number, (table, columns) in enumerate(self.indexes):
-            self.database.execute(
-                f"CREATE INDEX {table}_{number} ON {table} (organization, workspace, {columns})"
-            )
+            self.database.execute(f"CREATE INDEX {table}_{number} ON {table} ({columns})")
 
 
 @dataclass(frozen=True)

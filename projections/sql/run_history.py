@@ -25,7 +25,7 @@ from domain.runs.events import (
 )
 from domain.runs.selection import SelectionDeleted, SelectionImported, SelectionRecorded
 from projections.sql.database import places
-from projections.sql.model import FOREVER, Queries, SqlModel
+from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
 
 class SelectionRow(NamedTuple):
@@ -55,7 +55,7 @@ _MAKERS = "satchel_history_makers"
 
 _IGNORED = (Saved, Checkpointed, InputPrepared, UsageRecorded)
 """Most of a log. Passing them over at once makes a rebuild quicker."""
-_ONE = "organization = ? AND workspace = ? AND id = ?"
+_ONE = f"{IN_SCOPE} AND id = ?"
 _EARLIER = """organization = this.organization AND workspace = this.workspace AND run = this.run
     AND stream = this.stream AND position < this.position"""
 _SELECTION_ROWS = f"""
@@ -81,15 +81,15 @@ class RunHistory(SqlModel):
         }
     )
     indexes = (
-        (_RUNS, "position"),
-        (_RUNS, "id"),
-        (_RUNS, "card, position"),
-        (_SELECTIONS, "id"),
-        (_SELECTIONS, "run, position"),
-        (_DELIVERIES, "citation, position"),
-        (_DELIVERIES, "run"),
-        (_READERS, "kind, id, position"),
-        (_MAKERS, "kind, key"),
+        (_RUNS, f"{SCOPE}, position"),
+        (_RUNS, "id" ),
+        (_RUNS, f"{SCOPE}, card, position"),
+        (_SELECTIONS, "id" ),
+        (_SELECTIONS, f"{SCOPE}, run, position"),
+        (_DELIVERIES, f"{SCOPE}, citation, position"),
+        (_DELIVERIES, f"{SCOPE}, run"),
+        (_READERS, f"{SCOPE}, kind, id, position"),
+        (_MAKERS, f"{SCOPE}, kind, key"),
     )
 
     def apply(self, recorded: Recorded[Event]) -> None:

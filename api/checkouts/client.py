@@ -104,7 +104,7 @@ class CheckoutClient:
         today: date | None = None,
     ) -> stored.Pack:
         """The same task in the same worktree is the same card, and goes on in the same run."""
-        tasks.split_task(task)
+        tasks.require_task(task)
         if not self.settings.server:
             word_vectors.start_loading()
         inside = tuple(_within(checkout.root, path) for path in paths)

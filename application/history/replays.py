@@ -9,7 +9,7 @@ from msgspec import Struct
 from application.core.context import Context, Query
 from application.core.session import Reading, reading
 from application.history.pack_changes import changes_between
-from application.packs.compute import Computed, Recipe, compute
+from application.packs.compute import PackInputs, compute, model_choice
 from application.packs.stored import own_selection
 from application.runs.participants import run_of
 from application.runs.run_config import RunConfig
@@ -49,8 +49,9 @@ def replay(context: Context, request: Replay) -> Replayed:
     event = own_selection(session, request.selection)[1]
     then, hash, items = Reading(context, request.workspace, event.read_position), None, None
     with suppress(Erased):
-        choice, made = _computed_again(context, then, event)
-        hash, items = digest(made.block.encode()), compare(choice.items, made.choice.items)
+        choice, inputs = _recorded(context, then, event)
+        draft = compute(inputs)
+        hash, items = digest(draft.block.encode()), compare(choice.items, draft.items)
     if hash == event.pack_hash:
         return Replayed(event.id, True, hash, hash, (), None)
     erased = Reading(context, request.workspace).last(erasure.STREAM)
@@ -69,22 +70,26 @@ def get_selection_map(context: Context, request: Replay) -> SelectionMap:
     """Find a selection's seeds again, and the edges that lead from them to its items."""
     event = own_selection(reading(context, request), request.selection)[1]
     then = Reading(context, request.workspace, event.read_position)
-    choice, made = _computed_again(context, then, event)
-    is_identical = digest(made.block.encode()) == event.pack_hash
-    return SelectionMap(trail(made.corpus, made.query, choice.items), is_identical)
+    choice, inputs = _recorded(context, then, event)
+    is_identical = digest(compute(inputs).block.encode()) == event.pack_hash
+    return SelectionMap(trail(inputs.corpus, inputs.query, choice.items), is_identical)
 
 
-def _computed_again(
+def _recorded(
     context: Context, then: Reading, event: SelectionRecorded
-) -> tuple[Choice, Computed]:
-    """What was chosen, and what the same recipe gives today."""
+) -> tuple[Choice, PackInputs]:
+    """What a selection chose, and what it was computed from."""
     choice, found = from_blob(then.blobs, event.choice, Choice), run_of(context, then, event.run)
-    return choice, compute(RunConfig.of(then, found), _recipe(event, choice, found))
-
-
-def _recipe(event: SelectionRecorded, choice: Choice, run: Run) -> Recipe:
-    recipe = Recipe(event.agent, event.maps, event.date, choice.paths, event.budget_bytes)
-    return recipe.ordered(event.order, run)
+    return choice, PackInputs(
+        config=RunConfig.of(then, found),
+        agent=event.agent,
+        maps=event.maps,
+        today=event.date,
+        paths=choice.paths,
+        budget_bytes=event.budget_bytes,
+        order=event.order,
+        model_choice=model_choice(found, event.order),
+    )
 
 
 class Diff(Query, frozen=True):
@@ -130,5 +135,5 @@ def _asked(event: SelectionRecorded, choice: Choice, run: Run) -> dict[str, obje
         "paths": choice.paths,
         "card": run.start.card,
         "station": run.start.station,
-        "model_choice": _recipe(event, choice, run).lead,
+        "model_choice": model_choice(run, event.order),
     }

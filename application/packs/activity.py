@@ -18,9 +18,11 @@ from domain.values import DAY_SECONDS
 from projections.sql.catalog import Entry, Filter
 
 
-def activity(run_config: RunConfig, today: date) -> Activity:
-    session, order = run_config.session, run_config.card.work_order
-    related = session.entries(CARD, Filter(order) if order else Filter(id=run_config.card_id))
+def activity(config: RunConfig, today: date) -> Activity:
+    session, order = config.session, config.card.work_order
+    if not session.entries(PULL_REQUEST, limit=1):
+        return Activity()
+    related = session.entries(CARD, Filter(order) if order else Filter(id=config.card_id))
     worked_on = (
         pull_request
         for card in related
@@ -36,7 +38,10 @@ def activity(run_config: RunConfig, today: date) -> Activity:
 
 
 def _troubled(session: Reading, today: date) -> Iterator[PullRequest]:
-    """Trouble outlasts its card, and does not pass between that and a later one of the same id."""
+    """The pull requests of cards with a production issue or a revert, removed cards included.
+
+    If a card's id has been used again, trouble counts only for the card that it was reported on.
+    """
     window, reported = _window(today, TROUBLE_DAYS), defaultdict(list)
     for entry, issue in session.all(PRODUCTION_ISSUE, window):
         reported[issue.card].append(entry.position)
@@ -57,8 +62,15 @@ def open_incidents(
         text = (
             f"Open incident on {incident.component}, severity {incident.severity}: {incident.title}"
         )
-        citation, lines = cite_node(None, f"incident/{entry.id}"), (1, text.count("\n") + 1)
-        subject = Subject(citation, "incident", None, None, entry.id, lines, blob=generate(text))
+        subject = Subject(
+            citation=cite_node(None, f"incident/{entry.id}"),
+            kind="incident",
+            repository=None,
+            path=None,
+            name=entry.id,
+            lines=(1, text.count("\n") + 1),
+            blob=generate(text),
+        )
         yield OpenIncident(subject, incident.component, incident.severity)
 
 

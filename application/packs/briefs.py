@@ -3,11 +3,11 @@
 from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from application.core.context import Context
 from application.core.session import writing
-from application.packs.compute import task_of
-from application.packs.selections import Draft, Select, until_not_overtaken
+from application.packs.selections import Select, selector_for, until_not_overtaken
 from application.packs.stored import Pack
 from application.runs.participants import run_of
 from application.runs.run_config import RunConfig
@@ -37,57 +37,64 @@ def make_brief(context: Context, request: Select) -> Brief:
     """Write a participant's brief, with its pack. The same brief again records nothing."""
 
     def attempt() -> Brief:
-        draft = Draft.compute(context, request)
-        agent, role = draft.selection.agent, draft.selection.role
-        gathering = _Gathering(draft.run_config)
-        contents = gathering.contents(agent)
-        text = brief.write(contents, draft.computed.block)
-        held = tuple(sorted({*gathering.held, *draft.selection.given.sources}))
-        fingerprint = draft.run_config.station_fingerprint()
+        selector = selector_for(context, request)
+        who, config = selector.who, selector.inputs.config
+        reader = _ContentsReader(config, selector.inputs.task_text)
+        contents = reader.contents(who.agent)
+        text = brief.write(contents, selector.draft.block)
+        unlinked = Briefed(
+            agent=who.agent,
+            role=who.role,
+            hash=digest(text.encode()),
+            selection="",
+            held=tuple(sorted({*reader.held, *selector.event.given.sources})),
+            station_fingerprint=config.station_fingerprint(),
+            requirements_hash=config.requirements_hash(),
+            omitted_notes=contents.omitted_notes,
+        )
         with writing(context, request) as session:
-            pack = draft.record(context, session)
-            briefed = Briefed(
-                agent=agent,
-                role=role,
-                hash=digest(text.encode()),
-                selection=pack.selection,
-                held=held,
-                station_fingerprint=fingerprint,
-                requirements_hash=draft.run_config.requirements_hash(),
-                omitted_notes=contents.omitted_notes,
-            )
-            if run_of(context, session, request.run).briefs.get((agent, role)) != briefed:
-                session.append(run.stream(request.run), [briefed])
-        return Brief(text, briefed.hash, session.position, held, pack, briefed.omitted_notes)
+            pack = selector.record(session)
+            briefed = replace(unlinked, selection=pack.selection)
+            if run_of(context, session, who.run).briefs.get((who.agent, who.role)) != briefed:
+                session.append(run.stream(who.run), [briefed])
+        return Brief(
+            text=text,
+            hash=briefed.hash,
+            position=session.position,
+            held=briefed.held,
+            pack=pack,
+            omitted_notes=briefed.omitted_notes,
+        )
 
     return until_not_overtaken(attempt)
 
 
-class _Gathering:
+class _ContentsReader:
     """Reads what a brief holds, and notes the revision of each thing that it reads."""
 
-    def __init__(self, run_config: RunConfig) -> None:
+    def __init__(self, config: RunConfig, task: str) -> None:
         self.held: list[Revision] = []
-        self._run_config = run_config
-        self._session = run_config.session
+        self._config = config
+        self._session = config.session
+        self._task = task
 
     def contents(self, agent: str) -> brief.Contents:
-        run_config, session = self._run_config, self._session
-        self.held += [session.revision(CARD, run_config.card_id)]
-        self.held += [session.revision(STATION, run_config.station_id)]
-        worker = self._one(WORKER, run_config.worker_of(agent))
-        comments = session.entries(COMMENT, Filter(run_config.card_id))
+        config, session = self._config, self._session
+        self.held += [session.revision(CARD, config.card_id)]
+        self.held += [session.revision(STATION, config.station_id)]
+        worker = self._one(WORKER, config.worker_of(agent))
+        comments = session.entries(COMMENT, Filter(config.card_id))
         latest = self._many(COMMENT, comments[-brief.COMMENTS :])
-        made = session.entries(ARTIFACT, Filter(run_config.card_id))
+        made = session.entries(ARTIFACT, Filter(config.card_id))
         artifacts = self._many(ARTIFACT, made[-brief.ARTIFACTS :])
         chosen, omitted_notes = self._notes()
-        links = run_config.card.links
+        links = config.card.links
         return brief.Contents(
-            card_id=run_config.card_id,
-            card=run_config.card,
-            station=run_config.station,
+            card_id=config.card_id,
+            card=config.card,
+            station=config.station,
             skill=self._one(SKILL, worker.skill if worker else None),
-            work_order=self._one(WORK_ORDER, run_config.card.work_order),
+            work_order=self._one(WORK_ORDER, config.card.work_order),
             comments=[brief.Remark(self._author(entry), comment.text) for entry, comment in latest],
             older_comments=len(comments) - len(latest),
             links=[(link, self._one(CARD, link.card)) for link in links[: brief.LINKED_CARDS]],
@@ -100,13 +107,13 @@ class _Gathering:
 
     def _notes(self) -> tuple[list[memory.Memory], int]:
         """The approved notes that the brief holds, and how many more are in scope."""
-        run_config, session = self._run_config, self._session
-        streams = (memory.stream(*scope) for scope in run_config.memory_scopes)
+        config, session = self._config, self._session
+        streams = (memory.stream(*scope) for scope in config.memory_scopes)
         ids = [id for stream in streams for id in session.load(memory.IN_FORCE, stream)]
         entries = session.entries(memory.MEMORY, Filter(category="approved")) if ids else []
         approved = {entry.id: entry for entry in entries}
         in_scope = session.bodies(memory.MEMORY, [approved[id] for id in ids if id in approved])
-        indexes = notes.choose([note for _, note in in_scope], "\n".join(task_of(run_config)))
+        indexes = notes.choose([note for _, note in in_scope], self._task)
         chosen = [in_scope[index] for index in indexes]
         self.held += [Revision(memory.MEMORY.name, one.id, one.version) for one, _ in chosen]
         return [note for _, note in chosen], len(in_scope) - len(chosen)

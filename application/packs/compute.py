@@ -1,79 +1,78 @@
-"""Gathering what the pack rule needs. The same setting and recipe always give the same pack."""
+"""Gathering what the pack rule needs, and running it. Nothing here is recorded."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from application.packs.activity import activity, open_incidents
 from application.packs.governing import governing
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
 from domain.entities.card import WORK_ORDER, texts_of
-from domain.log.blob import Blob, to_blob
 from domain.packs import rule
 from domain.packs.query import Query
+from domain.packs.rule import Draft
 from domain.packs.task import read_task
 from domain.runs.events import MapPin
 from domain.runs.run import Run
-from domain.runs.selection import Choice, Order
+from domain.runs.selection import Order
 from projections.packs.corpus import IndexedCorpus
 
 
-@dataclass(frozen=True)
-class Recipe:
+@dataclass(frozen=True, kw_only=True)
+class PackInputs:
+    """Everything that a pack depends on. Each part is read once, when it is first needed."""
+
+    config: RunConfig
     agent: str
     maps: tuple[MapPin, ...]
     today: date
     paths: tuple[str, ...]
     budget_bytes: int
-    order: Order = "rule"
-    lead: tuple[str, ...] = ()
+    order: Order
+    model_choice: tuple[str, ...]
     """The citations that a model put first."""
 
-    def ordered(self, order: Order, run: Run) -> "Recipe":
-        lead = run.reranked.chosen if run.reranked and order == "model" else ()
-        return replace(self, order=order, lead=lead)
+    @cached_property
+    def readable(self) -> Readable:
+        has_map = self.order != "baseline"
+        return Readable(self.config, self.agent, self.maps, today=self.today, has_map=has_map)
+
+    @cached_property
+    def corpus(self) -> IndexedCorpus:
+        return self.readable.corpus()
+
+    @cached_property
+    def task_text(self) -> str:
+        return f"{self.config.card.title}\n{self._description}"
+
+    @cached_property
+    def query(self) -> Query:
+        knowledge = self.readable.knowledge
+        return Query(
+            task=read_task(self.config.card.title, self._description),
+            today=self.today,
+            paths=self.paths,
+            activity=activity(self.config, self.today),
+            incidents=list(open_incidents(self.config.session, self.today, self.corpus.generate)),
+            pages=governing(knowledge, self.task_text, self.paths),
+            withdrawn=knowledge.withdrawn,
+            model_choice=self.model_choice,
+        )
+
+    @cached_property
+    def _description(self) -> str:
+        """All of the card's text but its title, followed by its work order's."""
+        card = self.config.card
+        order = self.config.session.find(WORK_ORDER, card.work_order)
+        return "\n".join([*texts_of(card), *((order.title, order.description) if order else ())])
 
 
-@dataclass(frozen=True)
-class Computed:
-    packed: rule.Packed
-    choice: Choice
-    readable: Readable
-    corpus: IndexedCorpus
-    query: Query
-
-    @property
-    def block(self) -> str:
-        return self.packed.block
-
-    def blobs(self) -> list[Blob]:
-        """The choice, the framing, and the texts that Satchel wrote."""
-        generated = self.corpus.generated(self.choice.items)
-        return [to_blob(self.choice), to_blob(self.packed.framing), *generated]
-
-    def whole_bytes(self) -> int:
-        """The size of the files and sources that the items are from."""
-        texts = {item.blob for item in self.choice.items if item.blob and item.shown}
-        return sum(len("\n".join(self.corpus.lines(text)).encode()) for text in texts)
+def compute(inputs: PackInputs) -> Draft:
+    """The same inputs always give the same draft."""
+    return rule.pack(inputs.corpus, inputs.query, inputs.budget_bytes, inputs.corpus.lines)
 
 
-def compute(run_config: RunConfig, recipe: Recipe) -> Computed:
-    today, paths = recipe.today, recipe.paths
-    readable = Readable(run_config, recipe.agent, recipe.maps, today, recipe.order != "baseline")
-    corpus, task, knowledge = readable.corpus(), task_of(run_config), readable.knowledge
-    incidents = list(open_incidents(run_config.session, today, corpus.generate))
-    query = Query(
-        *(read_task(*task), today, paths, activity(run_config, today), incidents),
-        pages=governing(knowledge, "\n".join(task), paths),
-        withdrawn=knowledge.withdrawn,
-        lead=recipe.lead,
-    )
-    packed = rule.pack(corpus, query, recipe.budget_bytes, corpus.lines)
-    return Computed(packed, Choice(packed.candidates, paths), readable, corpus, query)
-
-
-def task_of(run_config: RunConfig) -> tuple[str, str]:
-    """The card's title, and the rest of its words and its work order's."""
-    card, order = run_config.card, run_config.session.find(WORK_ORDER, run_config.card.work_order)
-    texts = [*texts_of(card), *((order.title, order.description) if order else ())]
-    return card.title, "\n".join(texts)
+def model_choice(run: Run, order: Order) -> tuple[str, ...]:
+    """The citations that lead a pack of this run in the given order."""
+    return run.reranked.chosen if run.reranked and order == "model" else ()

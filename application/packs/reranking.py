@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from application.core.context import Context, Request
 from application.core.ports import Model
 from application.core.session import reading, writing
-from application.packs.compute import Computed, task_of
+from application.packs.compute import PackInputs
 from application.runs.participants import Participant, run_of
 from application.runs.run_config import RunConfig
 from domain.entities.configuration import SWITCHES
@@ -16,6 +16,7 @@ from domain.models import chat, prompts
 from domain.models.prompts import ModelFailed, Question, Reply
 from domain.packs.block import excerpt
 from domain.packs.candidate import Candidate
+from domain.packs.rule import Draft
 from domain.runs import run
 from domain.runs.events import InputPrepared, Reranked, RunEvent, UsageRecorded
 from domain.runs.run import Run
@@ -26,8 +27,8 @@ _NOT_OFFERED = ("page", "edge", "doc", "incident")
 """Governing pages lead in any case, and the rest only accompany other items."""
 
 
-def order_for(run_config: RunConfig, found: Run, who: Participant) -> Order | None:
-    """None if the model has yet to be asked.
+def order_for(config: RunConfig, found: Run, who: Participant) -> Order | None:
+    """Who ranks this participant's pack, or None if the model has yet to be asked.
 
     Its choice serves only the participant that it was made for, since others may read less.
     """
@@ -36,23 +37,26 @@ def order_for(run_config: RunConfig, found: Run, who: Participant) -> Order | No
     if made := found.reranked:
         is_theirs = (made.agent, made.role) == (who.agent, who.role)
         return "rule" if not is_theirs else "model_failed" if made.failure else "model"
-    switches = run_config.session.find(SWITCHES, run_config.workflow.factory)
+    switches = config.session.find(SWITCHES, config.workflow.factory)
     return None if switches and switches.rerank and not found.start.crew else "rule"
 
 
-def offered(computed: Computed) -> list[Candidate]:
-    own = (one for one in computed.choice.candidates if one.kind not in _NOT_OFFERED)
+def offered(draft: Draft) -> list[Candidate]:
+    own = (one for one in draft.candidates if one.kind not in _NOT_OFFERED)
     return list(own)[: prompts.OFFERED_ITEMS]
 
 
-def rerank(context: Context, request: Request, who: Participant, computed: Computed) -> None:
+def rerank(
+    context: Context, request: Request, who: Participant, inputs: PackInputs, draft: Draft
+) -> None:
     """Leave the run with a recorded choice, or a recorded failure. No call can fail the run."""
-    context, unanswered = context.aside(), Reranked(who.agent, who.role, None, (), "no_model")
+    context = context.aside()
+    unanswered = Reranked(agent=who.agent, role=who.role, model=None, chosen=(), failure="no_model")
     if context.services.model is None:
         return _conclude(context, request, who, [unanswered])
-    model, items = context.services.model(), offered(computed)
-    task = "\n".join(task_of(computed.readable.run_config))[: prompts.TASK_CHARACTERS]
-    texts = {number: _text(computed, one) for number, one in enumerate(items, 1)}
+    model, items = context.services.model(), offered(draft)
+    task = inputs.task_text[: prompts.TASK_CHARACTERS]
+    texts = {number: _text(inputs, one) for number, one in enumerate(items, 1)}
     body = model.request(Question(task, texts))
     unanswered = replace(unanswered, model=model.name, failure="timed_out")
     if not _claim(context, request, who, model, body):
@@ -60,39 +64,57 @@ def rerank(context: Context, request: Request, who: Participant, computed: Compu
         return _conclude(context, request, who, [unanswered])
     reply = Reply("")
     try:
-        picks = prompts.picks_in((reply := model.send(body)).text, len(items))
+        reply = model.send(body)
+        picks = prompts.picks_in(reply.text, len(items))
         outcome = replace(
             unanswered, chosen=tuple(items[n - 1].citation for n in picks), failure=None
         )
     except ModelFailed as error:
         outcome = replace(unanswered, failure=str(error))
-    usage = UsageRecorded(who.agent, who.role, model.name, *reply[1:], None)
+    usage = UsageRecorded(
+        agent=who.agent,
+        role=who.role,
+        model=model.name,
+        input_tokens=reply.input_tokens,
+        output_tokens=reply.output_tokens,
+        cost_usd=None,
+    )
     return _conclude(context, request, who, [usage, outcome])
 
 
-def _text(computed: Computed, one: Candidate) -> str:
-    source = excerpt(computed.corpus.lines, one.blob, one.lines) if one.blob and one.lines else ""
+def _text(inputs: PackInputs, one: Candidate) -> str:
+    source = excerpt(inputs.corpus.lines, one.blob, one.lines) if one.blob and one.lines else ""
     return f"{one.label}\n{source}"[: prompts.ITEM_CHARACTERS]
 
 
 def _claim(context: Context, request: Request, who: Participant, model: Model, body: bytes) -> bool:
-    """The prepared input is the claim: of several requests at once, only one makes the call."""
+    """Record the prepared input, unless another request has. Only the first may call the model."""
     with writing(context, request) as session:
         found = run_of(context, session, who.run)
         found.require_live(session.time)
         if found.rerank_asked_at:
             return False
         prepared = InputPrepared(
-            *(who.agent, who.role, model.name, run.RERANK, 0, digest(body), len(body)),
-            *(chat.tokens_in(len(body)), None, found.start.station_fingerprint),
-            *(found.start.requirements_hash, (), None),
+            agent=who.agent,
+            role=who.role,
+            model=model.name,
+            purpose=run.RERANK,
+            step=0,
+            request_hash=digest(body),
+            size_bytes=len(body),
+            estimated_tokens=chat.tokens_in(len(body)),
+            instruction_version=None,
+            station_fingerprint=found.start.station_fingerprint,
+            requirements_hash=found.start.requirements_hash,
+            revisions=(),
+            selection=None,
         )
         session.append(run.stream(who.run), [prepared])
         return True
 
 
 def _wait(context: Context, request: Request, who: Participant) -> None:
-    """Until the other request has its answer, or should long have had it."""
+    """Wait until the request that calls the model has recorded the outcome, or has timed out."""
     seconds = 2 * context.services.limits.model_seconds
     for _ in range(int(seconds / POLL_SECONDS)):
         found = run_of(context, session := reading(context, request), who.run)
@@ -103,7 +125,7 @@ def _wait(context: Context, request: Request, who: Participant) -> None:
 
 
 def _conclude(context: Context, request: Request, who: Participant, events: list[RunEvent]) -> None:
-    """The first outcome stands. Usage is kept in any case."""
+    """Append the events. The last is the outcome, which is left out if the run already has one."""
     with writing(context, request) as session:
         is_settled = run_of(context, session, who.run).reranked is not None
         session.append(run.stream(who.run), events[:-1] if is_settled else events)

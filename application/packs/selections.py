@@ -1,33 +1,30 @@
-"""Computing a participant's pack, and recording it."""
+"""Computing a participant's pack, and recording it as a selection."""
 
 import datetime
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from application.core.context import Context
 from application.core.masking import masked
-from application.core.session import Writing, reading, writing
+from application.core.session import Reading, Writing, reading, writing
 from application.packs import reranking
-from application.packs.compute import Computed, Recipe, compute
+from application.packs.compute import PackInputs, compute, model_choice
 from application.packs.stored import Pack, as_pack
 from application.runs.participants import OfParticipant, participant_in, run_of
 from application.runs.run_config import RunConfig
 from domain.errors import Forbidden, Invalid
 from domain.identity import Id, digest, short_id
 from domain.log import erasure
-from domain.log.blob import Blob, from_blob
+from domain.log.blob import from_blob, to_blob
 from domain.maps.version import Ref
 from domain.packs import weights
 from domain.runs import run, selection
-from domain.runs.events import MapPin, RunPinned
+from domain.runs.events import MapPin, RunEvent, RunPinned
 from domain.runs.run import Run
 from domain.runs.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded
-from domain.runs.succession import PageWatch
-from domain.runs.watch import Watch
 from domain.text.paths import normal
 from domain.values import Bytes
 
@@ -51,9 +48,11 @@ def select(context: Context, request: Select) -> Pack:
     """Compute a participant's pack. The same block again records nothing."""
 
     def attempt() -> Pack:
-        draft = Draft.compute(context, request)
+        selector = selector_for(context, request)
+        if pack := selector.already_recorded():
+            return pack
         with writing(context, request) as session:
-            return draft.record(context, session)
+            return selector.record(session)
 
     return until_not_overtaken(attempt)
 
@@ -65,122 +64,163 @@ def until_not_overtaken(attempt: Callable[[], T]) -> T:
     return attempt()
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A pack not yet recorded. Ranking is too slow for the writer lock, so it comes first."""
+def selector_for(context: Context, request: Select) -> "Selector":
+    """Compute the pack. If a model is to re-rank it, ask the model and compute it again."""
+    selector = Selector(context, request)
+    if selector.awaits_model:
+        reranking.rerank(context, request, selector.who, selector.inputs, selector.draft)
+        return selector_for(context, request)
+    return selector
 
-    run_config: RunConfig
-    selection: SelectionRecorded
-    computed: Computed
-    blobs: list[Blob]
-    watches: list[Watch | PageWatch]
-    pinned_before: RunPinned | None
-    pins: RunPinned
-    current_maps: tuple[MapPin, ...]
 
-    @classmethod
-    def compute(cls, context: Context, request: Select) -> "Draft":
-        session, who = reading(context, request), participant_in(context, request)
-        found = run_of(context, session, who.run)
-        found.require_live(session.time)
-        run_config = RunConfig.of(session, found)
-        _check(context, request, run_config, found)
-        current = _current(run_config, found, request.refs)
-        pins = run.pins(found, current, refresh=request.refresh)
-        budgets = (request.budget_bytes, run_config.factory.budget_bytes, weights.BUDGET_BYTES)
-        budget = next(one for one in budgets if one is not None)
-        paths = masked(tuple(map(normal, request.paths)))
-        recipe = Recipe(who.agent, pins.maps, request.today or pins.date, paths, budget)
-        order = reranking.order_for(run_config, found, who)
-        computed = compute(run_config, recipe.ordered(order or "rule", found))
-        if order is None and len(reranking.offered(computed)) > 1:
-            reranking.rerank(context, request, who, computed)
-            return cls.compute(context, request)
+class Selector:
+    """Computes a pack without the writer lock, since ranking is slow, and then records it."""
 
-        packed, readable, blobs = computed.packed, computed.readable, computed.blobs()
-        recorded = SelectionRecorded(
-            id="",
-            **who._asdict(),
-            pack_hash=digest(packed.block.encode()),
-            size_bytes=packed.size_bytes,
-            budget_bytes=budget,
-            included=packed.included,
-            omitted=packed.omitted,
-            withheld=packed.withheld,
-            choice=blobs[0].hash,
-            framing=blobs[1].hash,
-            rule=weights.RULE,
-            read_position=session.position,
-            date=recipe.today,
-            maps=readable.maps,
-            given=readable.given(computed.choice.items),
-            whole_bytes=computed.whole_bytes(),
+    def __init__(self, context: Context, request: Select) -> None:
+        self._context = context
+        self._session = session = reading(context, request)
+        self.who = participant_in(context, request)
+        self.run = run_of(context, session, self.who.run)
+        self.run.require_live(session.time)
+        config = RunConfig.of(session, self.run)
+        _check(context, request, config, self.run)
+
+        self._newest = _newest_pins(config, self.run, request.refs)
+        self._pins = run.pins(self.run, self._newest, refresh=request.refresh)
+        budgets = (request.budget_bytes, config.factory.budget_bytes, weights.BUDGET_BYTES)
+        order = reranking.order_for(config, self.run, self.who)
+        self.inputs = PackInputs(
+            config=config,
+            agent=self.who.agent,
+            maps=self._pins.maps,
+            today=request.today or self._pins.date,
+            paths=masked(tuple(map(normal, request.paths))),
+            budget_bytes=next(one for one in budgets if one is not None),
             order=order or "rule",
+            model_choice=model_choice(self.run, order or "rule"),
         )
-        watches = list(readable.watches(computed.choice.items))
-        return cls(run_config, recorded, computed, blobs, watches, found.pinned, pins, current.maps)
+        self.draft = compute(self.inputs)
+        self.awaits_model = order is None and len(reranking.offered(self.draft)) > 1
 
-    def record(self, context: Context, session: Writing) -> Pack:
-        found = run_of(context, session, self.selection.run)
+        self._choice = Choice(self.draft.candidates, self.inputs.paths)
+        self._choice_blob, self._framing_blob = to_blob(self._choice), to_blob(self.draft.framing)
+        self._watches = list(self.inputs.readable.watches(self.draft.items))
+        self.event = self._event()
+        self._stream = selection.stream_of(self.event)
+
+    def already_recorded(self) -> Pack | None:
+        """The pack, if `record` would append nothing. This takes no lock.
+
+        A request with an idempotency key always needs the lock, to store its key and its answer.
+        """
+        if self._context.stepwise or self._run_events(self.run):
+            return None
+        now = self._session.at(None)
+        if (erased := now.last(erasure.STREAM)) and erased.position > self._session.position:
+            return None  # `record` refuses a pack that was computed before an erasure
+        history = now.load(HISTORY, self._stream)
+        if selection.record(history, self.event, is_lost=_is_lost(now, history)):
+            return None
+        return self._latest_pack(now, history, self.run)
+
+    def record(self, session: Writing) -> Pack:
+        """Append what the run has read and the selection, unless another request came first."""
+        found = run_of(self._context, session, self.run.id)
         found.require_live(session.time)
-        session.require_no_erasure_since(self.selection.read_position)
-        if found.pinned not in (self.pinned_before, self.pins):
+        session.require_no_erasure_since(self._session.position)
+        if found.pinned not in (self.run.pinned, self._pins):
             raise Overtaken
-        noted = [*run.pin(found, self.pins, self.current_maps), *run.watch(found, self.watches)]
-        session.append(run.stream(found.id), noted)
+        session.append(run.stream(found.id), self._run_events(found))
 
-        stream = selection.stream_of(self.selection)
-        new = replace(self.selection, id=f"sel-{short_id(stream, session.position, length=10)}")
-        history = session.load(HISTORY, stream)
+        new = replace(self.event, id=f"sel-{short_id(self._stream, session.position, length=10)}")
+        history = session.load(HISTORY, self._stream)
         if events := selection.record(history, new, is_lost=_is_lost(session, history)):
-            session.blobs.write(self.blobs)
-            session.append(stream, events)
-            history = session.load(HISTORY, stream)
+            generated = self.inputs.corpus.generated(self.draft.items)
+            session.blobs.write([self._choice_blob, self._framing_blob, *generated])
+            session.append(self._stream, events)
+            history = session.load(HISTORY, self._stream)
+        return self._latest_pack(session, history, found)
+
+    def _run_events(self, found: Run) -> list[RunEvent]:
+        """The pins and the watches that the run does not have yet."""
+        return [*run.pin(found, self._pins, self._newest.maps), *run.watch(found, self._watches)]
+
+    def _event(self) -> SelectionRecorded:
+        """It has no id yet, since that comes from the position at which it is appended."""
+        inputs, draft = self.inputs, self.draft
+        texts = {item.blob for item in draft.items if item.blob and item.shown}
+        return SelectionRecorded(
+            id="",
+            run=self.who.run,
+            agent=self.who.agent,
+            role=self.who.role,
+            pack_hash=digest(draft.block.encode()),
+            size_bytes=draft.size_bytes,
+            budget_bytes=inputs.budget_bytes,
+            included=draft.included,
+            omitted=draft.omitted,
+            withheld=draft.withheld,
+            choice=self._choice_blob.hash,
+            framing=self._framing_blob.hash,
+            rule=weights.RULE,
+            read_position=self._session.position,
+            date=inputs.today,
+            maps=inputs.readable.maps,
+            given=inputs.readable.given(draft.items),
+            whole_bytes=sum(len("\n".join(inputs.corpus.lines(text)).encode()) for text in texts),
+            order=inputs.order,
+        )
+
+    def _latest_pack(self, session: Reading, history: History, found: Run) -> Pack:
         assert history.latest
-        latest, choice = history.latest.event, self.computed.choice
-        if latest.choice != new.choice:  # the same block, which was chosen with other scores
+        latest, choice = history.latest.event, self._choice
+        if latest.choice != self.event.choice:  # the same block, which was chosen with other scores
             choice = from_blob(session.blobs, latest.choice, Choice)
-        position, block = history.latest.position, self.computed.block
-        pack = as_pack(latest, history.revisions, position, block, choice)
+        pack = as_pack(
+            latest,
+            revision=history.revisions,
+            position=history.latest.position,
+            block=self.draft.block,
+            choice=choice,
+        )
         return replace(pack, warnings=tuple(self._warnings(found)))
 
     def _warnings(self, found: Run) -> Iterator[str]:
         """Why a pack may be poorer than its caller expects."""
-        run_config, corpus, pinned = self.run_config, self.computed.corpus, self.pins.maps
+        config = self.inputs.config
+        repositories = set(config.workflow.repositories)
         if found.start.held_out:
             yield "The card is held out from the engine, so the pack has no code."
-        if not run_config.workflow.repositories:
-            workflow = run_config.card.workflow
-            yield f"Workflow {workflow!r} has no repository, so the pack has no code."
-        for name in sorted(
-            set(run_config.workflow.repositories) - {one.repository for one in pinned}
-        ):
+        if not repositories:
+            yield f"Workflow {config.card.workflow!r} has no repository, so the pack has no code."
+        for name in sorted(repositories - {pin.repository for pin in self._pins.maps}):
             yield f"Repository {name!r} is not live, or had no map of its main branch."
-        for path in self.computed.choice.paths:
-            if not len(corpus.within(path)):
+        for path in self.inputs.paths:
+            if not len(self.inputs.corpus.within(path)):
                 yield f"The path {path!r} is in no map."
-        if found.reranked and self.selection.order == "model_failed":
+        if found.reranked and self.inputs.order == "model_failed":
             yield f"The model failed ({found.reranked.failure}), so this is the rule's order."
 
 
-def _current(run_config: RunConfig, found: Run, asked: Mapping[str, str]) -> RunPinned:
-    """The run goes on following a ref that was asked for. A version leads nowhere further."""
-    current = run_config.current_pins(dict(found.refs) | dict(asked))
-    followed = {name: ref for name, ref in asked.items() if MapPin(name, ref) not in current.maps}
-    return replace(current, refs=tuple(sorted((dict(found.refs) | followed).items())))
+def _newest_pins(config: RunConfig, found: Run, asked: Mapping[str, str]) -> RunPinned:
+    """What the run would pin now. It goes on following a requested ref, but not a version id."""
+    newest = config.current_pins(dict(found.refs) | dict(asked))
+    followed = {name: ref for name, ref in asked.items() if MapPin(name, ref) not in newest.maps}
+    return replace(newest, refs=tuple(sorted((dict(found.refs) | followed).items())))
 
 
-def _check(context: Context, request: Select, run_config: RunConfig, found: Run) -> None:
-    is_steering = request.refresh or request.refs or request.today
-    if context.caller.attempt and (is_steering or request.budget_bytes is not None):
+def _check(context: Context, request: Select, config: RunConfig, found: Run) -> None:
+    changes_inputs = request.refresh or request.refs or request.today
+    if context.caller.attempt and (changes_inputs or request.budget_bytes is not None):
         raise Forbidden("An attempt cannot set `refresh`, `refs`, `today` or `budget_bytes`.")
-    run_config.require_attached(request.refs)
+    config.require_attached(request.refs)
     if found.pinned and not request.refresh:
         read = {*found.refs, *((pin.repository, pin.version) for pin in found.pinned.maps)}
         if not read.issuperset(request.refs.items()):
             raise Invalid("The run has pinned its maps. To read other `refs`, ask to `refresh`.")
 
 
-def _is_lost(session: Writing, history: History) -> bool:
+def _is_lost(session: Reading, history: History) -> bool:
+    """Whether an erasure has removed the blobs that are needed to show the latest selection."""
     kept = [history.latest.event.choice, history.latest.event.framing] if history.latest else []
     return bool(session.last(erasure.STREAM)) and len(session.blobs.read(kept)) < len(kept)

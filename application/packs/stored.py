@@ -38,11 +38,11 @@ class Pack(Struct, frozen=True):
     order: Order
     items: tuple[Candidate, ...]
     warnings: tuple[str, ...] = ()
-    """For the caller who asked. They are not recorded."""
+    """Shown to the caller who asked for the pack, and not recorded."""
 
 
 def as_pack(
-    event: SelectionRecorded, revision: int, position: int, block: str, choice: Choice
+    event: SelectionRecorded, *, revision: int, position: int, block: str, choice: Choice
 ) -> Pack:
     return Pack(
         run=event.run,
@@ -73,7 +73,7 @@ def get_selection(context: Context, request: GetSelection) -> Pack:
     choice = from_blob(session.blobs, event.choice, Choice)
     framing = from_blob(session.blobs, event.framing, Framing)
     text = block.assemble(framing, choice.items, cache(partial(lines_of, session.blobs)))
-    return as_pack(event, row.revision, row.position, text, choice)
+    return as_pack(event, revision=row.revision, position=row.position, block=text, choice=choice)
 
 
 def own_selection(session: Reading, id: str) -> tuple[SelectionRow, SelectionRecorded]:
@@ -86,7 +86,7 @@ def own_selection(session: Reading, id: str) -> tuple[SelectionRow, SelectionRec
 
 
 def undeleted(session: Reading, id: str) -> SelectionRow:
-    """A selection as it stood then. Looking into the past does not undo its deletion."""
+    """A selection that existed at the session's position. One deleted since then is gone too."""
     row = session.at(None).history.selection(id)
     if row is None or row.position > session.position:
         raise NotFound("selection", id)
@@ -119,7 +119,12 @@ def import_selection(context: Context, request: ImportSelection) -> Imported:
         run_of(context, session, request.run)
         id = f"sel-{short_id(request.run, session.position, length=10)}"
         imported = SelectionImported(
-            id, request.run, request.agent, request.role, request.hash, session.keep(text)
+            id=id,
+            run=request.run,
+            agent=request.agent,
+            role=request.role,
+            pack_hash=request.hash,
+            text=session.keep(text),
         )
         session.append(selection.stream_of(imported), [imported])
     return Imported(id, session.position)

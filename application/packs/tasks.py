@@ -1,10 +1,10 @@
 """How a task that somebody types becomes a card and a run."""
 
-from itertools import count
+from itertools import chain, count
 
 from application.core.context import Context, Request
-from application.core.session import Writing, writing
-from application.runs.starting import StartRun, claim_card
+from application.core.session import Reading, Writing, reading, writing
+from application.runs.starting import StartRun, claim_after_reading
 from application.runs.status import RunState
 from domain.entities.card import CARD, Card
 from domain.entities.configuration import REPOSITORY, WORKFLOW, Workflow
@@ -26,36 +26,60 @@ class OpenTask(Request, frozen=True):
 def open_task(context: Context, request: OpenTask) -> RunState:
     """Give a task a card and a run. The same task in the same worktree keeps them."""
     context.services.limits.check("task_bytes", "The task", len(request.task.encode()))
-    name, (title, description) = request.repository, split_task(mask(request.task))
-    id = f"task-{short_id(name, request.worktree, title, description, length=12)}"
-    # The card is committed first, since checking the station's `requires` may build an index.
-    with writing(context.aside(), request) as session:
-        session.get(REPOSITORY, name)
-        workflow = session.find(WORKFLOW, name) or Workflow(repositories=(name,))
-        if name not in workflow.repositories:
-            raise Conflict(f"Workflow {name!r} does not have the repository of that name attached.")
-        session.save(WORKFLOW, name, workflow)
-        id = _card_for(session, id, Card(title=title, description=description, workflow=name))
-    return claim_card(context, StartRun(id, workspace=request.workspace))
+    title, description = split_task(mask(request.task))
+    card = Card(title=title, description=description, workflow=request.repository)
+    before = reading(context, request)
+    workflow, id = _workflow(before, request.repository), _card_id(before, request.worktree, card)
+    if not (workflow and before.find(CARD, id)):
+        # The card is committed first, since checking the station's `requires` may build an index.
+        with writing(context.aside(), request) as session:
+            id = _save(session, request.worktree, card)
+        before = reading(context, request)
+    return claim_after_reading(context, before, StartRun(id, workspace=request.workspace))
 
 
-def _card_for(session: Writing, first_id: str, typed: Card) -> str:
-    """A card that has since been reworded or moved is other work, and is left as it is."""
-    for number in count(1):
-        id = first_id if number == 1 else f"{first_id}-{number}"
-        if (card := session.find(CARD, id)) is None:
-            session.save(CARD, id, typed)
-            break
-        if all(getattr(card, field) == getattr(typed, field) for field in _TYPED):
-            break
+def _save(session: Writing, worktree: str, card: Card) -> str:
+    """Save the card and its workflow, unless they exist, and return the card's id."""
+    if _workflow(session, card.workflow) is None:
+        session.save(WORKFLOW, card.workflow, Workflow(repositories=(card.workflow,)))
+    id = _card_id(session, worktree, card)
+    if session.find(CARD, id) is None:
+        session.save(CARD, id, card)
     return id
+
+
+def _workflow(session: Reading, repository: str) -> Workflow | None:
+    """The workflow of a repository's typed tasks, which has the repository's name."""
+    session.get(REPOSITORY, repository)
+    workflow = session.find(WORKFLOW, repository)
+    if workflow and repository not in workflow.repositories:
+        raise Conflict(
+            f"Workflow {repository!r} does not have the repository of that name attached."
+        )
+    return workflow
+
+
+def _card_id(session: Reading, worktree: str, typed: Card) -> str:
+    """The id of the task's card, or a free one. A card since reworded or moved is other work."""
+    first = f"task-{short_id(typed.workflow, worktree, typed.title, typed.description, length=12)}"
+
+    def fits(id: str) -> bool:
+        card = session.find(CARD, id)
+        return card is None or all(getattr(card, one) == getattr(typed, one) for one in _TYPED)
+
+    return next(filter(fits, chain([first], (f"{first}-{number}" for number in count(2)))))
+
+
+def require_task(task: str) -> None:
+    """Refuse an empty task. A client calls this before it does the slow work of mapping."""
+    if not task.strip():
+        raise Invalid("The task is empty. Say in a few words what is to be done.")
 
 
 def split_task(task: str) -> tuple[str, str]:
     """A task's title, which is its first line, and its description."""
+    require_task(task)
     title, _, description = task.strip().partition("\n")
-    if not title:
-        raise Invalid("The task is empty. Say in a few words what is to be done.")
     if len(title) > TITLE_CHARACTERS:
         return title[:TITLE_CHARACTERS].rpartition(" ")[0] or "Untitled", task.strip()
     return title.strip(), description.strip()

@@ -58,8 +58,13 @@ def start_run(context: Context, request: StartRun) -> RunState:
 
 def claim_card(context: Context, request: StartRun) -> RunState:
     """Go on with the card's live run. If there is none, or it is out of date, start a new one."""
+    return claim_after_reading(context, reading(context, request), request)
+
+
+def claim_after_reading(context: Context, before: Reading, request: StartRun) -> RunState:
+    """Claim a card for a use case that has begun to read, so that nothing is read twice."""
     # An idempotency key has to be stored even if the claim records nothing, which takes the lock.
-    if not context.stepwise and (joined := _join_unchanged(reading(context, request), request)):
+    if not context.stepwise and (joined := _join_unchanged(before, request)):
         return joined
     missing = _missing(context, request)
     with writing(context, request) as session:

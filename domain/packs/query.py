@@ -45,5 +45,5 @@ class Query(NamedTuple):
     pages: Sequence[Governing] = ()
     withdrawn: Collection[Address] = ()
     """Pages that are no longer current."""
-    lead: Sequence[str] = ()
+    model_choice: Sequence[str] = ()
     """The citations that a model put first."""

@@ -1,6 +1,6 @@
 """What exists, and what existed at any earlier position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from domain.entities.kind import Removed, Saved
 from domain.identity import Hash
 from domain.log.envelope import Event, Recorded
 from domain.maps.version import WORKTREE, MapRecorded
-from projections.sql.database import places
 from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
 
@@ -67,7 +66,7 @@ class Catalog(SqlModel):
         (_MAPS, f"{SCOPE}, repository, until"),
         (_MAPS, f"{SCOPE}, version"),
         (_ROOTS, f"{SCOPE}, kind"),
-        (_ENTITIES, "id, version" ),
+        (_ENTITIES, "id, version"),
         (_ENTITIES, f"{SCOPE}, kind, parent, until"),
         (_ENTITIES, f"{SCOPE}, kind, created"),
     )
@@ -154,7 +153,10 @@ class CatalogQueries(Queries):
         rows = self._select(
             f"""SELECT id FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
             AND kind = ? AND parent = ? AND until > ? AND position <= ? ORDER BY until""",
-            kind, parent, self.position, self.position,
+            kind,
+            parent,
+            self.position,
+            self.position,
         )
         return [id for (id,) in rows]
 

@@ -82,9 +82,9 @@ class RunHistory(SqlModel):
     )
     indexes = (
         (_RUNS, f"{SCOPE}, position"),
-        (_RUNS, "id" ),
+        (_RUNS, "id"),
         (_RUNS, f"{SCOPE}, card, position"),
-        (_SELECTIONS, "id" ),
+        (_SELECTIONS, "id"),
         (_SELECTIONS, f"{SCOPE}, run, position"),
         (_DELIVERIES, f"{SCOPE}, citation, position"),
         (_DELIVERIES, f"{SCOPE}, run"),

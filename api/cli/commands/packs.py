@@ -50,7 +50,7 @@ def pack(
     Example: satchel pack "Refresh tokens are not rotated on logout" --paths auth/
     """
     text = text_argument(task, "The task")
-    tasks.split_task(text)
+    tasks.require_task(text)
     checkout = open_checkout(target.settings, repo, rev)
     with target.checkout_client() as at:
         packed = at.pack(checkout, text, paths or (), budget, today)

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from application.core.context import Context, Services
 from application.core.session import Writing
-from domain.access import token
-from domain.access.token import TOKEN, Bearer, Caller, Secret, Token, TokenRenewed, TokenRevoked
+from domain.access import lifecycle, token
+from domain.access.token import TOKEN, Bearer, Caller, Secret, Token
 from domain.errors import Unauthenticated
 from domain.identity import Hash, digest
 from domain.log.envelope import Scope
@@ -16,31 +16,27 @@ from projections.sql.model import FOREVER
 NO_WORKSPACE = ""
 """Tokens belong to the organization, and to none of its workspaces."""
 
-REFUSED = "The token is unknown, has expired, or was renewed or revoked."
-
 
 def authenticate(services: Services, secret: str) -> Bearer:
-    """Who holds this token. Only the log is asked, never a model that could lag."""
+    """Who holds this token. This reads the log, never a read model that could lag."""
     if (names := token.names_in(secret)) and (found := load_token(services, *names)):
         hash, now = digest(secret.encode()), services.now()
         if found.awaits(hash):
             found = _complete_renewal(services, names[0], found.id, hash)
         depends_on = found.issued.depends_on
         if (
-            found.has_secret(hash)
-            and found.is_live(now)
+            found.accepts(hash, now)
             and (depends_on is None or live_token(services, names[0], depends_on))
             and _attempt_lasts(services, found.issued.caller, now)
         ):
             return token.bearer_of(found)
-    raise Unauthenticated(REFUSED)
+    raise Unauthenticated(lifecycle.REFUSED)
 
 
 def live_token(services: Services, organization: str, secret: Secret) -> Token | None:
     """The token, for as long as this secret of it works."""
     found = load_token(services, organization, secret.token)
-    is_live = found and found.has_secret(secret.hash) and found.is_live(services.now())
-    return found if is_live else None
+    return found if found and found.accepts(secret.hash, services.now()) else None
 
 
 def _complete_renewal(services: Services, organization: str, id: str, hash: Hash) -> Token:
@@ -48,20 +44,11 @@ def _complete_renewal(services: Services, organization: str, id: str, hash: Hash
     with services.writer.writing():
         found = load_token(services, organization, id)
         assert found
-        if not (found.renewal and found.awaits(hash) and found.is_live(services.now())):
-            return found
-        writing = Writing(Context(services, found.issued.caller), NO_WORKSPACE)
-        inherited: tuple[str, ...] = ()
-        if replaces := found.renewal.replaces:
-            earlier = load_token(services, organization, replaces.token)
-            if not (earlier and earlier.has_secret(replaces.hash)):
-                raise Unauthenticated(
-                    "The token that this one was to replace has since been renewed or revoked. "
-                    "The secret that asked for this one still works."
-                )
-            inherited = earlier.lineage
-            writing.append(token.stream(earlier.id), [TokenRevoked()])
-        writing.append(token.stream(id), [TokenRenewed(hash=hash, inherited=inherited)])
+        replaces = found.renewal.replaces if found.renewal else None
+        earlier = load_token(services, organization, replaces.token) if replaces else None
+        session = Writing(Context(services, found.issued.caller), NO_WORKSPACE)
+        for changed, event in lifecycle.complete_renewal(found, hash, earlier, services.now()):
+            session.append(token.stream(changed), [event])
         renewed = load_token(services, organization, id)
     assert renewed
     return renewed

@@ -1,7 +1,7 @@
 """Sign-ins to the console. Each has a secret of its own, which the API does not take.
 
-They are kept in the log, so they hold on every server and across restarts. No read model and no
-other stream is asked, so an auditor gets in when those are what is wrong.
+They are kept in the log, so they hold on every server and across restarts. Checking one reads only
+its own stream and its token's, so an auditor can sign in when the rest of the store is damaged.
 """
 
 from datetime import timedelta
@@ -43,7 +43,7 @@ def signed_in_as(services: Services, secret: str) -> Bearer:
 
 def sign_out(services: Services, secret: str) -> None:
     """End this sign-in, if it has not ended. The token and its other sign-ins go on."""
-    if _current(services, secret):  # a stranger's cookie must not get to take the lock
+    if _current(services, secret):  # an unknown cookie must not be able to take the lock
         with services.writer.writing():
             if found := _current(services, secret):
                 now = services.now()

@@ -5,22 +5,19 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from application.access.authentication import NO_WORKSPACE, REFUSED, live_token, load_token
-from application.core.context import AsOf, Context, NeverStored, Services, Written
+from application.access.authentication import NO_WORKSPACE, load_token
+from application.core.context import AsOf, Context, NeverStored, Written
 from application.core.session import Reading, Writing
-from domain.access import token
+from domain.access import lifecycle, token
+from domain.access.lifecycle import Presented
 from domain.access.token import (
     TOKEN,
     Bearer,
     Caller,
-    RenewalStarted,
     Role,
-    Secret,
     Token,
-    TokenIssued,
-    TokenRevoked,
 )
-from domain.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from domain.errors import Invalid
 from domain.identity import Id, digest
 from domain.values import Moment, Name, Value
 from projections.sql.catalog import Catalog
@@ -46,37 +43,27 @@ class CreatedToken(Struct, frozen=True):
 def create_token(context: Context, request: CreateToken) -> CreatedToken:
     """Issue a token, for no more workspaces and no longer than the caller's own."""
     subject = request.subject or f"{request.role}-{context.services.entropy(4).hex()}"
-    holder = Caller(context.caller.organization, subject, Role(request.role), request.workspaces)
-    if not context.caller.covers(holder):
-        raise Forbidden("A token cannot issue one that reaches more workspaces than itself.")
-    if request.expires_at and request.expires_at <= context.services.now():
-        raise Invalid(f"`expires_at` is {request.expires_at.isoformat()}, which has passed.")
+    holder = Caller(
+        organization=context.caller.organization,
+        subject=subject,
+        role=Role(request.role),
+        workspaces=request.workspaces,
+    )
     with context.services.writer.writing():
         return issue(context, holder, request.expires_at)
 
 
 def issue(context: Context, holder: Caller, expires_at: datetime | None = None) -> CreatedToken:
-    """Every token is issued here, so that none can outlive the one that issued it."""
-    caller, entropy = context.caller, context.services.entropy
-    issuer = caller.token if isinstance(caller, Bearer) else None
-    latest = issuer.issued.expires_at if issuer else None
-    if expires_at and latest and expires_at > latest:
-        raise Forbidden(
-            f"A token cannot issue one that outlives it, and yours expires at {latest.isoformat()}."
-            " Ask for an earlier expiry, or for none to get that one."
-        )
+    """Every token is issued here, an attempt's too. The caller holds the writer lock."""
+    entropy, session = context.services.entropy, Writing(context, NO_WORKSPACE)
     id = entropy(token.ID_BYTES).hex()
     secret = token.mint(holder.organization, id, entropy(token.SECRET_BYTES))
-    issued = TokenIssued(
-        hash=digest(secret.encode()),
-        caller=holder,
-        expires_at=expires_at or latest,
-        depends_on=issuer.secret if issuer and holder.attempt else None,
-        shares_conversations=False,
+    hash = digest(secret.encode())
+    [issued] = lifecycle.issue(context.caller, holder, hash, expires_at, session.time)
+    session.append(token.stream(id), [issued])
+    return CreatedToken(
+        id=id, token=secret, position=session.position, expires_at=issued.expires_at
     )
-    organization = Writing(context, NO_WORKSPACE)
-    organization.append(token.stream(id), [issued])
-    return CreatedToken(id, secret, organization.position, issued.expires_at)
 
 
 class RenewToken(Value, frozen=True):
@@ -95,32 +82,22 @@ def renew_token(context: Context, request: RenewToken) -> CreatedToken:
         raise Invalid(
             "The store's owner has no token to renew. Set SATCHEL_SERVER and SATCHEL_TOKEN."
         )
-    own = caller.token
-    secret = token.mint(caller.organization, own.id, services.entropy(token.SECRET_BYTES))
+    id, expires_at = caller.token.id, caller.token.issued.expires_at
+    secret = token.mint(caller.organization, id, services.entropy(token.SECRET_BYTES))
     with services.writer.writing():
-        if not live_token(services, caller.organization, own.secret):
-            raise Unauthenticated(REFUSED)
-        replaces = (
-            None if request.replaces is None else _earlier(services, caller, request.replaces)
-        )
-        organization = Writing(context, NO_WORKSPACE)
-        organization.append(
-            token.stream(own.id), [RenewalStarted(hash=digest(secret.encode()), replaces=replaces)]
-        )
-    return CreatedToken(own.id, secret, organization.position, own.issued.expires_at)
+        session = Writing(context, NO_WORKSPACE)
+        own = Presented(caller.token.hash, load_token(services, caller.organization, id))
+        replaces = None if request.replaces is None else _presented(context, request.replaces)
+        events = lifecycle.start_renewal(own, digest(secret.encode()), replaces, session.time)
+        session.append(token.stream(id), events)
+    return CreatedToken(id=id, token=secret, position=session.position, expires_at=expires_at)
 
 
-def _earlier(services: Services, caller: Bearer, secret: str) -> Secret:
-    """Holding a token's secret is the only proof of a right to its conversations."""
+def _presented(context: Context, secret: str) -> Presented:
+    """The token is looked for only in the caller's organization, whichever the secret names."""
     names = token.names_in(secret)
-    found = load_token(services, caller.organization, names[1]) if names else None
-    if not (found and found.has_secret(digest(secret.encode()))):
-        raise Invalid("The token to replace is unknown, or was renewed or revoked.")
-    if found.id == caller.token.id:
-        raise Invalid("The token to replace is the one that is calling. Call with the new one.")
-    if found.issued.caller.attempt or found.issued.caller.subject != caller.subject:
-        raise Invalid(f"The token to replace is not one of your subject, {caller.subject!r}.")
-    return found.secret
+    found = load_token(context.services, context.caller.organization, names[1]) if names else None
+    return Presented(digest(secret.encode()), found)
 
 
 class ListTokens(Value, frozen=True):
@@ -143,24 +120,23 @@ class Tokens(Struct, frozen=True):
 
 def list_tokens(context: Context, request: ListTokens) -> Tokens:
     """List the tokens that the caller could have issued. Those of attempts show in their runs."""
-    organization = Reading(context, NO_WORKSPACE, request.as_of)
-    ids = context.services.read_models[Catalog].subjects(
-        context.caller.organization, organization.position, "token"
-    )
-    found = filter(None, (_managed(context, organization, id) for id in ids))
-    return Tokens(tuple(map(_summary, found)))
+    caller, session = context.caller, Reading(context, NO_WORKSPACE, request.as_of)
+    catalog = context.services.read_models[Catalog]
+    ids = catalog.subjects(caller.organization, session.position, "token")
+    found = (session.load(TOKEN, token.stream(id)) for id in ids)
+    return Tokens(tuple(_summary(one) for one in found if one and lifecycle.manages(caller, one)))
 
 
 def _summary(one: Token) -> TokenSummary:
-    holder, expires_at = one.issued.caller, one.issued.expires_at
+    holder = one.issued.caller
     return TokenSummary(
-        one.id,
-        holder.subject,
-        holder.role,
-        holder.workspaces,
-        one.issued_at,
-        expires_at,
-        one.revoked_at,
+        id=one.id,
+        subject=holder.subject,
+        role=holder.role,
+        workspaces=holder.workspaces,
+        issued_at=one.issued_at,
+        expires_at=one.issued.expires_at,
+        revoked_at=one.revoked_at,
     )
 
 
@@ -171,14 +147,7 @@ class RevokeToken(Value, frozen=True):
 def revoke_token(context: Context, request: RevokeToken) -> Written:
     """Make a token useless, at once and on every server, with its sign-ins and its attempts."""
     with context.services.writer.writing():
-        organization = Writing(context, NO_WORKSPACE)
-        if (found := _managed(context, organization, request.id)) is None:
-            raise NotFound("token", request.id)
-        organization.append(token.stream(found.id), [] if found.revoked_at else [TokenRevoked()])
-    return Written(organization.position)
-
-
-def _managed(context: Context, organization: Reading, id: str) -> Token | None:
-    found = organization.load(TOKEN, token.stream(id))
-    holder = found.issued.caller if found else None
-    return found if holder and not holder.attempt and context.caller.covers(holder) else None
+        session, stream = Writing(context, NO_WORKSPACE), token.stream(request.id)
+        found = session.load(TOKEN, stream)
+        session.append(stream, lifecycle.revoke(context.caller, request.id, found))
+    return Written(session.position)

@@ -14,7 +14,7 @@ from application.runs.run_config import RunConfig
 from domain.entities import memory
 from domain.entities.memory import MEMORY, Level, Memory, Status
 from domain.entities.precondition import Expected
-from domain.errors import Conflict, Forbidden, Invalid
+from domain.errors import Invalid
 from domain.events import KINDS
 from domain.identity import DEFAULT, Id, short_id
 
@@ -41,13 +41,12 @@ def propose_memory(context: Context, request: ProposeMemory) -> MemoryState:
     """Propose a note. No agent is given it until it has been approved."""
     text = _masked(context, request, request.text)
     with writing(context, request) as session:
-        proposed = Memory(text.value.text, request.scope, _scope_id(context, session, request))
+        proposed = Memory(
+            text=text.value.text, scope=request.scope, scope_id=_scope_id(context, session, request)
+        )
         id = request.id or f"mem-{short_id(*session.scope, session.position, length=10)}"
-        before = session.find(MEMORY, id)
-        if before is None:
-            session.save(MEMORY, id, proposed, fingerprints=text.fingerprints)
-        elif replace(before, status="proposed") != proposed:
-            raise Conflict(f"There is already a memory {id!r}, which says something else.")
+        for note in memory.propose(id, session.find(MEMORY, id), proposed):
+            session.save(MEMORY, id, note, fingerprints=text.fingerprints)
         return replace(_state(session, id), warnings=text.warnings)
 
 
@@ -55,10 +54,8 @@ def _scope_id(context: Context, session: Reading, request: ProposeMemory) -> str
     if attempt := context.caller.attempt:
         found = run_of(context, session, attempt.run)
         found.require_live(session.time)
-        own = dict(RunConfig.of(session, found).memory_scopes)[request.scope]
-        if request.scope_id not in (None, own):
-            raise Forbidden(f"An attempt proposes memory only for its own {request.scope}.")
-        return own
+        own = dict(RunConfig.of(session, found).memory_scopes)
+        return memory.scope_for_attempt(own, request.scope, request.scope_id)
     id = request.scope_id or (request.workspace if request.scope == "workspace" else DEFAULT)
     if not session.saved(KINDS[request.scope], id):
         raise Invalid(f"`scope_id` names the {request.scope} {id!r}, and there is none here.")
@@ -72,17 +69,17 @@ class DecideMemory(Request, frozen=True, kw_only=True):
 
 def approve_memory(context: Context, request: DecideMemory) -> MemoryState:
     """Put a proposed note in force. That supersedes the runs in its scope."""
-    return _change(context, request, lambda note: memory.moved(request.id, note, "approved"))
+    return _change(context, request, lambda note: memory.with_status(request.id, note, "approved"))
 
 
 def reject_memory(context: Context, request: DecideMemory) -> MemoryState:
     """Turn a proposed note down."""
-    return _change(context, request, lambda note: memory.moved(request.id, note, "rejected"))
+    return _change(context, request, lambda note: memory.with_status(request.id, note, "rejected"))
 
 
 def retire_memory(context: Context, request: DecideMemory) -> MemoryState:
     """Take an approved note out of force."""
-    return _change(context, request, lambda note: memory.moved(request.id, note, "retired"))
+    return _change(context, request, lambda note: memory.with_status(request.id, note, "retired"))
 
 
 class ReviseMemory(DecideMemory, frozen=True):
@@ -95,7 +92,7 @@ def revise_memory(context: Context, request: ReviseMemory) -> MemoryState:
     state = _change(
         context,
         request,
-        lambda note: memory.revised(request.id, note, text.value.text),
+        lambda note: memory.with_text(request.id, note, text.value.text),
         text.fingerprints,
     )
     return replace(state, warnings=text.warnings)
@@ -126,5 +123,9 @@ def _masked(context: Context, request: Request, text: str) -> Masked[_Text]:
 
 
 def _state(session: Reading, id: str) -> MemoryState:
-    version = session.revision(MEMORY, id).version
-    return MemoryState(id, session.get(MEMORY, id).status, version, session.position)
+    return MemoryState(
+        id=id,
+        status=session.get(MEMORY, id).status,
+        version=session.revision(MEMORY, id).version,
+        position=session.position,
+    )

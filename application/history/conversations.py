@@ -11,7 +11,7 @@ from application.core.context import Context, Query, Request, Written
 from application.core.session import SALT_BYTES, Reading, Writing, reading, writing
 from application.history.inputs import Fitted, Measurable, measure
 from application.history.run_views import INPUTS_NOTE, LISTED_INPUTS
-from application.runs.changes import changes_in
+from application.runs.changes import changes_to
 from domain.entities import memory
 from domain.entities.card import WORK_ORDER
 from domain.entities.configuration import STATION, WORKFLOW
@@ -21,8 +21,9 @@ from domain.history.conversation import Opened, Partner, PrivateRecorded, ReplyI
 from domain.identity import Hash, Id
 from domain.log import erasure
 from domain.log.blob import Salted
+from domain.log.envelope import Recorded
+from domain.runs import supersession, verdict
 from domain.runs.events import Revision
-from domain.runs.watch import Watch
 from domain.values import Count
 
 LISTED_CONVERSATIONS = 100
@@ -107,7 +108,9 @@ def get_conversation(context: Context, request: GetConversation) -> Conversation
     own = _own(context, session, request.id)
     hashes = _records(session, own)[::-1]
     inputs = _read(session, hashes[:LISTED_INPUTS], ReplyInput).values()
-    return ConversationHistory(own.summary, tuple(inputs), len(hashes[LISTED_INPUTS:]))
+    return ConversationHistory(
+        conversation=own.summary, inputs=tuple(inputs), older=len(hashes[LISTED_INPUTS:])
+    )
 
 
 class Note(Struct, frozen=True):
@@ -156,10 +159,15 @@ def prepare_reply(context: Context, request: PrepareReply) -> PreparedReply:
         own = _own(context, session, request.id)
         notes = _notes(session, own.summary, request.since)
         if notes.verdict == "retry":
-            return PreparedReply("retry", notes.notes, notes.position)
+            return PreparedReply(verdict="retry", notes=notes.notes, position=notes.position)
         record = ReplyInput(
-            *(request.reply, request.step, request.model, request.fallback),
-            *(sized.hash, sized.size_bytes, sized.tokens),
+            reply=request.reply,
+            step=request.step,
+            model=request.model,
+            fallback=request.fallback,
+            request_hash=sized.hash,
+            size_bytes=sized.size_bytes,
+            estimated_tokens=sized.tokens,
             messages=len(sized.request["messages"]) if sized.request else None,
             dropped_messages=sized.dropped_messages,
             memory=tuple(Revision(memory.MEMORY.name, one.id, one.version) for one in notes.notes),
@@ -167,7 +175,13 @@ def prepare_reply(context: Context, request: PrepareReply) -> PreparedReply:
             time=session.time,
         )
         _record(session, conversation.stream(own.opening), record)
-    return PreparedReply("current", notes.notes, session.position, record, sized.request)
+    return PreparedReply(
+        verdict="current",
+        notes=notes.notes,
+        position=session.position,
+        input=record,
+        request=sized.request,
+    )
 
 
 class DeleteConversation(Request, frozen=True):
@@ -189,16 +203,13 @@ def delete_conversation(context: Context, request: DeleteConversation) -> Writte
     return Written(session.position)
 
 
-def _notes(session: Reading, talk: Conversation, since: int | None) -> Notes:
+def _notes(session: Reading, own: Conversation, since: int | None) -> Notes:
     scopes: list[tuple[memory.Level, str]] = [("workspace", session.scope.workspace)]
-    moves = {}
-    if talk.kind == "station" and talk.about:
-        workflow = session.get(STATION, talk.about).workflow
+    if own.kind == "station" and own.about:
+        workflow = session.get(STATION, own.about).workflow
         scopes += [("factory", session.get(WORKFLOW, workflow).factory)]
-        scopes += [("workflow", workflow), ("station", talk.about)]
-        moves = {STATION.stream(talk.about): ("workflow",), WORKFLOW.stream(workflow): ("factory",)}
-    streams = [memory.stream(*scope) for scope in scopes]
-    ids = (id for stream in streams for id in session.load(memory.IN_FORCE, stream))
+        scopes += [("workflow", workflow), ("station", own.about)]
+    ids = (id for scope in scopes for id in session.load(memory.IN_FORCE, memory.stream(*scope)))
     notes = tuple(
         Note(id, session.revision(memory.MEMORY, id).version, note.text)
         for id in ids
@@ -206,10 +217,9 @@ def _notes(session: Reading, talk: Conversation, since: int | None) -> Notes:
     )
     if since is not None and since > session.position:
         raise Invalid(f"`since` is {since}, and the log has not come that far.")
-    changed = since is not None and changes_in(
-        session, [Watch(one, since, moves.get(one)) for one in (*streams, *moves)]
-    )
-    return Notes("retry" if changed else "current", notes, session.position)
+    watches = [] if since is None else list(supersession.of_notes(scopes, since))
+    standing = verdict.of_changes(changes_to(session, watches))
+    return Notes("current" if standing.is_current else "retry", notes, session.position)
 
 
 def _indexes(context: Context, session: Reading) -> list[str]:
@@ -227,10 +237,20 @@ def _owned(context: Context, session: Reading) -> list[_Own]:
     stubs = session.events(indexes, after=0)
     openings = _read(session, [stub.event.record for stub in stubs], Opened)
     return [
-        _Own(Conversation(one.id, one.kind, one.about, stub.position, stub.time), hash)
+        _Own(_summary(one, stub), hash)
         for stub in stubs
         if (one := openings.get(hash := stub.event.record))
     ]
+
+
+def _summary(opened: Opened, stub: Recorded[PrivateRecorded]) -> Conversation:
+    return Conversation(
+        id=opened.id,
+        kind=opened.kind,
+        about=opened.about,
+        position=stub.position,
+        opened_at=stub.time,
+    )
 
 
 def _own(context: Context, session: Reading, id: str) -> _Own:
@@ -242,9 +262,7 @@ def _own(context: Context, session: Reading, id: str) -> _Own:
 
 
 def _records(session: Reading, own: _Own) -> list[Hash]:
-    stream = conversation.stream(own.opening)
-    stubs = session.stream(stream)
-    return [stub.event.record for stub in stubs]
+    return [stub.event.record for stub in session.stream(conversation.stream(own.opening))]
 
 
 def _read(session: Reading, hashes: Sequence[Hash], shape: Any) -> dict[Hash, Any]:

@@ -7,28 +7,24 @@ from msgspec import Meta, Struct
 from application.core.context import Context, NeverStored, Request, Written
 from application.core.session import Reading, reading, writing
 from application.history.run_views import PreparedInput, prepared_input
-from application.runs.decisions import changes_to, decision_in
+from application.runs.changes import changes_under_decision
 from application.runs.disclosure import may_see
 from application.runs.participants import (
-    WORKER_ROLE,
     OfParticipant,
     Participant,
     participant,
     participant_in,
     run_of,
 )
-from domain.entities.configuration import SKILL, WORKER
-from domain.errors import Conflict, Invalid
+from application.runs.run_config import RunConfig
+from domain.errors import Invalid
 from domain.identity import DEFAULT, Hash, Id, digest
 from domain.models import chat
-from domain.runs import run, selection
-from domain.runs.events import InputPrepared, Revision, UsageRecorded
-from domain.runs.run import Run, Sought
+from domain.runs import inputs, run, selection
+from domain.runs.events import UsageRecorded
+from domain.runs.run import WORKER_ROLE
 from domain.runs.selection import HISTORY, SelectionRecorded
 from domain.values import Count, Name
-
-NAMED_NOTES = 500
-"""A brief that was recorded with no limit on its notes can hold more."""
 
 
 class Measurable(Request, frozen=True, kw_only=True):
@@ -58,11 +54,17 @@ def measure(given: Measurable) -> Measured:
         fitted = chat.fit(given.request, given.window_tokens or 2**53)
         body = chat.encoded(fitted.request)
         tokens = given.estimated_tokens or chat.tokens_in(chat.weight_of(fitted.request))
-        return Measured(digest(body), len(body), tokens, *fitted)
+        return Measured(
+            hash=digest(body),
+            size_bytes=len(body),
+            tokens=tokens,
+            request=fitted.request,
+            dropped_messages=fitted.dropped_messages,
+        )
     if given.request_hash is None or given.size_bytes is None:
         raise Invalid("Give `request`, or else both `request_hash` and `size_bytes`.")
     tokens = given.estimated_tokens or chat.tokens_in(given.size_bytes)
-    return Measured(given.request_hash, given.size_bytes, tokens)
+    return Measured(hash=given.request_hash, size_bytes=given.size_bytes, tokens=tokens)
 
 
 Fitted = Annotated[dict[str, Any] | None, NeverStored(again=lambda given: measure(given).request)]
@@ -92,53 +94,41 @@ def prepare_input(context: Context, request: PrepareInput) -> Prepared:
     who, sized = participant(context, request.run, request.agent, request.role), measure(request)
     blocks = chat.block_hashes(sized.request) if sized.request else {request.block_hash or ""}
     proven = _proven(reading(context, request), who, blocks)
-
+    asked = inputs.Input(
+        agent=who.agent,
+        role=who.role,
+        model=request.model,
+        purpose=request.purpose,
+        step=request.step,
+        request_hash=sized.hash,
+        size_bytes=sized.size_bytes,
+        estimated_tokens=sized.tokens,
+        instruction_version=request.instruction_version,
+        decision=request.decision,
+    )
     with writing(context, request) as session:
         found = run_of(context, session, who.run)
-        found.require_live(session.time)
-        brief = found.briefs.get((who.agent, who.role))
-        held = [one for one in (brief.held if brief else ()) if one.kind in ("memory", "skill")]
-        if request.decision:
-            held = [one for one in held if one.kind != "skill"]
-            held += _judges_skill(context, session, found, request.decision)
-        sought = found.searched.get((who.agent, who.role), Sought())
-        sources = {*sought.latest, *(proven.given.sources if proven else ())}
-        unnamed_sources = len(sought.every) - sum(one in sought.every for one in sources)
-        prepared = InputPrepared(
-            agent=who.agent,
-            role=who.role,
-            model=request.model,
-            purpose=request.purpose,
-            step=request.step,
-            request_hash=sized.hash,
-            size_bytes=sized.size_bytes,
-            estimated_tokens=sized.tokens,
-            instruction_version=request.instruction_version,
-            station_fingerprint=(brief or found.start).station_fingerprint,
-            requirements_hash=(brief or found.start).requirements_hash,
-            revisions=(*held[-NAMED_NOTES:], *sorted(sources)),
-            selection=proven.id if proven else None,
-            decision=request.decision,
-            omitted_revisions=len(held[:-NAMED_NOTES]) + unnamed_sources,
-            omitted_notes=brief.omitted_notes if brief else 0,
+        decision = found.decisions.get(request.decision) if request.decision else None
+        events = inputs.prepare(
+            found,
+            asked,
+            RunConfig.of(session, found),
+            session.time,
+            selection=proven,
+            changes=changes_under_decision(session, found, decision) if decision else (),
+            may_see=may_see(context, session, found),
         )
-        session.append(run.stream(who.run), [prepared])
+        session.append(run.stream(who.run), events)
         recorded = session.last(run.stream(who.run))
         deleted = session.load(HISTORY, selection.stream(*who)).deleted
     assert recorded
     input = prepared_input(recorded, {proven.id} if proven and proven.id in deleted else set())
-    return Prepared(input, sized.request, sized.dropped_messages, session.position)
-
-
-def _judges_skill(context: Context, session: Reading, found: Run, id: str) -> list[Revision]:
-    """The skill of the worker that a decision is put to, if it may still be put."""
-    (decision := decision_in(found, id)).require_open()
-    if changes := changes_to(session, found, decision):
-        seen = filter(may_see(context, session, found), changes)
-        cause = next(seen, "something has changed that this token may not read")
-        raise Conflict(f"Decision {id!r} is out of date: {cause}.")
-    skill = session.get(WORKER, decision.opened.worker).skill
-    return [session.revision(SKILL, skill)] if skill else []
+    return Prepared(
+        input=input,
+        request=sized.request,
+        dropped_messages=sized.dropped_messages,
+        position=session.position,
+    )
 
 
 def _proven(session: Reading, who: Participant, blocks: set[Hash]) -> SelectionRecorded | None:
@@ -161,13 +151,16 @@ class RecordUsage(OfParticipant, frozen=True):
 def record_usage(context: Context, request: RecordUsage) -> Written:
     """Record what a model call used. It is accepted however the run has ended."""
     who = participant_in(context, request)
-    tokens = request.input_tokens, request.output_tokens
+    usage = UsageRecorded(
+        agent=who.agent,
+        role=who.role,
+        model=request.model,
+        input_tokens=request.input_tokens,
+        output_tokens=request.output_tokens,
+        cost_usd=request.cost_usd,
+        decision=request.decision,
+    )
     with writing(context, request) as session:
         found = run_of(context, session, who.run)
-        if request.decision:
-            decision_in(found, request.decision)
-        usage = UsageRecorded(
-            who.agent, who.role, request.model, *tokens, request.cost_usd, request.decision
-        )
-        session.append(run.stream(who.run), [usage])
+        session.append(run.stream(found.id), inputs.record_usage(found, usage))
     return Written(session.position)

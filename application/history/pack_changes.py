@@ -10,8 +10,7 @@ from application.core.context import Context
 from application.core.session import Reading
 from application.runs.participants import run_of
 from application.runs.run_config import RunConfig
-from domain.entities import configuration as config
-from domain.entities import delivery
+from domain.entities import configuration, delivery
 from domain.entities.card import CARD, REQUIREMENTS, WORK_ORDER
 from domain.entities.kind import Kind
 from domain.entities.source import COLLECTION, NODE, SOURCE
@@ -19,15 +18,18 @@ from domain.errors import Erased
 from domain.log import erasure
 from domain.maps.version import MapRecorded
 from domain.runs.selection import SelectionRecorded
-from domain.runs.watch import Change, Watch, judge
+from domain.runs.watch import Change, Watch, changes_in
 from projections.sql.catalog import Filter
 
-_READ_WHOLE = frozenset(
-    {
-        *(delivery.PULL_REQUEST.name, delivery.PRODUCTION_ISSUE.name, delivery.REVERT.name),
-        *(delivery.INCIDENT.name, NODE.name, config.PRODUCT_LINK.name, erasure.STREAM),
-    }
+_KINDS_READ_WHOLE: tuple[Kind[Any], ...] = (
+    delivery.PULL_REQUEST,
+    delivery.PRODUCTION_ISSUE,
+    delivery.REVERT,
+    delivery.INCIDENT,
+    NODE,
+    configuration.PRODUCT_LINK,
 )
+_READ_WHOLE = {erasure.STREAM, *(kind.name for kind in _KINDS_READ_WHOLE)}
 """Every pack reads all the streams of these kinds."""
 
 
@@ -37,7 +39,7 @@ def changes_between(
     """In order, each event that touched what either pack was computed from."""
     watches: defaultdict[str, list[Watch]] = defaultdict(list)
     for one in (before, after):
-        then = Reading(context, session.scope.workspace, one.read_position)
+        then = session.at(one.read_position)
         with suppress(Erased):
             for watch in _inputs(RunConfig.of(then, run_of(context, session, one.run)), one.agent):
                 watches[watch.stream].append(watch)
@@ -50,36 +52,36 @@ def changes_between(
             isinstance(event, MapRecorded) and (event.repository, event.version) in new_maps
         )
         watching = [Watch(stream, 0)] if is_read else watches.get(stream, [])
-        yield from judge(watching, [recorded], run="")
+        yield from changes_in([recorded], watching)
 
 
-def _inputs(run_config: RunConfig, agent: str) -> Iterator[Watch]:
+def _inputs(config: RunConfig, agent: str) -> Iterator[Watch]:
     """The entities and fields that an agent's pack depends on.
 
     These are not the run's watches, which hold only what supersedes it.
     """
-    session, card = run_config.session, run_config.card
-    yield _watch(CARD, run_config.card_id, *REQUIREMENTS, "workflow", "work_order")
+    session, card = config.session, config.card
+    yield _watch(CARD, config.card_id, *REQUIREMENTS, "workflow", "work_order")
     if card.work_order:
         yield _watch(WORK_ORDER, card.work_order, "title", "description")
         for sibling in session.entries(CARD, Filter(card.work_order)):
             yield _watch(CARD, sibling.id, "work_order")  # its pull requests are seeds
-    troubled = {issue.card for _, issue in session.all(delivery.PRODUCTION_ISSUE)}
-    troubled |= {revert.card for _, revert in session.all(delivery.REVERT)}
-    for id in troubled:
+    with_trouble = {issue.card for _, issue in session.all(delivery.PRODUCTION_ISSUE)}
+    with_trouble |= {revert.card for _, revert in session.all(delivery.REVERT)}
+    for id in with_trouble:
         yield Watch(CARD.stream(id), 0, ())  # only its removal matters
-    yield _watch(config.WORKFLOW, card.workflow, "factory", "repositories")
-    for repository in run_config.workflow.repositories:
-        yield _watch(config.REPOSITORY, repository, "live", "main_branch")
-    yield _watch(config.FACTORY, run_config.workflow.factory, "collections", "budget_bytes")
-    yield _watch(config.SWITCHES, run_config.workflow.factory)
-    yield _watch(config.STATION, run_config.station_id, "worker", "crew")
-    if run_config.station.crew:
-        yield _watch(config.CREW, run_config.station.crew)
-    worker = run_config.worker_of(agent)
-    for id in {worker} if worker in run_config.roster else {worker, run_config.roster[0]}:
-        yield _watch(config.WORKER, id, "collections")
-    for collection in run_config.collections(agent):
+    yield _watch(configuration.WORKFLOW, card.workflow, "factory", "repositories")
+    for repository in config.workflow.repositories:
+        yield _watch(configuration.REPOSITORY, repository, "live", "main_branch")
+    yield _watch(configuration.FACTORY, config.workflow.factory, "collections", "budget_bytes")
+    yield _watch(configuration.SWITCHES, config.workflow.factory)
+    yield _watch(configuration.STATION, config.station_id, "worker", "crew")
+    if config.station.crew:
+        yield _watch(configuration.CREW, config.station.crew)
+    worker = config.worker_of(agent)
+    for id in {worker} if worker in config.roster else {worker, config.roster[0]}:
+        yield _watch(configuration.WORKER, id, "collections")
+    for collection in config.collections(agent):
         yield _watch(COLLECTION, collection, "repository")
         for source in session.entries(SOURCE, Filter(collection)):
             yield _watch(SOURCE, source.id)

@@ -20,16 +20,19 @@ class MapUse(Struct, frozen=True):
 
 
 def maps_used(then: RunConfig, selection: SelectionRecorded) -> tuple[MapUse, ...]:
-    """One for each repository of the workflow, given the setting that the selection read."""
+    """One for each repository of the workflow, given the configuration that the selection read."""
     names = sorted(set(then.workflow.repositories))
     return tuple(_use(then.session, selection, name) for name in names)
 
 
 def _use(then: Reading, selection: SelectionRecorded, repository: str) -> MapUse:
     if selection.order == "baseline":
-        return MapUse(repository, "held_out")
+        return MapUse(repository=repository, status="held_out")
     version = next((pin.version for pin in selection.maps if pin.repository == repository), None)
     if version is None:
-        return MapUse(repository, "no_map" if is_live(then, repository) else "not_live")
+        return MapUse(
+            repository=repository, status="no_map" if is_live(then, repository) else "not_live"
+        )
     refs = then.catalog.refs(repository)
-    return MapUse(repository, "read", version, tuple(ref for ref in refs if refs[ref] == version))
+    at_version = tuple(ref for ref in refs if refs[ref] == version)
+    return MapUse(repository=repository, status="read", version=version, refs=at_version)

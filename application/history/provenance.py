@@ -50,7 +50,10 @@ def list_readers(context: Context, request: ListReaders) -> Readers:
     rows = reading(context, request).history.readers(
         asked[0], request.revision, request.after, request.limit + 1
     )
-    items = tuple(Reader(*row) for row in rows[: request.limit])
+    items = tuple(
+        Reader(run=run, agent=agent, role=role, revision=revision, position=position)
+        for run, agent, role, revision, position in rows[: request.limit]
+    )
     return Readers(items, items[-1].position if len(rows) > len(items) else None)
 
 

@@ -1,4 +1,4 @@
-"""The flight recorder's views of one run."""
+"""What one run was given and what happened in it: its context usage, snapshot and timeline."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from application.core.context import Context, PageSize, Query
 from application.core.session import Reading, reading
@@ -126,7 +126,7 @@ def get_snapshot(context: Context, request: GetRun) -> Snapshot:
     history = session.history
     found = run_of(context, session, request.run)
     [(_, start_position)] = history.runs({"id": found.id}, 1)
-    card = Reading(context, request.workspace, start_position).find(CARD, found.start.card)
+    card = session.at(start_position).find(CARD, found.start.card)
     latest: dict[object, SelectionRow] = {}
     for row in session.at(None).history.selections(request.run):
         if row.position <= session.position:
@@ -134,39 +134,51 @@ def get_snapshot(context: Context, request: GetRun) -> Snapshot:
             latest.setdefault(selection.stream_of(row.event) if is_own else row.event.id, row)
     return Snapshot(
         run=state_of(session, found),
-        participants=tuple(
-            _shown(context, session, found, row) for row in reversed(latest.values())
-        ),
+        participants=tuple(_shown(session, found, row) for row in reversed(latest.values())),
         context_usage=get_context_usage(context, request),
         start_position=start_position,
         title=card.title if card else None,
     )
 
 
-def _shown(context: Context, session: Reading, found: Run, row: SelectionRow) -> Shown:
+def _shown(session: Reading, found: Run, row: SelectionRow) -> Shown:
     summary = _summary(session, row)
     if row.deleted_at != FOREVER:
-        return Shown(summary)
+        return Shown(selection=summary)
     try:
         if isinstance(row.event, SelectionImported):
-            return Shown(summary, text=imported_text(session, row.event))
+            return Shown(selection=summary, text=imported_text(session, row.event))
         candidates = from_blob(session.blobs, row.event.choice, Choice).candidates
     except Erased:
-        return Shown(summary, erased=True)
-    then, maps = Reading(context, session.scope.workspace, row.event.read_position), None
+        return Shown(selection=summary, erased=True)
+    then, maps = session.at(row.event.read_position), None
     with suppress(Erased):
         maps = maps_used(RunConfig.of(then, found), row.event)
-    return Shown(summary, candidates, maps=maps)
+    return Shown(selection=summary, candidates=candidates, maps=maps)
 
 
 def _summary(session: Reading, row: SelectionRow) -> SelectionSummary:
-    event, deleted = row.event, row.deleted_at <= session.position
-    who = event.id, event.agent, event.role, event.pack_hash
+    event = row.event
+    summary = SelectionSummary(
+        id=event.id,
+        agent=event.agent,
+        role=event.role,
+        hash=event.pack_hash,
+        imported=isinstance(event, SelectionImported),
+        deleted=row.deleted_at <= session.position,
+        position=row.position,
+        time=row.time,
+    )
     if isinstance(event, SelectionImported):
-        return SelectionSummary(*who, True, deleted, row.position, row.time)
-    return SelectionSummary(
-        *(*who, False, deleted, row.position, row.time, row.revision, row.previous),
-        *(event.size_bytes, event.included, event.omitted, event.order),
+        return summary
+    return replace(
+        summary,
+        revision=row.revision,
+        previous=row.previous,
+        size_bytes=event.size_bytes,
+        included=event.included,
+        omitted=event.omitted,
+        order=event.order,
     )
 
 
@@ -224,4 +236,10 @@ def _step(session: Reading, recorded: Recorded[Event]) -> Step:
         data["query"] = None
         with suppress(Erased):
             data["query"] = from_blob(session.blobs, event.query, Salted[str]).value
-    return Step(recorded.position, recorded.time, recorded.actor, data.pop("type"), data)
+    return Step(
+        position=recorded.position,
+        time=recorded.time,
+        actor=recorded.actor,
+        type=data.pop("type"),
+        data=data,
+    )

@@ -85,7 +85,7 @@ def get_savings(context: Context, request: GetSavings) -> Savings:
     runs, crews = [], 0
     for id, position in starts.items():
         found = run_of(context, session, id)
-        at_start = Reading(context, request.workspace, position)
+        at_start = session.at(position)
         if found.start.crew:
             crews += 1
         elif measured := _measured(session, at_start, found):
@@ -108,7 +108,7 @@ def get_savings(context: Context, request: GetSavings) -> Savings:
 def _latest(session: Reading, factory: str | None) -> tuple[dict[str, int], bool]:
     """The position at which each of the latest runs started, and whether any is left out.
 
-    A factory with switches is also asked by itself, so that a busier one cannot crowd it out.
+    A factory with switches also gets a query of its own, so a busier one cannot crowd it out.
     """
     history, most = session.history, session.limits.page_rows
     rows = history.runs({"factory": factory}, most + 1)
@@ -122,19 +122,18 @@ def _latest(session: Reading, factory: str | None) -> tuple[dict[str, int], bool
 
 
 def _measured(session: Reading, at_start: Reading, run: Run) -> _Run | None:
-    """None if it was never given a pack."""
+    """The run's figures, or None if it was never given a pack."""
     rows = session.history.selections(run.id)
     events = (row.event for row in reversed(rows))
     packs = {(e.agent, e.role): e for e in events if isinstance(e, SelectionRecorded)}.values()
     if not packs:
         return None
     switches = at_start.find(SWITCHES, run.start.factory) or Switches()
-    end = run.ending(session.time)
     return _Run(
         factory=run.start.factory,
         holdout_percent=switches.holdout_percent,
         held_out=run.start.held_out,
-        status=end.status if end else "running",
+        status=run.status(session.time),
         sent_bytes=sum(pack.size_bytes for pack in packs),
         estimated_bytes=sum(pack.whole_bytes for pack in packs),
         tokens=run.usage.input_tokens + run.usage.output_tokens,

@@ -12,11 +12,9 @@ from application.runs.participants import OfParticipant, run_of
 from application.runs.run_config import RunConfig
 from domain.access.token import AttemptOf, Caller, Role
 from domain.entities import grants
-from domain.errors import NotFound
-from domain.identity import Id, short_id
+from domain.identity import Id
 from domain.log.lease import Lease
-from domain.runs import run
-from domain.runs.events import AttemptEnded, AttemptRenewed, AttemptStarted
+from domain.runs import attempts, run
 from domain.values import Seconds
 
 
@@ -41,22 +39,34 @@ def start_attempt(context: Context, request: StartAttempt) -> StartedAttempt:
     """Dispatch a participant. Its token dies with the attempt, or when the lease runs out."""
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
-        found.require_live(session.time)
-        run_config = RunConfig.of(session, found)
-        may_search = not grants.tool_denial(
-            run_config.station.grants, run_config.policy, grants.SEARCH_TOOL
+        [started] = attempts.start(
+            found,
+            agent=request.agent,
+            role=request.role,
+            lease_seconds=request.lease_seconds,
+            position=session.position,
+            now=session.time,
         )
-        id = f"att-{short_id(found.id, session.position, length=10)}"
-        started = AttemptStarted(id, request.agent, request.role, request.lease_seconds)
+        may_search = not RunConfig.of(session, found).tool_denial(grants.SEARCH_TOOL)
         session.append(run.stream(found.id), [started])
-        expires_at = Lease(request.lease_seconds, session.time).expires_at
-        acts_as = AttemptOf(found.id, id, request.agent, request.role)
-        organization, subject = context.caller.organization, f"agent:{request.agent}"
-        issued = issue(
-            context, Caller(organization, subject, Role.ATTEMPT, (request.workspace,), acts_as)
+        holder = Caller(
+            organization=context.caller.organization,
+            subject=f"agent:{started.agent}",
+            role=Role.ATTEMPT,
+            workspaces=(request.workspace,),
+            attempt=AttemptOf(
+                run=found.id, attempt=started.attempt, agent=started.agent, role=started.role
+            ),
         )
-    expires_at = min(expires_at, issued.expires_at or expires_at)
-    return StartedAttempt(id, issued.token, expires_at, issued.position, Capabilities(may_search))
+        issued = issue(context, holder)
+    lease_ends = Lease(started.lease_seconds, session.time).expires_at
+    return StartedAttempt(
+        id=started.attempt,
+        token=issued.token,
+        expires_at=min(lease_ends, issued.expires_at or lease_ends),
+        position=issued.position,
+        capabilities=Capabilities(may_search),
+    )
 
 
 class OfAttempt(Request, frozen=True):
@@ -68,16 +78,13 @@ def renew_attempt(context: Context, request: OfAttempt) -> Written:
     """Start an attempt's lease afresh. One that has run out stays dead."""
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
-        found.require_live(session.time)
-        if not found.has_attempt(request.attempt, session.time):
-            raise NotFound("live attempt", request.attempt)
-        session.append(run.stream(request.run), [AttemptRenewed(request.attempt)])
+        session.append(run.stream(found.id), attempts.renew(found, request.attempt, session.time))
     return Written(session.position)
 
 
 def end_attempt(context: Context, request: OfAttempt) -> Written:
     """End an attempt, and with it its token."""
     with writing(context, request) as session:
-        if request.attempt in run_of(context, session, request.run).attempts:
-            session.append(run.stream(request.run), [AttemptEnded(request.attempt)])
+        found = run_of(context, session, request.run)
+        session.append(run.stream(found.id), attempts.end(found, request.attempt))
     return Written(session.position)

@@ -1,4 +1,4 @@
-"""Evaluator slots and supervisor decisions. A reply counts only if nothing behind it changed."""
+"""Questions to evaluators and supervisors. A reply counts only if nothing behind it changed."""
 
 from typing import Annotated, Any
 
@@ -7,32 +7,29 @@ from msgspec import Meta, Struct
 from application.core.context import Context, Query, Request
 from application.core.masking import masked
 from application.core.session import Reading, Writing, reading, writing
-from application.runs.changes import changes_in, changes_under
-from application.runs.checkpoints import HandOff, hand_off, judge
+from application.runs.changes import changes_to, changes_under_decision, facts_of
+from application.runs.checkpoints import HandOff, hand_off
 from application.runs.participants import run_of
 from application.runs.run_config import RunConfig
-from domain.entities import grants
-from domain.entities.card import ARTIFACT, CARD, COMMENT, TEMPLATE
+from domain.entities.card import ARTIFACT, COMMENT
 from domain.entities.delivery import PULL_REQUEST
 from domain.entities.kind import Kind
 from domain.entities.source import SOURCE
-from domain.errors import Conflict, Forbidden, Invalid, NotFound
-from domain.identity import Hash, Id, short_id
+from domain.errors import Forbidden
+from domain.identity import Hash, Id
 from domain.log.blob import Salted, from_blob
-from domain.runs import run
+from domain.runs import deciding, run, verdict
+from domain.runs.checkpoints import Facts
 from domain.runs.decision import (
     Charge,
     Decision,
-    DecisionChecked,
+    DecisionKind,
     DecisionMade,
     DecisionOpened,
-    DecisionStopped,
-    Judge,
     Status,
 )
-from domain.runs.events import Checkpointed
 from domain.runs.run import Run
-from domain.runs.watch import Change, Watch
+from domain.runs.watch import Change
 from domain.values import Name, Title, Value
 
 Few = Annotated[tuple[Id, ...], Meta(max_length=100)]
@@ -47,7 +44,7 @@ class Evidence(Value, frozen=True):
 
 class DecisionState(Struct, frozen=True):
     id: str
-    kind: Judge
+    kind: DecisionKind
     worker: str
     status: Status
     action: str | None
@@ -62,7 +59,7 @@ class DecisionState(Struct, frozen=True):
 
 class OpenDecision(Request, frozen=True):
     run: Id
-    kind: Judge
+    kind: DecisionKind
     worker: Id | None = None
     """By default the station's, or its crew's leader."""
     id: Id | None = None
@@ -82,45 +79,36 @@ def open_decision(context: Context, request: OpenDecision) -> DecisionState:
     """Note what an evaluator or a supervisor is about to be asked, and start watching it."""
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
-        found.require_live(session.time)
-        run_config = RunConfig.of(session, found)
-        worker = request.worker or run_config.roster[0]
-        watches = [*run_config.worker_watches(worker), *_evidence(run_config, request.evidence)]
-        template = request.template
-        if request.kind == "evaluator" and template in (None, run_config.card.template):
-            template = run_config.card.template
-            watches += (
-                [] if request.frozen else [run_config.watch(CARD, run_config.card_id, "template")]
-            )
-        if template and not request.frozen:
-            watches.append(run_config.watch(TEMPLATE, template, "criteria"))
         charge = Charge(
-            *(request.criteria, request.assignment, request.actions, request.evidence_hash),
-            template_criteria=session.get(TEMPLATE, template).criteria if template else (),
+            criteria=request.criteria,
+            assignment=request.assignment,
+            actions=request.actions,
+            evidence_hash=request.evidence_hash,
         )
-        id, kept = _new_id(session, found, request.id), session.keep(masked(charge))
-        opened = DecisionOpened(id, request.kind, worker, kept, tuple(watches))
+        asked = deciding.Open(
+            kind=request.kind,
+            charge=charge,
+            id=request.id,
+            worker=request.worker,
+            template=request.template,
+            frozen=request.frozen,
+            evidence=_entities(request.evidence, found.start.card),
+        )
+        config = RunConfig.of(session, found)
+        [opened] = deciding.open(
+            found, asked, config, session.time, lambda whole: session.keep(masked(whole))
+        )
         session.append(run.stream(found.id), [opened])
-        return _state(context, session, found.id, id)
+        return _state(context, session, found.id, opened.decision)
 
 
-def _evidence(run_config: RunConfig, evidence: Evidence) -> list[Watch]:
-    named: list[tuple[Kind[Any], str]] = [
-        *((ARTIFACT, f"{run_config.card_id}/{id}") for id in evidence.artifacts),
-        *((COMMENT, f"{run_config.card_id}/{id}") for id in evidence.comments),
+def _entities(evidence: Evidence, card: str) -> list[tuple[Kind[Any], str]]:
+    return [
+        *((ARTIFACT, f"{card}/{id}") for id in evidence.artifacts),
+        *((COMMENT, f"{card}/{id}") for id in evidence.comments),
         *((SOURCE, id) for id in evidence.sources),
         *((PULL_REQUEST, id) for id in evidence.pull_requests),
     ]
-    for kind, id in named:
-        if not run_config.session.saved(kind, id):
-            raise Invalid(f"`evidence` names the {kind.label} {id!r}, and there is none.")
-    return [run_config.watch(kind, id) for kind, id in named]
-
-
-def _new_id(session: Reading, found: Run, wanted: str | None) -> str:
-    if wanted in found.decisions:
-        raise Conflict(f"Run {found.id!r} already has a decision {wanted!r}.")
-    return wanted or f"dec-{short_id(found.id, session.position, length=10)}"
 
 
 class OfDecision(Request, frozen=True, kw_only=True):
@@ -141,8 +129,8 @@ class CheckDecision(OfDecision, frozen=True):
 def check_decision(context: Context, request: CheckDecision) -> DecisionState:
     """Stop the decision for review if its job, worker, criteria, actions or evidence changed."""
     with writing(context, request) as session:
-        if _holds(context, session, request):
-            session.append(run.stream(request.run), [DecisionChecked(request.decision, request.at)])
+        found, grounds, facts = _load(context, session, request)
+        session.append(run.stream(found.id), deciding.check(found, request.at, grounds, facts))
         return _state(context, session, request.run, request.decision)
 
 
@@ -153,15 +141,11 @@ class FallBack(OfDecision, frozen=True):
 def fall_back(context: Context, request: FallBack) -> DecisionState:
     """Put the same question again under a new identity. The first reply can no longer be used."""
     with writing(context, request) as session:
-        id = request.decision
-        if _holds(context, session, request):
-            found = run_of(context, session, request.run)
-            first, id = found.decisions[id].opened, _new_id(session, found, request.id)
-            again = DecisionOpened(
-                id, first.kind, first.worker, first.charge, first.watches, first.decision
-            )
-            session.append(run.stream(found.id), [again])
-        return _state(context, session, request.run, id)
+        found, grounds, facts = _load(context, session, request)
+        events = deciding.fall_back(found, request.id, grounds, facts)
+        session.append(run.stream(found.id), events)
+        opened = (one.decision for one in events if isinstance(one, DecisionOpened))
+        return _state(context, session, found.id, next(opened, request.decision))
 
 
 class Decide(OfDecision, frozen=True):
@@ -173,48 +157,35 @@ class Decide(OfDecision, frozen=True):
 
 def decide(context: Context, request: Decide) -> DecisionState:
     """Use the reply, after one more check. A stopped decision neither approves nor routes."""
+    made = DecisionMade(request.decision, request.action, request.workflow)
     with writing(context, request) as session:
-        state = _state(context, session, request.run, request.decision)
-        if request.action not in state.actions:
-            raise Invalid(f"`action` must be one of {', '.join(state.actions)}.")
-        made, denial = DecisionMade(request.decision, request.action, request.workflow), None
-        found = run_of(context, session, request.run)
-        if found.decisions[request.decision].made != made and _holds(context, session, request):
-            if request.workflow:
-                asked = Checkpointed("before_decision", "current", action=grants.HANDOFF)
-                denial = judge(session, found, asked, route=request.workflow).reason
-            if not denial:
-                _make(context, session, request, made)
-        state = _state(context, Reading(context, request.workspace), request.run, request.decision)
-    if denial:  # only now, so that the refusal stays on record
+        found, grounds, facts = _load(context, session, request)
+        events = deciding.make(found, made, grounds, facts)
+        session.append(run.stream(found.id), events)
+        if made.workflow and made in events:
+            handoff = HandOff(
+                workspace=request.workspace, run=found.id, workflow=made.workflow, goal=request.goal
+            )
+            hand_off(context, handoff)
+        state = _state(context, session.at(None), found.id, request.decision)
+    # Raised after the commit, so that the denial stays on record.
+    if denial := verdict.after(found, events).denial:
         raise Forbidden(f"The card cannot go to {request.workflow!r} ({denial}).")
     return state
 
 
-def _make(context: Context, session: Writing, request: Decide, made: DecisionMade) -> None:
-    session.append(run.stream(request.run), [made])
-    if made.workflow:
-        hand_off(
-            context, HandOff(request.run, made.workflow, request.goal, workspace=request.workspace)
-        )
-
-
-def _holds(context: Context, session: Writing, request: OfDecision) -> bool:
-    """Check the job and then the decision, and record a stop."""
+def _load(
+    context: Context, session: Writing, request: OfDecision
+) -> tuple[Run, deciding.Grounds, Facts]:
     found = run_of(context, session, request.run)
-    if (decision := decision_in(found, request.decision)).status == "stopped":
-        return False
-    decision.require_open()
-    changes = [*judge(session, found, Checkpointed("before_decision", "current")).changes]
-    changes += changes_in(session, decision.watches)
-    restated = {name: masked(getattr(request, name, None)) for name in Charge.__struct_fields__}
-    if differ := _charge(session, decision).differences(restated):
-        here = session.position + 1, session.actor, session.time
-        changes.append(Change(run.stream(found.id), DecisionStopped.type(), differ, *here))
-    if changes:
-        named, _ = run.named(tuple(dict.fromkeys(changes)))
-        session.append(run.stream(found.id), [DecisionStopped(request.decision, named)])
-    return not changes
+    decision = found.decision(request.decision)
+    grounds = deciding.Grounds(
+        decision=request.decision,
+        charge=_charge(session, decision),
+        changes=changes_to(session, decision.watches),
+        restated={name: masked(getattr(request, name, None)) for name in Charge.__struct_fields__},
+    )
+    return found, grounds, facts_of(context, session, found)
 
 
 class GetDecision(Query, frozen=True):
@@ -227,36 +198,27 @@ def get_decision(context: Context, request: GetDecision) -> DecisionState:
     return _state(context, reading(context, request), request.run, request.decision)
 
 
-def decision_in(found: Run, id: str) -> Decision:
-    if id not in found.decisions:
-        raise NotFound("decision", id)
-    return found.decisions[id]
-
-
-def changes_to(session: Reading, found: Run, decision: Decision) -> tuple[Change, ...]:
-    """What a check would find, in the job or in the decision's own grounds."""
-    changes = [*changes_under(session, found), *changes_in(session, decision.watches)]
-    return run.named(tuple(dict.fromkeys([*(found.end.changes if found.end else ()), *changes])))[0]
-
-
 def _charge(session: Reading, decision: Decision) -> Charge:
     return from_blob(session.blobs, decision.opened.charge, Salted[Charge]).value
 
 
 def _state(context: Context, session: Reading, run: str, id: str) -> DecisionState:
-    decision = decision_in(found := run_of(context, session, run), id)
+    found = run_of(context, session, run)
+    decision = found.decision(id)
     opened, charge, changes = decision.opened, _charge(session, decision), decision.changes
     if decision.status == "open":
-        changes = changes_to(session, found, decision)
+        pending = changes_under_decision(session, found, decision)
+        changes = verdict.of_decision(found, pending).changes
     return DecisionState(
-        *(
-            id,
-            opened.kind,
-            opened.worker,
-            decision.status,
-            decision.made.action if decision.made else None,
-            changes,
-        ),
-        *(charge.all_criteria, charge.assignment, charge.actions, opened.fallback_of),
+        id=id,
+        kind=opened.kind,
+        worker=opened.worker,
+        status=decision.status,
+        action=decision.made.action if decision.made else None,
+        changes=changes,
+        criteria=charge.all_criteria,
+        assignment=charge.assignment,
+        actions=charge.actions,
+        fallback_of=opened.fallback_of,
         position=session.position,
     )

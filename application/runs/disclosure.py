@@ -12,24 +12,17 @@ from application.core.context import Context
 from application.core.session import Reading
 from application.runs import added_nodes
 from application.runs.run_config import RunConfig
-from domain.entities import configuration as config
-from domain.entities.card import CARD, WORK_ORDER
-from domain.entities.delivery import INCIDENT
 from domain.entities.kind import Removed
 from domain.entities.source import COLLECTION, NODE, SOURCE
 from domain.errors import Erased, NotFound
 from domain.log.blob import from_blob
 from domain.runs.run import Run
+from domain.runs.supersession import SHARED_KINDS
 from domain.runs.watch import Change
 
 Answer = TypeVar("Answer", bound=Struct)
 
-_SHARED_KINDS = (
-    *(CARD, WORK_ORDER, INCIDENT, config.WORKSPACE, config.FACTORY, config.WORKFLOW),
-    *(config.STATION, config.TOOL_POLICY, config.CREW, config.WORKER, config.SKILL),
-    *(config.REPOSITORY, config.PRODUCT_LINK),
-)
-_SHARED = {"run", "memory_scope", *(kind.name for kind in _SHARED_KINDS)}
+_SHARED = {"run", "memory_scope", *(kind.name for kind in SHARED_KINDS)}
 """The streams that all of a run's participants work under."""
 
 
@@ -42,30 +35,30 @@ def as_seen(context: Context, session: Reading, found: Run, answer: Answer) -> A
 
 
 def may_see(context: Context, session: Reading, found: Run) -> Callable[[Change], bool]:
-    """An attempt is judged by its participant's rights now, also when it asks about the past."""
+    """An attempt sees what its participant may read now, even when it asks about the past."""
     if (attempt := context.caller.attempt) is None:
         return lambda _: True
-    now = Reading(context, session.scope.workspace)
-    run_config = RunConfig.of(now, found)
+    now = session.at(None)
+    config = RunConfig.of(now, found)
 
     @cache
     def is_visible(stream: str) -> bool:
         kind, _, id = stream.partition("/")
         with suppress(NotFound, Erased):
             if kind == COLLECTION.name:
-                return run_config.may_read(attempt.agent, id)
+                return config.may_read(attempt.agent, id)
             if kind == SOURCE.name:
-                return run_config.may_read(attempt.agent, _last_save(now, stream).filing.parent)
+                return config.may_read(attempt.agent, _last_save(now, stream).filing.parent)
             if kind == NODE.name:
                 node = from_blob(now.blobs, _last_save(now, stream).body, NODE.body).value
-                return added_nodes.enters(run_config, node)
+                return added_nodes.enters(config, node)
         return kind in _SHARED
 
     return lambda change: is_visible(change.stream)
 
 
 def _last_save(session: Reading, stream: str) -> Any:
-    """Something that has been removed is judged by what it was."""
+    """The entity's latest save. If it has been removed, that is the one before the removal."""
     last = session.last(stream)
     if last and isinstance(last.event, Removed):
         last = session.at(last.position - 1).last(stream)

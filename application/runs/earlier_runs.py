@@ -21,7 +21,7 @@ from domain.errors import Erased, NotFound
 from domain.knowledge.page_set import PageSet
 from domain.log.blob import from_blob
 from domain.log.envelope import Recorded
-from domain.runs import run
+from domain.runs import run, supersession
 from domain.runs.events import Searched
 from domain.runs.run import Run
 from domain.runs.selection import Choice, SelectionRecorded
@@ -42,7 +42,7 @@ def missed(session: Reading, found: Run) -> Missed:
     started = of_card[0].since
     watches: list[Watch | PageWatch] = []
     with suppress(Erased):
-        watches += RunConfig.of(session.at(started), found).watches()
+        watches += supersession.at_start(RunConfig.of(session.at(started), found))
     for position, given in _deliveries(session, found):
         with suppress(Erased, NotFound):
             watches += _watches(RunConfig.of(session.at(position), found), given)
@@ -60,15 +60,13 @@ def _deliveries(session: Reading, found: Run) -> Iterator[tuple[int, SelectionRe
             yield one.position, one.event
 
 
-def _watches(
-    run_config: RunConfig, given: SelectionRecorded | Searched
-) -> Iterator[Watch | PageWatch]:
+def _watches(config: RunConfig, given: SelectionRecorded | Searched) -> Iterator[Watch | PageWatch]:
     """Pages in repositories are left out, since reading those may mean building an index."""
-    then = run_config.session
+    then = config.session
     items = from_blob(then.blobs, given.choice, Choice).items
-    yield from Readable(run_config, given.agent, ()).node_watches(items)
+    yield from Readable(config, given.agent, ()).node_watches(items)
     pages = [page_of(then, one.id, then.get(SOURCE, one.id)) for one in given.given.sources]
-    yield from retirements.watches(run_config, given.agent, pages, PageSet([], then.time.date()))
+    yield from retirements.watches(config, given.agent, pages, PageSet([], then.time.date()))
 
 
 def _successions(session: Reading, after: int) -> Iterator[Recorded[Any]]:

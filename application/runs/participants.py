@@ -8,8 +8,7 @@ from domain.errors import Forbidden, NotFound
 from domain.identity import DEFAULT, Id
 from domain.runs import run
 from domain.runs.run import RUN, Run
-
-WORKER_ROLE = "worker"
+from domain.runs.run import WORKER_ROLE as WORKER_ROLE
 
 
 class OfParticipant(Request, frozen=True, kw_only=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from application.core.session import Reading
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
 from domain.entities.configuration import Requirement
@@ -10,26 +11,18 @@ from domain.values import DAY_SECONDS
 from projections.sql.catalog import Filter
 
 
-def missing_knowledge(run_config: RunConfig, refs: Mapping[str, str]) -> Iterator[str]:
-    if run_config.station.requires:
-        readable = Readable(run_config, run_config.roster[0], run_config.current_pins(refs).maps)
-        for needed in run_config.station.requires:
-            if not _is_met(readable, needed):
-                age = (
-                    ""
-                    if needed.max_age_days is None
-                    else f" at most {needed.max_age_days} days old"
-                )
-                yield needed.kind + age
+def missing_knowledge(config: RunConfig, refs: Mapping[str, str]) -> Iterator[str]:
+    if config.station.requires:
+        readable = Readable(config, config.roster[0], config.current_pins(refs).maps)
+        for needed in config.station.requires:
+            if not _is_met(config.session, readable, needed):
+                days = needed.max_age_days
+                yield needed.kind if days is None else f"{needed.kind} at most {days} days old"
 
 
-def _is_met(readable: Readable, needed: Requirement) -> bool:
-    """A withdrawn page meets nothing. One in a repository has no date, and so meets no age."""
-    session, page_set, days = (
-        readable.run_config.session,
-        readable.knowledge.page_set,
-        needed.max_age_days,
-    )
+def _is_met(session: Reading, readable: Readable, needed: Requirement) -> bool:
+    """Withdrawn pages do not count. A repository's page has no date, so it fails any age limit."""
+    page_set, days = readable.knowledge.page_set, needed.max_age_days
     current = [page for page in page_set.pages if not (page.is_blank or page_set.withdrawal(page))]
     if days is None and any(page.repository and page.type == needed.kind for page in current):
         return True

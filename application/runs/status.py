@@ -15,8 +15,9 @@ from application.runs.disclosure import as_seen
 from application.runs.participants import run_of
 from domain.entities.card import CARD
 from domain.identity import Id
+from domain.runs import verdict
 from domain.runs.events import Ending, MapPin, Seat
-from domain.runs.run import Run, Usage, named
+from domain.runs.run import Run, Usage
 from domain.runs.watch import Change
 from domain.values import Count
 
@@ -49,25 +50,26 @@ class RunState(Struct, frozen=True):
 
 def state_of(session: Reading, run: Run, changes: Sequence[Change] | None = None) -> RunState:
     """Pass the `changes` under a live run if they have been read already."""
-    if end := run.ending(session.time):
-        changes, omitted = end.changes, end.omitted_changes
-    else:
-        changes, omitted = named(changes_under(session, run) if changes is None else changes)
+    end = run.ending(session.time)
+    if changes is None:
+        changes = () if end else changes_under(session, run)
+    standing = verdict.of_run(run, changes, session.time)
+    goes_on = standing.is_current and not end
     return RunState(
         id=run.id,
-        status=end.status if end else "running",
+        status=run.status(session.time),
         reason=end.reason if end else None,
         card=run.start.card,
         station=run.start.station,
         workflow=run.start.workflow,
         started_at=run.started_at,
         lease_expires_at=run.lease.expires_at if run.lease else None,
-        out_of_date=bool(changes),
-        changes=changes,
-        omitted_changes=omitted,
+        out_of_date=standing.is_out_of_date,
+        changes=standing.changes,
+        omitted_changes=standing.omitted_changes,
         missing=end.missing if end else (),
         maps=run.pinned.maps if run.pinned else (),
-        newer_maps=run.newer_maps if end or changes else _newer_maps(session, run),
+        newer_maps=_newer_maps(session, run) if goes_on else run.newer_maps,
         date=run.pinned.date if run.pinned else None,
         usage=run.usage,
         participants=run.start.participants,
@@ -77,7 +79,7 @@ def state_of(session: Reading, run: Run, changes: Sequence[Change] | None = None
 
 
 def _newer_maps(session: Reading, run: Run) -> tuple[MapPin, ...]:
-    """Those on record, and those that its next selection would note."""
+    """The newer maps that are recorded, and those that the run's next selection would record."""
     if run.pinned is None:
         return ()
     current = current_maps(session, (pin.repository for pin in run.pinned.maps), dict(run.refs))
@@ -129,7 +131,7 @@ def list_runs(context: Context, request: ListRuns) -> Runs:
     session = reading(context, request)
     found = list(islice(_matching(context, session, request), request.limit + 1))
     page = found[: request.limit]
-    items = tuple(_summary(context, session, run, position) for run, position in page)
+    items = tuple(_summary(session, run, position) for run, position in page)
     return Runs(items, page[-1][1] if len(found) > len(page) else None)
 
 
@@ -145,18 +147,17 @@ def _matching(context: Context, session: Reading, request: ListRuns) -> Iterator
     while rows := history.runs(columns, ROWS_PER_QUERY, before - 1, on_record):
         for id, position in rows:
             found = run_of(context, session, id)
-            end = found.ending(session.time)
-            if request.status in (None, end.status if end else "running"):
+            if request.status in (None, found.status(session.time)):
                 yield found, position
         before = rows[-1][1]
 
 
-def _summary(context: Context, session: Reading, run: Run, started: int) -> RunSummary:
+def _summary(session: Reading, run: Run, started: int) -> RunSummary:
     end = run.ending(session.time)
-    card = Reading(context, session.scope.workspace, started).find(CARD, run.start.card)
+    card = session.at(started).find(CARD, run.start.card)
     return RunSummary(
         id=run.id,
-        status=end.status if end else "running",
+        status=run.status(session.time),
         reason=end.reason if end else None,
         card=run.start.card,
         title=card.title if card else None,

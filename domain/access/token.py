@@ -55,7 +55,13 @@ class Caller(Struct, frozen=True):
 
     def without_token(self) -> "Caller":
         """Who this is, in a form that is the same for any token with the same rights."""
-        return Caller(self.organization, self.subject, self.role, self.workspaces, self.attempt)
+        return Caller(
+            organization=self.organization,
+            subject=self.subject,
+            role=self.role,
+            workspaces=self.workspaces,
+            attempt=self.attempt,
+        )
 
 
 class Secret(Struct, frozen=True):
@@ -122,7 +128,7 @@ class Token(Struct, frozen=True):
         return Secret(token=self.id, hash=self.hash)
 
     def has_secret(self, hash: Hash) -> bool:
-        """A revoked token has none."""
+        """Whether this is its current secret. A revoked token has none, an expired one does."""
         return self.revoked_at is None and compare_digest(self.hash, hash)
 
     def awaits(self, hash: Hash) -> bool:
@@ -132,6 +138,9 @@ class Token(Struct, frozen=True):
     def is_live(self, now: datetime) -> bool:
         expires_at = self.issued.expires_at
         return self.revoked_at is None and (expires_at is None or now < expires_at)
+
+    def accepts(self, hash: Hash, now: datetime) -> bool:
+        return self.has_secret(hash) and self.is_live(now)
 
 
 class Bearer(Caller, frozen=True, kw_only=True):
@@ -149,7 +158,9 @@ def evolve(token: Token | None, recorded: Recorded[TokenChange]) -> Token | None
     match event := recorded.event:
         case TokenIssued():
             lineage = (id, SHARED) if event.shares_conversations else (id,)
-            return Token(id, event, issued_at=recorded.time, hash=event.hash, lineage=lineage)
+            return Token(
+                id=id, issued=event, issued_at=recorded.time, hash=event.hash, lineage=lineage
+            )
         case RenewalStarted():
             return token and replace(token, renewal=event)
         case TokenRenewed():

@@ -4,7 +4,7 @@ A note is an entity. Each scope also has a stream of what is in force in it, so 
 watches the scope sees an addition too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rpds import HashTrieMap
 
 from domain.entities.kind import Filing, Kind
-from domain.errors import Conflict
+from domain.errors import Conflict, Forbidden
 from domain.identity import Id
 from domain.log.envelope import Decider, Event, Recorded
 from domain.values import Value
@@ -44,7 +44,7 @@ ScopeEvent = MemoryApproved | MemoryRevised | MemoryRetired
 
 MEMORY = Kind("memory", Memory, lambda memory: Filing(category=memory.status))
 
-_FOLLOWS: dict[Status, Status] = {
+_REACHED_FROM: dict[Status, Status] = {
     "approved": "proposed",
     "rejected": "proposed",
     "retired": "approved",
@@ -79,13 +79,28 @@ def stream(scope: Level, scope_id: str) -> str:
     return f"memory_scope/{scope}/{scope_id}"
 
 
-def moved(id: str, memory: Memory, status: Status) -> Memory:
-    if memory.status not in (status, _FOLLOWS.get(status)):
+def propose(id: str, existing: Memory | None, note: Memory) -> list[Memory]:
+    """The note to save. The same proposal again saves nothing, whatever became of the first."""
+    if existing and replace(existing, status="proposed") != note:
+        raise Conflict(f"There is already a memory {id!r}, which says something else.")
+    return [] if existing else [note]
+
+
+def scope_for_attempt(own: Mapping[Level, str], level: Level, asked: str | None) -> str:
+    """The id of the scope that an attempt's proposal goes to, given its run's own scopes."""
+    if asked not in (None, own[level]):
+        raise Forbidden(f"An attempt proposes memory only for its own {level}.")
+    return own[level]
+
+
+def with_status(id: str, memory: Memory, status: Status) -> Memory:
+    """Approve, reject or retire a note. A repeat changes nothing."""
+    if memory.status not in (status, _REACHED_FROM.get(status)):
         raise Conflict(f"Memory {id!r} is {memory.status}, so it cannot be {status}.")
     return replace(memory, status=status)
 
 
-def revised(id: str, memory: Memory, text: str) -> Memory:
+def with_text(id: str, memory: Memory, text: str) -> Memory:
     if memory.status in ("rejected", "retired"):
         raise Conflict(f"Memory {id!r} is {memory.status}. Propose a new one.")
     return replace(memory, text=text)

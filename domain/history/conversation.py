@@ -1,7 +1,7 @@
-"""A person's talk with a manager, a station or a planner. Only they may read its record.
+"""A person's conversation with a manager, a station or a planner. Only they may read its record.
 
 The log has a stub for each record, with no name in it. The record is a blob in a scope of its
-own, which nothing but a conversation can lead to.
+own, which is reached only through a conversation.
 
 A conversation belongs to the token that opened it. A subject is not enough, because an
 administrator can issue a token in any subject.
@@ -67,7 +67,7 @@ def indexes(key: str, caller: Caller) -> list[str]:
 
 
 def stream(opening: Hash) -> str:
-    """Has the inputs. The hash of an opening is salted, so this name says nothing."""
+    """The stream of a conversation's inputs. The hash is salted, so the name reveals nothing."""
     return f"{_PREFIX}{opening}"
 
 

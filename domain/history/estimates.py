@@ -22,21 +22,21 @@ class Estimate(Struct, frozen=True):
 
 
 def share(count: int, total: int) -> Estimate | None:
-    """Wilson's interval, which stays honest for few runs and for shares near 0 or 1."""
+    """Wilson's interval, which is also valid for few runs and for shares near 0 or 1."""
     return _wilson(count, total) if total else None
 
 
 def _wilson(count: float, total: float) -> Estimate:
     middle = (count + _Z**2 / 2) / (total + _Z**2)
-    reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
-    return _rounded(count / total, middle - reach, middle + reach)
+    margin = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+    return _rounded(count / total, middle - margin, middle + margin)
 
 
 def mean(values: Sequence[float]) -> Estimate | None:
     if len(values) < 2:
         return None
-    middle, reach = fmean(values), _Z * stdev(values) / math.sqrt(len(values))
-    return _rounded(middle, max(middle - reach, 0), middle + reach)
+    middle, margin = fmean(values), _Z * stdev(values) / math.sqrt(len(values))
+    return _rounded(middle, max(middle - margin, 0), middle + margin)
 
 
 def difference(one: Estimate, other: Estimate) -> Estimate:

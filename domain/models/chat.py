@@ -40,7 +40,7 @@ def weight_of(value: object) -> int:
 
 
 def _images(value: object) -> Iterator[Json]:
-    """In the content of messages, and of tools' results. A tool's arguments are only text."""
+    """The images in messages and in tools' results. A tool's arguments count as text."""
     if isinstance(value, list):
         yield from (image for inner in value for image in _images(inner))
     elif isinstance(value, dict):
@@ -111,12 +111,12 @@ def _pinned(turns: list[list[Json]]) -> set[int]:
     sent = {at for places in marked for at in places}.intersection(users)
     fetched = {at for places in marked for at in places[:1] + places[-1:]}  # by a tool, say
     opening = [] if sent and min(sent) == min(sent | fetched) else users[:1]
-    spoken = [at for at, turn in enumerate(turns) if any(map(_is_spoken, turn))]
-    return {*where(*_INSTRUCTIONS), *sent, *fetched, *opening, *spoken[-1:], len(turns) - 1}
+    from_user = [at for at, turn in enumerate(turns) if any(map(_is_from_user, turn))]
+    return {*where(*_INSTRUCTIONS), *sent, *fetched, *opening, *from_user[-1:], len(turns) - 1}
 
 
-def _is_spoken(message: Json) -> bool:
-    """In Anthropic's shape, the user's words can stand beside a tool's result."""
+def _is_from_user(message: Json) -> bool:
+    """Whether it has the user's own words. Anthropic's shape allows them beside a tool result."""
     has_text = any(block.get("type") == "text" for block in _blocks(message))
     return message.get("role") == "user" and (has_text or not _is_tool_result(message))
 

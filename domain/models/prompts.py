@@ -1,4 +1,4 @@
-"""What a model is asked, and how little of its reply is believed."""
+"""What a model is asked, and how its reply is validated."""
 
 import re
 from typing import Annotated, NamedTuple, TypeVar
@@ -49,7 +49,7 @@ class Reply(NamedTuple):
 
 
 class ModelFailed(Exception):
-    """Its argument is a code. It never has the model's address, its key or its words."""
+    """Its argument is a code, and never holds the model's address, key or reply."""
 
 
 class Picks(Struct, frozen=True):
@@ -61,7 +61,7 @@ class Weighed(Struct, frozen=True):
 
 
 def picks_in(reply: str, offered: int) -> tuple[int, ...]:
-    """A reply that is wrong in any part is not trusted in any."""
+    """One repeated or unknown pick makes the whole reply invalid."""
     picks = _read(reply, Picks).picks
     if len(set(picks)) < len(picks) or not all(1 <= pick <= offered for pick in picks):
         raise ModelFailed("garbled")

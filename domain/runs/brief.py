@@ -90,7 +90,7 @@ def _sections(contents: Contents) -> Iterator[tuple[str, str]]:
 
 
 def _section(title: str, text: str) -> str:
-    """No text can end its section, or pose as another or as an item of the pack."""
+    """Quote the text, so that it cannot close its section or imitate another, or a pack's item."""
     heading = one_line(title).translate(dict.fromkeys(map(ord, '"<>')))
     body = quote(text.strip())
     return f'<satchel-section title="{heading}">\n{body}\n</satchel-section>\n\n'

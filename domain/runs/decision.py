@@ -1,4 +1,4 @@
-"""One judgment asked of an evaluator or a supervisor, and whether its reply may still be used."""
+"""One question put to an evaluator or a supervisor, and whether its reply may still be used."""
 
 from collections.abc import Mapping
 from typing import Literal, assert_never
@@ -12,12 +12,12 @@ from domain.identity import Hash
 from domain.log.envelope import Event
 from domain.runs.watch import Change, Watch
 
-Judge = Literal["evaluator", "supervisor"]
+DecisionKind = Literal["evaluator", "supervisor"]
 Status = Literal["open", "made", "stopped", "replaced"]
 
 
 class Charge(Struct, frozen=True):
-    """What the judge is asked. It is typed by people, and so is kept in a blob."""
+    """What the evaluator or supervisor is asked. People type it, so it is kept in a blob."""
 
     criteria: tuple[str, ...]
     assignment: str
@@ -30,7 +30,10 @@ class Charge(Struct, frozen=True):
         return self.template_criteria + self.criteria
 
     def differences(self, restated: Mapping[str, object]) -> tuple[str, ...]:
-        """What the harness now gives otherwise. It may give its own criteria, or all of them."""
+        """The names of the parts that the harness now states differently.
+
+        It may restate only its own criteria, or the template's as well.
+        """
         return tuple(
             name
             for name, value in restated.items()
@@ -41,7 +44,7 @@ class Charge(Struct, frozen=True):
 
 class DecisionOpened(Event, frozen=True, tag="decision.opened.v1"):
     decision: str
-    kind: Judge
+    kind: DecisionKind
     worker: str
     charge: Hash
     watches: tuple[Watch, ...]
@@ -90,9 +93,9 @@ def evolve(
     match event:
         case DecisionOpened(id, fallback_of=first):
             if first is None:
-                return decisions.insert(id, Decision(event))
+                return decisions.insert(id, Decision(opened=event))
             replaced = decisions.insert(first, replace(decisions[first], status="replaced"))
-            return replaced.insert(id, Decision(event, checked=decisions[first].checked))
+            return replaced.insert(id, Decision(opened=event, checked=decisions[first].checked))
         case DecisionChecked(id):
             return decisions.insert(id, replace(decisions[id], checked=position))
         case DecisionStopped(id, changes):

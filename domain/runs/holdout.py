@@ -1,4 +1,4 @@
-"""Keeping some cards from the engine, to see what it is worth."""
+"""The control group: cards that get no code in their packs, to measure what the engine adds."""
 
 from domain.identity import digest
 
@@ -7,5 +7,5 @@ ENOUGH_RUNS = 30
 
 
 def is_held_out(factory: str, card: str, percent: int) -> bool:
-    """Raising the share only adds cards."""
+    """A card that is held out at one percentage is held out at every higher one."""
     return int(digest(f"{factory}/{card}".encode())[:8], 16) % 100 < percent

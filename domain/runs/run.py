@@ -1,32 +1,32 @@
-"""One station working on one card."""
+"""One station working on one card: its state, and what it pins and watches as it reads."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import TypeVar, assert_never
+from typing import Literal, TypeVar, assert_never
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from rpds import HashTrieMap, HashTrieSet
 
-from domain.errors import Conflict, Invalid
+from domain.errors import Conflict, NotFound
 from domain.log.envelope import Decider, Recorded
 from domain.log.lease import Lease
-from domain.runs import decision, events
+from domain.runs import events
+from domain.runs.decision import Decision, DecisionEvent
+from domain.runs.decision import evolve as evolve_decisions
 from domain.runs.events import MapPin, RunEnded, RunEvent, RunPinned, RunStarted
 from domain.runs.succession import PageWatch
-from domain.runs.watch import Change, Watch
+from domain.runs.watch import Watch
 from domain.runs.watching import Watching
 
 T = TypeVar("T")
 
 RERANK = "rerank"
 """The purpose of the one input that Satchel prepares for itself."""
-OWN_REASONS = ("superseded", "missing_knowledge", "lease_expired", "handed_off")
-NAMED_CHANGES = 500
-"""A verdict names at most this many changes, the earliest ones."""
+WORKER_ROLE = "worker"
 LIST_BYTES = 200_000
 """The most that a list of changes or of watches may take up in one event."""
 NAMED_SEARCH_SOURCES = 500
@@ -44,15 +44,15 @@ class Usage(Struct, frozen=True):
     cost_usd: float = 0
 
 
-class Sought(Struct, frozen=True):
+class Searches(Struct, frozen=True):
     """The sources that one participant's searches gave."""
 
     latest: tuple[events.Revision, ...] = ()
     every: HashTrieSet[events.Revision] = HashTrieSet()
 
-    def adding(self, sources: Sequence[events.Revision]) -> Sought:
+    def adding(self, sources: Sequence[events.Revision]) -> Searches:
         latest = tuple(dict.fromkeys((*sources, *self.latest)))
-        return Sought(latest[:NAMED_SEARCH_SOURCES], self.every.update(sources))
+        return Searches(latest[:NAMED_SEARCH_SOURCES], self.every.update(sources))
 
 
 class Run(Struct, frozen=True):
@@ -67,12 +67,12 @@ class Run(Struct, frozen=True):
     newer_maps: tuple[MapPin, ...] = ()
     briefs: HashTrieMap[tuple[str, str], events.Briefed] = HashTrieMap()
     """Each participant's latest."""
-    searched: HashTrieMap[tuple[str, str], Sought] = HashTrieMap()
+    searches: HashTrieMap[tuple[str, str], Searches] = HashTrieMap()
     tools: HashTrieMap[tuple[str, str], tuple[str, ...]] = HashTrieMap()
-    """What each participant first reported."""
+    """The tools that each participant first reported."""
     attempts: HashTrieMap[str, Attempt] = HashTrieMap()
     """Those that have not been ended."""
-    decisions: HashTrieMap[str, decision.Decision] = HashTrieMap()
+    decisions: HashTrieMap[str, Decision] = HashTrieMap()
     rerank_asked_at: datetime | None = None
     reranked: events.Reranked | None = None
     usage: Usage = Usage()
@@ -81,17 +81,31 @@ class Run(Struct, frozen=True):
     def ending(self, now: datetime) -> RunEnded | None:
         """How it has ended by now. A lease runs out whether or not anybody records that."""
         if self.end is None and self.lease and not self.lease.holds(now):
-            return RunEnded("expired", "lease_expired")
+            return RunEnded(status="expired", reason="lease_expired")
         return self.end
+
+    def status(self, now: datetime) -> Literal["running"] | events.Ending:
+        end = self.ending(now)
+        return end.status if end else "running"
+
+    @property
+    def is_superseded(self) -> bool:
+        """Whether a checkpoint has ended it because of a change."""
+        return bool(self.end and self.end.changes)
 
     @property
     def refs(self) -> events.Refs:
         return self.pinned.refs if self.pinned else self.start.refs
 
     def has_attempt(self, id: str, now: datetime) -> bool:
-        """An attempt ends with its run, though a superseded one has its usage still to report."""
-        attempt, end = self.attempts.get(id), self.ending(now)
-        return bool(attempt and attempt.lease.holds(now) and (end is None or end.changes))
+        """An attempt ends with its run, unless that was superseded: it has usage to report."""
+        attempt, run_lasts = self.attempts.get(id), self.is_superseded or not self.ending(now)
+        return bool(attempt and attempt.lease.holds(now) and run_lasts)
+
+    def decision(self, id: str) -> Decision:
+        if id not in self.decisions:
+            raise NotFound("decision", id)
+        return self.decisions[id]
 
     def require_live(self, now: datetime) -> None:
         if end := self.ending(now):
@@ -106,10 +120,10 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
     if isinstance(event, RunStarted):
         lease = Lease(event.lease_seconds, time) if event.lease_seconds else None
         watches = Watching(checked=recorded.position).adding(event.watches)
-        return Run(recorded.subject, event, time, watches, lease)
+        return Run(id=recorded.subject, start=event, started_at=time, watches=watches, lease=lease)
     assert run
-    if isinstance(event, decision.DecisionEvent):
-        return replace(run, decisions=decision.evolve(run.decisions, event, recorded.position))
+    if isinstance(event, DecisionEvent):
+        return replace(run, decisions=evolve_decisions(run.decisions, event, recorded.position))
     match event:
         case RunPinned():
             return replace(run, pinned=event, newer_maps=())
@@ -132,8 +146,8 @@ def evolve(run: Run | None, recorded: Recorded[RunEvent]) -> Run | None:
         case events.Reranked():
             return replace(run, reranked=event)
         case events.Searched(agent, role):
-            sought = run.searched.get((agent, role), Sought()).adding(event.given.sources)
-            return replace(run, searched=run.searched.insert((agent, role), sought))
+            searches = run.searches.get((agent, role), Searches()).adding(event.given.sources)
+            return replace(run, searches=run.searches.insert((agent, role), searches))
         case events.InputPrepared() | events.Published():
             return run
         case _:
@@ -177,6 +191,7 @@ def stream(run: str) -> str:
 
 
 def claims(card: str, station: str) -> str:
+    """The stream that names the latest run of a card at a station."""
     return f"claim/{card}/{station}"
 
 
@@ -188,7 +203,7 @@ def pins(run: Run, current: RunPinned, *, refresh: bool) -> RunPinned:
 
 
 def pin(run: Run, used: RunPinned, current: tuple[MapPin, ...]) -> list[RunEvent]:
-    """Keep what was used, and note each newer map once."""
+    """Pin the maps that were used or, if they are pinned already, note each newer map once."""
     if used != run.pinned:
         return [used]
     known = (*used.maps, *run.newer_maps)
@@ -203,17 +218,11 @@ def watch(run: Run, read: Iterable[Watch | PageWatch]) -> list[RunEvent]:
             watches=tuple(one for one in portion if isinstance(one, Watch)),
             pages=tuple(one for one in portion if isinstance(one, PageWatch)),
         )
-        for portion in _portions(new)
+        for portion in portions(new)
     ]
 
 
-def named(changes: Sequence[Change]) -> tuple[tuple[Change, ...], int]:
-    """Those that a verdict names, and how many more there are."""
-    first = next(_portions(changes[:NAMED_CHANGES]), ())
-    return first, len(changes) - len(first)
-
-
-def _portions(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
+def portions(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
     """The items in order, divided so that each portion fits in one event."""
     portion: list[T] = []
     room = LIST_BYTES
@@ -226,20 +235,3 @@ def _portions(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
         room -= size
     if portion:
         yield tuple(portion)
-
-
-def ended_by_caller(status: events.Ending, reason: str) -> RunEnded:
-    if reason in OWN_REASONS:
-        raise Invalid(f"The reason {reason!r} is one that only Satchel gives.")
-    return RunEnded(status, reason)
-
-
-def check(
-    asked: events.Checkpointed, changes: Sequence[Change], denial: str | None
-) -> list[RunEvent]:
-    """The verdict of a checkpoint. Any change ends the run, and comes before any grant."""
-    if changes:
-        first, omitted = named(changes)
-        ended = RunEnded("blocked", "superseded", first, omitted_changes=omitted)
-        return [replace(asked, verdict="superseded"), ended]
-    return [replace(asked, verdict="denied", reason=denial) if denial else asked]

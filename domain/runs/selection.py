@@ -109,7 +109,7 @@ def stream(run: str, agent: str, role: str) -> str:
 
 
 def stream_of(selection: SelectionRecorded | SelectionImported) -> str:
-    """An imported pack is no revision of any participant's history."""
+    """An imported pack goes in a stream of its run's, outside any participant's history."""
     if isinstance(selection, SelectionImported):
         return f"selection/{selection.run}"
     return stream(selection.run, selection.agent, selection.role)

@@ -66,22 +66,31 @@ def saved(
     """The event for a source that has just been saved, if it has targets to retire."""
     names = tuple(sorted({_key(slug(target.removesuffix(".md"))) for target in targets}))
     folders = tuple(_folders(page))
-    return [SuccessionDeclared(source, version, collection, names, folders)] if names else []
+    declared = SuccessionDeclared(
+        source=source, version=version, collection=collection, names=names, folders=folders
+    )
+    return [declared] if names else []
 
 
 def page_watches(page: Page, page_set: PageSet, *, agent: str, since: int) -> Iterator[PageWatch]:
-    """A link names a page by its stem, its id, an alias or the end of its path."""
+    """A watch for each name that a link could use: the stem, id, aliases and ends of the path."""
     steps = stem_of(page.path).split("/")
     endings = ("/".join(steps[start:]) for start in range(len(steps) - 1))
     names = {slug(name): name for name in (page.stem, page.id, *page.aliases, *endings)}
     for key, name in names.items():
         if key:
             namesakes = _namesakes(page, page_set.resolve(name))
-            yield PageWatch(_key(key), _key(*page.address), agent, since, namesakes)
+            yield PageWatch(
+                name=_key(key),
+                page=_key(*page.address),
+                agent=agent,
+                since=since,
+                namesakes=namesakes,
+            )
 
 
 def _namesakes(page: Page, named: list[Page]) -> tuple[Namesake, ...]:
-    """As in `Wiki.resolve`: a source means a source if it can, and then the nearest one."""
+    """As in `PageSet.resolve`, a source's link prefers another source, and then the nearest."""
     own = set(_folders(page))
     nearer: dict[str, str | None] = {}
     for other in named:

@@ -1,4 +1,7 @@
-"""Telling whether what was read still holds."""
+"""Finding the events that change something after it was read.
+
+The rules for what is watched are in `supersession.py`.
+"""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -33,12 +36,14 @@ class Change(Struct, frozen=True):
     def __str__(self) -> str:
         what = ", ".join(self.fields) or self.type
         when = f"position {self.position}, {self.time:%Y-%m-%d %H:%M:%S} UTC"
-        deed = f"added {self.stream}" if self.created else f"changed {self.stream} ({what})"
-        return f"{self.actor} {deed} at {when}"
+        action = f"added {self.stream}" if self.created else f"changed {self.stream} ({what})"
+        return f"{self.actor} {action} at {when}"
 
 
-def judge(watches: Iterable[Watch], later: Iterable[Recorded[Event]], run: str) -> list[Change]:
-    """The events that undo what was read. A run's own work is not among them."""
+def changes_in(
+    later: Iterable[Recorded[Event]], watches: Iterable[Watch], run: str = ""
+) -> list[Change]:
+    """The events that change what is watched. The run's own work is not among them."""
     by_stream: dict[str, list[Watch]] = {}
     for watch in watches:
         by_stream.setdefault(watch.stream, []).append(watch)
@@ -57,7 +62,14 @@ def judge(watches: Iterable[Watch], later: Iterable[Recorded[Event]], run: str) 
         elif isinstance(event, ScopeEvent):
             fields = (f"memory:{event.memory}",)
         if watching:
-            created = one.version == 1 and isinstance(event, Saved)
-            when = one.position, one.actor, one.time
-            changes.append(Change(one.stream, event.type(), fields, *when, created))
+            change = Change(
+                stream=one.stream,
+                type=event.type(),
+                fields=fields,
+                position=one.position,
+                actor=one.actor,
+                time=one.time,
+                created=one.version == 1 and isinstance(event, Saved),
+            )
+            changes.append(change)
     return changes

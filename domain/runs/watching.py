@@ -16,7 +16,7 @@ _NO_READERS: HashTrieMap[tuple[str, str], PageWatch] = HashTrieMap()
 
 class Watching(Struct, frozen=True):
     checked: int
-    """Nothing at or before this position undid any of it, so a check reads only later events."""
+    """Nothing up to this position changed any of it, so a check reads only later events."""
     by_stream: HashTrieMap[str, tuple[Watch, ...]] = HashTrieMap()
     by_name: HashTrieMap[str, HashTrieMap[tuple[str, str], PageWatch]] = HashTrieMap()
     """Under each name, by page and agent."""

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from application.core.context import Context
 from application.core.session import reading, writing
 from application.knowledge.scope import Consult, knowledge_of
-from application.runs.checkpoints import judge
-from application.runs.participants import WORKER_ROLE, Participant, participant, run_of
+from application.runs.checkpoints import make_checkpoint
+from application.runs.participants import Participant, participant, run_of
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
 from domain.access.token import Role
@@ -28,7 +28,9 @@ from domain.packs.block import Reader, excerpt
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Address, Floats
 from domain.runs import run
-from domain.runs.events import Checkpointed, Searched
+from domain.runs.checkpoints import Check
+from domain.runs.events import Searched
+from domain.runs.run import WORKER_ROLE
 from domain.runs.selection import Choice
 from domain.text.secrets import mask
 from projections.knowledge.pages import Knowledge
@@ -107,12 +109,10 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
     found = run_of(context, session, who.run)
     found.require_live(session.time)
     run_config = RunConfig.of(session, found)
-    if denial := grants.tool_denial(
-        run_config.station.grants, run_config.policy, grants.SEARCH_TOOL
-    ):
+    if denial := run_config.tool_denial(grants.SEARCH_TOOL):
         with writing(context, request) as locked:
-            asked = Checkpointed("before_tool_call", "current", grants.SEARCH_TOOL)
-            judge(locked, run_of(context, locked, who.run), asked)
+            asked = Check("before_tool_call", tool=grants.SEARCH_TOOL)
+            make_checkpoint(context, locked, run_of(context, locked, who.run), asked)
         raise Forbidden(f"Station {run_config.station_id!r} may not search ({denial}).")
 
     pins = found.pinned or run_config.current_pins(dict(found.refs))

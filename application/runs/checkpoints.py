@@ -18,7 +18,7 @@ from domain.entities.configuration import WORKFLOW
 from domain.identity import DEFAULT, Id
 from domain.runs import checkpoints, run, verdict
 from domain.runs.checkpoints import Check
-from domain.runs.events import Checkpointed, Published, RunEvent, Verdict
+from domain.runs.events import Published, RunEvent, Verdict
 from domain.runs.run import WORKER_ROLE, Run
 from domain.runs.verdict import Standing
 from domain.runs.watch import Change
@@ -39,10 +39,6 @@ def make_checkpoint(context: Context, session: Writing, found: Run, asked: Check
     """Check a run and record the verdict, in one step under the writer lock."""
     events = checkpoints.check(found, asked, facts_of(context, session, found))
     return _record(session, found, events)
-
-
-def judge(session: Writing, found: Run, asked: Checkpointed) -> Standing:
-    return make_checkpoint(session._context, session, found, Check(asked.at, tool=asked.tool))
 
 
 def _record(session: Writing, found: Run, events: Sequence[RunEvent]) -> Standing:

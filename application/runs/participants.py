@@ -7,8 +7,7 @@ from application.core.session import Reading
 from domain.errors import Forbidden, NotFound
 from domain.identity import DEFAULT, Id
 from domain.runs import run
-from domain.runs.run import RUN, Run
-from domain.runs.run import WORKER_ROLE as WORKER_ROLE
+from domain.runs.run import RUN, WORKER_ROLE, Run
 
 
 class OfParticipant(Request, frozen=True, kw_only=True):

@@ -8,12 +8,11 @@ from functools import cached_property
 from application.core.session import Reading
 from application.runs import added_nodes, retirements
 from application.runs.run_config import RunConfig
-from domain.entities import configuration as config
-from domain.entities.delivery import INCIDENT
 from domain.entities.source import NODE, SOURCE, Node
-from domain.identity import DEFAULT, short_id
+from domain.identity import short_id
 from domain.packs.candidate import Candidate, cite_node
 from domain.packs.corpus import Address
+from domain.runs import supersession
 from domain.runs.events import Given, MapPin
 from domain.runs.succession import PageWatch
 from domain.runs.watch import Watch
@@ -21,8 +20,6 @@ from projections.graph.linking.bridges import Bridge
 from projections.knowledge.pages import Knowledge, file_of
 from projections.packs.corpus import IndexedCorpus
 from projections.sql.catalog import Entry
-
-_INCIDENT_FIELDS = ("title", "component", "severity", "occurred_at", "status")
 
 
 def corpus_of(session: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
@@ -92,17 +89,12 @@ class Readable:
 
     def watches(self, items: Sequence[Candidate]) -> Iterator[Watch | PageWatch]:
         """What the participant has relied on in being given these items."""
-        run_config, session = self.run_config, self.run_config.session
-        yield from run_config.worker_watches(run_config.worker_of(self.agent))
-        if self.agent != DEFAULT:  # an outside agent could yet be made a worker, with less to read
-            yield run_config.watch(config.WORKER, self.agent)
+        run_config = self.run_config
+        yield from supersession.of_agent(run_config, self.agent)
         for pin in self.maps:
-            yield run_config.watch(config.REPOSITORY, pin.repository)
-            yield run_config.attachment_watch(pin.repository)
+            yield from supersession.of_map(run_config, pin.repository)
         for id in sorted({one.source for one in items if one.source}):
-            yield run_config.watch(SOURCE, id)
-            if (saved := session.saved(SOURCE, id)) and (name := saved.event.filing.parent):
-                yield from run_config.collection_watches(name)
+            yield from supersession.of_source(run_config, id)
         yield from self.node_watches(items)
         page_set = self.knowledge.page_set
         addresses = dict.fromkeys(Address(i.repository, i.source or i.path or "") for i in items)
@@ -117,7 +109,7 @@ class Readable:
                 yield from added_nodes.watches(self.run_config, id, self._nodes[id][1])
         for item in items:
             if item.kind == "incident":
-                yield self.run_config.watch(INCIDENT, item.name, *_INCIDENT_FIELDS)
+                yield from supersession.of_incident(self.run_config, item.name)
 
     def _is_hidden(self, address: Address) -> bool:
         if address.repository is None:

@@ -1,14 +1,12 @@
 """A run's configuration, with the parts that come from the catalog and the maps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from application.core.session import Reading
 from application.maps.refs import current_maps, is_live
 from domain.entities.configuration import PRODUCT_LINK
-from domain.entities.kind import Kind
 from domain.entities.source import COLLECTION, serves
 from domain.errors import Invalid
 from domain.identity import Hash
@@ -16,7 +14,6 @@ from domain.runs import supersession
 from domain.runs.config import Config
 from domain.runs.events import RunPinned
 from domain.runs.run import Run
-from domain.runs.watch import Watch
 
 
 @dataclass
@@ -54,18 +51,6 @@ class RunConfig(Config):
 
     def station_fingerprint(self) -> Hash:
         return supersession.station_fingerprint(self)
-
-    def worker_watches(self, worker: str) -> Iterator[Watch]:
-        return supersession._of_worker(self, worker)
-
-    def watch(self, kind: Kind[Any], id: str, *fields: str) -> Watch:
-        return supersession._watch(self, kind, id, *fields)
-
-    def attachment_watch(self, repository: str) -> Watch:
-        return supersession._attachment(self, repository)
-
-    def collection_watches(self, name: str) -> Iterator[Watch]:
-        return supersession._of_collection(self, name)
 
     @cached_property
     def _live_repositories(self) -> set[str]:

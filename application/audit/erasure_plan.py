@@ -1,7 +1,7 @@
 """Following what an erasure names to all that was derived from it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from application.audit.erased_files import ErasedFiles
 from application.audit.erasure_steps import Plan, Step
-from application.audit.erasure_targets import WORDED, Erase, Holding, Named
+from application.audit.erasure_targets import GENERATED_KINDS, Erase, NamedTargets, TextTargets
 from application.core import log_walk
 from application.core.session import Reading
-from domain.audit.erased_text import Sought
+from domain.audit.erased_text import ErasedText
 from domain.entities.kind import Saved
 from domain.errors import Erased
 from domain.identity import Hash
@@ -28,25 +28,27 @@ from domain.packs.candidate import Candidate, cite_node
 from domain.runs.events import Searched
 from domain.runs.selection import Choice, SelectionRecorded
 from projections.core.documents import documents
+from projections.packs.subjects import dangling_edges
 
 
 class ErasurePlan(Plan):
-    """What was derived goes first, because only the named text leads to it."""
+    """Derived blobs are removed first: once the named text is gone, they cannot be found."""
 
     def __init__(self, session: Reading, request: Erase) -> None:
         super().__init__(session)
         self.found_in: dict[str, None] = {}
         """The streams, and the files of repositories, that hold what is banned."""
         self._blobs = session.blobs
-        self._sought = Sought(request.containing) if request.containing else None
-        self._targets = Holding(session, self._sought) if self._sought else Named(session, request)
+        self._text = ErasedText(request.containing) if request.containing else None
+        self._targets = (
+            TextTargets(session, self._text) if self._text else NamedTargets(session, request)
+        )
         self._banned: set[Hash] = set()
         self._planned: set[Hash] = set()
         self._facts: defaultdict[Hash, set[Hash]] = defaultdict(set)
         self._paths: dict[Hash, set[str]] = {}
         """The paths of the banned files in each version and chunk."""
         self._citations: set[str] = set()
-        self._titles: set[str] = set()
         self._page_paths: set[str] = set()
         self._files = ErasedFiles()
 
@@ -57,8 +59,8 @@ class ErasurePlan(Plan):
 
         found: set[Hash] = set()
         each_event(lambda recorded: found.update(self._targets.blobs_in(recorded)))
-        if isinstance(self._targets, Holding):
-            found.update(self._targets.strays())
+        if isinstance(self._targets, TextTargets):
+            found.update(self._targets.unreferenced())
             self._add_renamings(self._targets)
         self._ban(found)
         if not after:  # this looks at every blob, for the facts that no version lists
@@ -69,7 +71,7 @@ class ErasurePlan(Plan):
         for hash in found:
             self._erase([hash])
 
-    def _add_renamings(self, targets: Holding) -> None:
+    def _add_renamings(self, targets: TextTargets) -> None:
         self.kept.update(targets.listed)
         for repository, step in targets.renamings:
             self.steps.append(step)
@@ -82,7 +84,7 @@ class ErasurePlan(Plan):
         self.kept.update(hashes)  # they are erased instead
 
     def _erase(self, hashes: Iterable[Hash], bodies: dict[Hash, str] | None = None) -> None:
-        """A text has facts of its own under each path, and from each release's parsers."""
+        """Erase texts with all their facts: one set for each path and each parser version."""
         due = {one for hash in hashes for one in (hash, *self._facts.get(hash, ()))} - self._planned
         if due:
             self._ban(due)
@@ -113,7 +115,6 @@ class ErasurePlan(Plan):
         self._citations.add(cite_node(None, document.path))
         with suppress(Erased):
             facts = from_blob(self._blobs, document.facts or "", Facts)
-            self._titles.add(facts.title)
             self._page_paths.add(facts.path or document.path)
 
     def _banned_paths(self, version: Hash) -> set[str]:
@@ -130,7 +131,7 @@ class ErasurePlan(Plan):
 
     def _erase_file(self, file: File) -> str:
         for _, text, facts in documents(self._blobs, [file]):
-            self._files.add(text, facts)
+            self._files.add(file.path, text, facts)
         self._erase(log_walk.blobs_of(file))
         return file.path
 
@@ -142,56 +143,69 @@ class ErasurePlan(Plan):
                     Step(erase={event.body}, bodies={event.body: recorded.stream})
                 )
             elif isinstance(event, SelectionRecorded | Searched):
-                self._sort_out(event, from_blob(self._blobs, event.choice, Choice))
+                self._plan_delivery(event, from_blob(self._blobs, event.choice, Choice))
 
     def _is_in_receipt(self, body: Hash) -> bool:
-        """It quotes the pages that it selected. Of the others it has a name and a reason."""
+        """A receipt quotes the pages that it selected, and only names those that it excluded."""
         if body in self._banned or not self._page_paths:
             return False
         manifest = from_blob(self._blobs, body, RECEIPT.body).value.manifest
         paths = {page.path for page in manifest.selected}
-        if not self._sought:
+        if not self._text:
             paths.update(page.path for page in manifest.excluded)
         return not paths.isdisjoint(self._page_paths)
 
-    def _sort_out(self, event: SelectionRecorded | Searched, choice: Choice) -> None:
-        """A pack that showed any of it goes. One that only weighed it loses those candidates."""
+    def _plan_delivery(self, event: SelectionRecorded | Searched, choice: Choice) -> None:
+        """Free a pack that showed erased text. One that only ranked it loses those candidates."""
         pins = event.maps if isinstance(event, SelectionRecorded) else ()
         framing = [event.framing] if isinstance(event, SelectionRecorded) else []
         paths = {pin.repository: self._banned_paths(pin.version) for pin in pins}
-        tainted = [one for one in choice.candidates if self._is_tainted(one, paths)]
-        worded = {item.blob for item in choice.items if item.blob and item.kind in WORDED}
-        if any(one.form for one in tainted) or self._is_in_framing(framing):
-            self._planned.update(holding := worded & self._banned)  # these are freed after all
+        affected = self._affected(choice.candidates, paths)
+        generated = {
+            item.blob for item in choice.items if item.blob and item.kind in GENERATED_KINDS
+        }
+        if any(one.form for one in affected) or self._is_in_framing(framing):
+            self._planned.update(holding := generated & self._banned)  # these are freed after all
             self.kept.difference_update(holding)
-            self.steps.appendleft(Step(free={event.choice, *framing, *worded}))
+            self.steps.appendleft(Step(free={event.choice, *framing, *generated}))
             return
         self.kept.update((event.choice, *framing, *(one.blob or "" for one in choice.items)))
-        if (named := set(filter(self._holds, choice.paths))) or tainted:
-            edit = partial(_without, {one.citation for one in tainted}, named)
+        if (named := set(filter(self._holds, choice.paths))) or affected:
+            edit = partial(_without, {one.citation for one in affected}, named)
             self.steps.appendleft(Step(edits=[(event.choice, edit)]))
 
     def _is_in_framing(self, hashes: list[Hash]) -> bool:
-        bodies = self._blobs.read(hashes).values() if self._sought else ()
+        bodies = self._blobs.read(hashes).values() if self._text else ()
         return any(self._holds(msgspec.json.decode(body, type=Framing)) for body in bodies)
 
-    def _is_tainted(self, one: Candidate, paths: dict[str, set[str]]) -> bool:
+    def _affected(
+        self, candidates: Sequence[Candidate], paths: dict[str, set[str]]
+    ) -> list[Candidate]:
+        """The candidates that draw on what is erased, and the edges that name those."""
+        affected: list[Candidate] = []
+        others: list[Candidate] = []
+        for one in candidates:
+            (affected if self._is_affected(one, paths) else others).append(one)
+        if not affected or any(one.form for one in affected):  # none goes, or the whole pack does
+            return affected
+        dangling = dangling_edges(others)
+        return affected + [one for one in others if one.citation in dangling]
+
+    def _is_affected(self, one: Candidate, paths: dict[str, set[str]]) -> bool:
         banned = paths.get(one.repository or "", set())
         if one.blob in self._banned or one.path in banned or one.citation in self._citations:
             return True
-        if self._holds(one) or (one.kind == "edge" and any(t in one.name for t in self._titles)):
-            return True
-        return bool(banned) and self._draws_on(one, banned)
+        return self._holds(one) or (bool(banned) and self._draws_on(one, banned))
 
     def _draws_on(self, one: Candidate, paths: Set[str]) -> bool:
-        """Only a section that was shown has been stored."""
+        """A generated section's text was stored only if the pack showed it."""
         shown = self._blobs.read([one.blob]) if one.kind == "doc" and one.form and one.blob else {}
-        return self._files.are_named_in(one, paths) or any(
+        return self._files.are_named_in(one) or any(
             self._files.are_quoted_in(one, section.decode(), paths) for section in shown.values()
         )
 
     def _holds(self, value: object) -> bool:
-        return self._sought is not None and self._sought.is_in(value)
+        return self._text is not None and self._text.is_in(value)
 
 
 def _without(citations: Set[str], paths: Set[str], body: bytes) -> bytes:

@@ -12,7 +12,7 @@ from application.audit.erasure_steps import Step
 from application.core import log_walk
 from application.core.context import Request
 from application.core.session import Reading
-from domain.audit.erased_text import Sought
+from domain.audit.erased_text import ErasedText
 from domain.entities.kind import Saved
 from domain.errors import Conflict, Erased
 from domain.events import KINDS
@@ -34,8 +34,8 @@ from domain.runs.events import Searched
 from domain.runs.selection import Choice, SelectionRecorded
 from domain.values import Count, Title
 
-WORDED = ("doc", "incident")
-"""The items whose blob Satchel wrote. That of any other is a file or a source."""
+GENERATED_KINDS = ("doc", "incident")
+"""The kinds of item whose text Satchel wrote. Any other item's blob is a file or a source."""
 
 
 class Erase(Request, frozen=True):
@@ -53,7 +53,7 @@ class Erase(Request, frozen=True):
     dry_run: bool = False
 
 
-class Named:
+class NamedTargets:
     """The blobs of an entity or a file."""
 
     def __init__(self, session: Reading, request: Erase) -> None:
@@ -97,24 +97,24 @@ class Named:
         file = self._request.repository, self._request.path
         with suppress(Erased):
             for item in from_blob(self._session.blobs, choice, Choice).items:
-                if (item.repository, item.path) == file and item.kind not in WORDED:
+                if (item.repository, item.path) == file and item.kind not in GENERATED_KINDS:
                     yield from self._unless_blank(item.blob)
 
 
-class Holding:
+class TextTargets:
     """The blobs that hold a text. Of Satchel's own records, only what people wrote counts."""
 
-    def __init__(self, session: Reading, sought: Sought) -> None:
+    def __init__(self, session: Reading, text: ErasedText) -> None:
         self.renamings: list[tuple[str, Step]] = []
         """The steps that take paths and subjects out of maps, each with its repository."""
         self.listed: set[Hash] = set()
         """The blobs of the files that keep their names."""
         self._blobs = session.blobs
-        self._sought = sought
-        self._suspects = {
-            hash for hash, _, data in session.blobs.scan() if data and sought.is_in_bytes(data)
+        self._text = text
+        self._matching = {
+            hash for hash, _, data in session.blobs.scan() if data and text.is_in_bytes(data)
         }
-        self._unclaimed = set(self._suspects)
+        self._unreferenced = set(self._matching)
         self._scanned_until = session.position
         self._is_past_scan = False
         self._walked: set[Hash] = set()
@@ -131,21 +131,21 @@ class Holding:
             yield from self._in_map(event)
         else:
             derived = {getattr(event, field, "") for field in ("choice", "framing")}
-            self._unclaimed -= derived  # the plan goes through these entry by entry
+            self._unreferenced -= derived  # the plan goes through these entry by entry
             shape = Salted[Charge] if isinstance(event, DecisionOpened) else Salted[Any]
             for hash in set(log_walk.blobs_named(event)) - derived:
                 yield from self._holding(hash, shape)
 
-    def strays(self) -> Iterator[Hash]:
-        """Those that no event leads to, such as the blobs of a map that is still being sent."""
-        while self._unclaimed:
-            hash = self._unclaimed.pop()
+    def unreferenced(self) -> Iterator[Hash]:
+        """The matching blobs that no event names, such as those of a map still being sent."""
+        while self._unreferenced:
+            hash = self._unreferenced.pop()
             if not any(self._is_renamed(hash, shape) for shape in (list[File], list[Commit])):
                 yield hash
 
-    def _is_renamed(self, stray: Hash, shape: Any) -> bool:
+    def _is_renamed(self, hash: Hash, shape: Any) -> bool:
         with suppress(Erased, msgspec.DecodeError, UnicodeError):
-            return self._rename("a map", stray, from_blob(self._blobs, stray, shape))
+            return self._rename("a map", hash, from_blob(self._blobs, hash, shape))
         return False
 
     def _in_map(self, event: MapRecorded) -> Iterator[Hash]:
@@ -158,17 +158,17 @@ class Holding:
                     yield from self._in_file(file)
 
     def _in_file(self, file: File) -> Iterator[Hash]:
-        """Facts can hold the text where the file has it split, or else only in its path."""
+        """Facts may hold the text though the file does not: joined from pieces, or in the path."""
         in_text, in_facts = self._holding(file.text), self._holding(file.facts, Facts)
-        if not self._sought.is_in(file.path):
+        if not self._text.is_in(file.path):
             self.listed.update(log_walk.blobs_of(file))
             if in_facts and file.text:
                 yield file.text
         yield from (*in_text, *in_facts)
 
     def _rename(self, repository: str, chunk: Hash, entries: list[File] | list[Commit]) -> bool:
-        """Only the names are banned. A file that loses its name is freed, unless it has another."""
-        if names := set(filter(self._sought.is_in, names_in(entries))):
+        """Ban the names that hold the text. Such a file is freed, unless it has another name."""
+        if names := set(filter(self._text.is_in, names_in(entries))):
             files = [one for one in entries if isinstance(one, File) and one.path in names]
             step = Step(
                 erase=set(map(mark_of, names)),
@@ -182,17 +182,17 @@ class Holding:
         for hash in hashes:
             if hash not in self._walked:
                 self._walked.add(hash)
-                self._unclaimed.discard(hash)
+                self._unreferenced.discard(hash)
                 with suppress(Erased):
                     yield hash, from_blob(self._blobs, hash, shape)
 
     def _holding(self, hash: Hash | None, shape: Any = None) -> list[Hash]:
         """The blob, if it holds the text: anywhere or, given its shape, in what people wrote."""
-        if not hash or not (self._is_past_scan or hash in self._suspects):
+        if not hash or not (self._is_past_scan or hash in self._matching):
             return []
-        self._unclaimed.discard(hash)
+        self._unreferenced.discard(hash)
         data = self._blobs.read([hash]).get(hash)
-        if not (data and self._sought.is_in_bytes(data)):
+        if not (data and self._text.is_in_bytes(data)):
             return []
-        holds = shape is None or self._sought.is_in(msgspec.json.decode(data, type=shape))
+        holds = shape is None or self._text.is_in(msgspec.json.decode(data, type=shape))
         return [hash] if holds else []

@@ -13,7 +13,7 @@ from domain.packs.block import Framing
 from domain.packs.candidate import Candidate
 
 
-class Sought:
+class ErasedText:
     """Line endings and the composition of accents depend on the editor, so each form counts."""
 
     def __init__(self, text: str) -> None:

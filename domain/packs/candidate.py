@@ -69,6 +69,11 @@ def cite_section(repository: str | None, key: str, section: int) -> str:
     return f"D{short_id(repository, key)}:{section}"
 
 
+def section_number(citation: str) -> int:
+    """The number in a citation that `cite_section` made."""
+    return int(citation.rpartition(":")[2])
+
+
 _CITATION = re.compile(r"\b(?:K[a-z0-9]{8}:L?\d+|D[a-z0-9]{8}:\d+|[NE][a-z0-9]{8})\b")
 
 

@@ -164,7 +164,12 @@ class IndexedCorpus:
         source, target = (self.describe(first + int(end[local])) for end in edges[:2])
         relation = Relation(edges.relation[local])
         return describe_edge(
-            source, relation, target, bool(edges.certain[local]), int(edges.line[local]), shown_in
+            source,
+            relation,
+            target,
+            certain=bool(edges.certain[local]),
+            line=int(edges.line[local]),
+            shown_in=shown_in,
         )
 
     def generate(self, text: str) -> Hash:

@@ -1,6 +1,7 @@
 """How a node or an edge is named and cited."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from domain.identity import Hash
 from domain.maps.facts import TOP_LEVEL, Facts, PartKind
@@ -37,49 +38,74 @@ def describe_node(
     """The file itself, or the part of it at an index."""
     path = (facts.path or None) if repository is None else file.path
     if index == TOP_LEVEL:
-        return Subject(cite_node(repository, file.path), kind, repository, path, facts.title)
-    part = facts.parts[index]
-    where = kind, repository, path, facts.qualified_name(index), part.lines
+        citation = cite_node(repository, file.path)
+        return Subject(citation, kind=kind, repository=repository, path=path, name=facts.title)
+    part, signature, source = facts.parts[index], None, None
     if part.kind == PartKind.PASSAGE:
         chunk = sum(other.kind == PartKind.PASSAGE for other in facts.parts[: index + 1])
+        citation = cite_passage(repository, file.path, chunk)
         source = file.path if repository is None else None
-        return Subject(cite_passage(repository, file.path, chunk), *where, None, file.text, source)
-    if repository is None:
-        return Subject(cite_node(None, file.path), *where, None, file.text)
-    citation = cite_symbol(repository, file.path, part.lines[0])
-    return Subject(citation, *where, part.signature, file.text)
+    elif repository is None:
+        citation = cite_node(None, file.path)
+    else:
+        citation, signature = cite_symbol(repository, file.path, part.lines[0]), part.signature
+    return Subject(
+        citation=citation,
+        kind=kind,
+        repository=repository,
+        path=path,
+        name=facts.qualified_name(index),
+        lines=part.lines,
+        signature=signature,
+        blob=file.text,
+        source=source,
+    )
 
 
 def describe_component(
     repository: str | None, component: Component, files: Sequence[File]
 ) -> Subject:
-    """It opens to the lines that declare it, if there are any."""
+    """Its citation opens to the lines that declare it, if there are any."""
     file = File("") if component.file is None else files[component.file]
-    named = cite_node(repository, component.key), KINDS[component.shape], repository
-    return Subject(*named, file.path or None, component.name, component.lines, None, file.text)
+    return Subject(
+        citation=cite_node(repository, component.key),
+        kind=KINDS[component.shape],
+        repository=repository,
+        path=file.path or None,
+        name=component.name,
+        lines=component.lines,
+        blob=file.text,
+    )
 
 
 def describe_section(
-    repository: str | None, of: Component, section: Section, blob: Hash
+    repository: str | None, component: Component, section: Section, blob: Hash
 ) -> Subject:
-    citation = cite_section(repository, of.key, section.number)
-    name, lines = f"{section.title} of {KINDS[of.shape]} {of.title}", section.text.count("\n") + 1
-    return Subject(citation, "doc", repository, None, name, (1, lines), None, blob)
+    return Subject(
+        citation=cite_section(repository, component.key, section.number),
+        kind="doc",
+        repository=repository,
+        path=None,
+        name=f"{section.title} of {KINDS[component.shape]} {component.title}",
+        lines=(1, section.text.count("\n") + 1),
+        blob=blob,
+    )
 
 
 def describe_edge(
     source: Subject,
     relation: Relation,
     target: Subject,
+    *,
     certain: bool,
     line: int,
     shown_in: File | None,
 ) -> Subject:
-    """An edge opens to the line that shows it. One that was added by hand has none."""
+    """Its citation opens to the line that shows it. An edge of an added node has no line."""
     verb = relation.label if certain else f"possibly {relation.label}"
     place = f"in {target.path}" if target.path else ""
     return Subject(
-        citation=cite_edge(source.repository, _key(source), relation.label, _key(target)),
+        citation=_edge_citation(source, relation, target),
         kind="edge",
         repository=source.repository,
         path=shown_in.path if shown_in else source.path,
@@ -87,6 +113,25 @@ def describe_edge(
         lines=(line, line) if line else None,
         blob=shown_in.text if shown_in else None,
     )
+
+
+def dangling_edges(subjects: Sequence[Subject]) -> set[str]:
+    """The citations of the edges among the subjects that do not have both ends among them.
+
+    A stored edge does not record its ends, but its citation is made from their keys.
+    """
+    dangling = {one.citation for one in subjects if one.kind == "edge"}
+    ends = [one for one in subjects if one.kind not in ("edge", "doc")]
+    for place, end in enumerate(ends):
+        if not dangling:  # edges join the best candidates, so this comes early
+            break
+        for other, relation in product(ends[:place], Relation):
+            dangling -= {_edge_citation(end, relation, other), _edge_citation(other, relation, end)}
+    return dangling
+
+
+def _edge_citation(source: Subject, relation: Relation, target: Subject) -> str:
+    return cite_edge(source.repository, _key(source), relation.label, _key(target))
 
 
 def _key(end: Subject) -> str:

@@ -28,6 +28,8 @@ def corpus_of(session: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
 
 @dataclass
 class Readable:
+    """What one agent may read under a run's configuration."""
+
     run_config: RunConfig
     agent: str
     pinned: Sequence[MapPin]
@@ -36,7 +38,7 @@ class Readable:
 
     @cached_property
     def maps(self) -> tuple[MapPin, ...]:
-        """A pin keeps a version, and no right to it."""
+        """The pinned maps that the run may still read. Access is checked now, not when pinned."""
         pinned = self.pinned if self.has_map else ()
         return tuple(pin for pin in pinned if self.run_config.has_repository(pin.repository))
 
@@ -58,7 +60,7 @@ class Readable:
         if item.repository:
             return self.run_config.has_repository(item.repository)
         if item.kind == "node":
-            return any(cite_node(None, id) == item.citation for id in self._entering)
+            return any(cite_node(None, id) == item.citation for id in self._readable_nodes)
         if item.kind == "edge":
             return any(
                 item.citation in bridge.citations
@@ -70,7 +72,7 @@ class Readable:
     def corpus(self) -> IndexedCorpus:
         session = self.run_config.session
         views = list(self.knowledge.views)
-        if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._entering)):
+        if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._readable_nodes)):
             views.append(session.indexed_nodes(added))
         vectors = session.word_vectors
         return IndexedCorpus(views, session.blobs, vectors, self._bridges, self._is_hidden)
@@ -88,7 +90,7 @@ class Readable:
         )
 
     def watches(self, items: Sequence[Candidate]) -> Iterator[Watch | PageWatch]:
-        """What the participant has relied on in being given these items."""
+        """Everything whose change must supersede a run that was given these items."""
         run_config = self.run_config
         yield from supersession.of_agent(run_config, self.agent)
         for pin in self.maps:
@@ -102,9 +104,9 @@ class Readable:
         yield from retirements.watches(run_config, self.agent, pages, page_set)
 
     def node_watches(self, items: Sequence[Candidate]) -> Iterator[Watch]:
-        """Of the added nodes and the incidents among them. An edge comes only with its nodes."""
+        """Watch the added nodes and incidents among the items. An edge comes with its nodes."""
         cited = {item.citation for item in items}
-        for id in sorted(self._entering):
+        for id in sorted(self._readable_nodes):
             if cite_node(None, id) in cited:
                 yield from added_nodes.watches(self.run_config, id, self._nodes[id][1])
         for item in items:
@@ -113,7 +115,7 @@ class Readable:
 
     def _is_hidden(self, address: Address) -> bool:
         if address.repository is None:
-            return address.key in self._nodes and address.key not in self._entering
+            return address.key in self._nodes and address.key not in self._readable_nodes
         return not self.run_config.has_repository(address.repository)
 
     @cached_property
@@ -122,7 +124,7 @@ class Readable:
         return {entry.id: (entry, node) for entry, node in nodes}
 
     @cached_property
-    def _entering(self) -> set[str]:
+    def _readable_nodes(self) -> set[str]:
         nodes = self._nodes.items()
         return {id for id, (_, node) in nodes if added_nodes.enters(self.run_config, node)}
 

@@ -14,7 +14,7 @@ from domain.packs.candidate import Candidate
 
 
 class ErasedText:
-    """Line endings and the composition of accents depend on the editor, so each form counts."""
+    """Matches the text with either line ending, and with accents composed or decomposed."""
 
     def __init__(self, text: str) -> None:
         lines = text.replace("\r\n", "\n").split("\n")

@@ -13,35 +13,36 @@ from domain.packs.block import Reader, body
 from domain.packs.candidate import Candidate, Form
 from domain.packs.scoring import Ranked
 
-_STATED = frozenset({"edge", "endpoint", "service", "outside-system"})
+_ALWAYS_STATEMENTS = frozenset({"edge", "endpoint", "service", "outside-system"})
 
 
 def admit(
     ranked: Sequence[Ranked], budget_bytes: int, heading: Callable[[Candidate], str], read: Reader
 ) -> list[Candidate]:
     """The same candidates in the same order, the admitted ones with their form and size."""
-    pack = _Pack(budget_bytes, heading, read)
+    admission = _Admission(budget_bytes, heading, read)
     for kind, count in w.ASSURED.items():
         places = (place for place, one in enumerate(ranked) if one.candidate.kind == kind)
         for place in islice(places, count):
-            pack.offer(ranked[place].candidate, place, rationed=True)
+            admission.offer(ranked[place].candidate, place, within_share=True)
     leading = True
     for place, (candidate, needs) in enumerate(ranked):
         leading &= candidate.kind != "symbol"
-        if all(citation in pack.items for citation in needs):
-            pack.offer(candidate, place, rationed=not leading)
-    # Room that is left goes to the source of what is named, then to what its share kept out.
-    for item in list(pack.items.values()):
+        if all(citation in admission.items for citation in needs):
+            admission.offer(candidate, place, within_share=not leading)
+    # Spare room goes first to the source of symbols shown without it, and then to the candidates
+    # that their kind's share kept out.
+    for item in list(admission.items.values()):
         if item.form != "source" and item.signature:
-            pack.widen(item)
+            admission.widen(item)
     for place, (candidate, needs) in enumerate(ranked):
-        if all(citation in pack.items for citation in needs):
-            pack.offer(candidate, place, rationed=False)
+        if all(citation in admission.items for citation in needs):
+            admission.offer(candidate, place, within_share=False)
     # Two symbols can start on one line, and so share a citation. Only the first is admitted.
-    return [pack.items.pop(candidate.citation, candidate) for candidate, _ in ranked]
+    return [admission.items.pop(candidate.citation, candidate) for candidate, _ in ranked]
 
 
-class _Pack:
+class _Admission:
     def __init__(self, budget: int, heading: Callable[[Candidate], str], read: Reader) -> None:
         self.items: dict[str, Candidate] = {}
         self._budget = self._room = budget
@@ -52,10 +53,10 @@ class _Pack:
         self._sources: set[str] = set()
         self._shown: defaultdict[str | None, dict[str, Lines]] = defaultdict(dict)
 
-    def offer(self, candidate: Candidate, place: int, *, rationed: bool) -> None:
+    def offer(self, candidate: Candidate, place: int, *, within_share: bool) -> None:
         """Admit the candidate in the fullest form that its rank and kind allow, if any."""
         room = float(self._room)
-        if rationed and candidate.kind in w.SHARES:
+        if within_share and candidate.kind in w.SHARES:
             allowed = w.SHARES[candidate.kind] * self._budget
             room = min(room, allowed - self._by_kind[candidate.kind])
         least = len(candidate.citation) + len(candidate.name) + len(candidate.path or "")
@@ -68,7 +69,7 @@ class _Pack:
                 return
 
     def widen(self, named: Candidate) -> None:
-        """Spend room that nothing else wanted on showing a symbol's source."""
+        """Replace a symbol's signature or name by its source, if that fits."""
         item = self._fitted(named, "source", self._room + named.size_bytes)
         if item and not self._is_copy(item):
             self._room += named.size_bytes
@@ -76,8 +77,8 @@ class _Pack:
             self._add(item)
 
     def _forms(self, candidate: Candidate, place: int) -> dict[Form, float]:
-        """From the fullest, each with the most that it may take while a shorter one is left."""
-        if candidate.kind in _STATED or not candidate.blob:
+        """The forms to try, fullest first, each with the most bytes that it may take."""
+        if candidate.kind in _ALWAYS_STATEMENTS or not candidate.blob:
             return {"statement": math.inf}
         if candidate.kind == "data-entity":
             return {"source": math.inf, "statement": math.inf}

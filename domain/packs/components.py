@@ -1,27 +1,14 @@
-"""What the map adds to a pack: handlers, the landmarks beside the best code, and generated docs."""
+"""What the map adds to a pack: the components beside the best code, and their generated docs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 
-from domain.maps.clues import ANY_METHOD
 from domain.packs import weights as w
 from domain.packs.candidate import Candidate
-from domain.packs.corpus import Corpus, Floats, Relation, Shape
+from domain.packs.corpus import Corpus, Shape
 from domain.packs.scoring import Ranked, scored
-
-
-def handlers(corpus: Corpus, routes: Sequence[tuple[str, str]]) -> Floats:
-    """How surely each node handles a route that the task mentions. A bare path may be a file's."""
-    worth = np.zeros(len(corpus.nodes.shape))
-    for method, path in routes[: w.MOST_ROUTES]:
-        if len(endpoints := corpus.endpoints(method, path)):
-            steps = corpus.steps(endpoints)
-            found = np.unique(steps.node[steps.relation == Relation.HANDLES])
-            share = (w.BARE_PATH if method == ANY_METHOD else 1) / np.sqrt(max(len(found), 1))
-            worth[found] = np.maximum(worth[found], share)
-    return worth
 
 
 def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
@@ -33,8 +20,8 @@ def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
     for step in reaching[np.argsort(steps.origin[reaching], kind="stable")]:
         if (node := int(steps.node[step])) not in found and len(found) < w.MOST_COMPONENTS:
             neighbour = best[nodes[steps.origin[step]]]
-            doubt = 1 if steps.certain[step] else 1 / w.POSSIBLE_EDGE
-            signals = {w.BESIDE: neighbour.score, w.IS_COMPONENT: doubt}
+            penalty = 1 if steps.certain[step] else 1 / w.POSSIBLE_EDGE
+            signals = {w.BESIDE: neighbour.score, w.IS_COMPONENT: penalty}
             found[node] = Ranked(scored(corpus.describe(node), signals), (neighbour.citation,))
     return found
 

@@ -47,7 +47,7 @@ class Shape(IntEnum):
     TEST = 5
     PASSAGE = 6
     ADDED = 7
-    # From here on, landmarks: they are no part of a file, and each is its own file and parent.
+    # From here on, components: they are no part of a file, and each is its own file and parent.
     SERVICE = 8
     MODULE = 9
     ENDPOINT = 10

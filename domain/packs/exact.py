@@ -4,13 +4,13 @@ import numpy as np
 
 from domain.packs.corpus import Floats, Ints
 
-_COARSE = 2.0**32
-"""A float this large has no room for less than a grain of 2**-20."""
+_ROUNDER = 2.0**32
+"""Adding this and subtracting it again rounds a float to a multiple of 2**-20."""
 
 
 def total(index: Ints, values: Floats, size: int) -> Floats:
-    """Sum the values by index. They are made whole grains first, so no sum is ever rounded."""
-    return np.bincount(index, values + _COARSE - _COARSE, size).astype(float, copy=False)
+    """Sum the values by index. They are rounded first, so that the sums are exact."""
+    return np.bincount(index, values + _ROUNDER - _ROUNDER, size).astype(float, copy=False)
 
 
 def greatest(index: Ints, values: Floats, size: int) -> Floats:

@@ -25,17 +25,17 @@ class Ranking(NamedTuple):
 
 
 def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
-    """More nodes than the budget could hold, and what comes along with them."""
+    """Rank more nodes than the budget could hold, with their edges, components and docs."""
     pool, signals, seeds, withheld = measures = measure(corpus, query)
-    if not len(pool) or not (sureness := confidence(corpus, query.task, measures)):
+    if not len(pool) or not (certainty := confidence(corpus, query.task, measures)):
         return Ranking([], Counter(), 0)
     scores = score(signals)
-    worthy = _worthy(scores, signals)
-    if sureness < 1:
-        worthy = best(scores, worthy, math.ceil(sureness * w.WEAK_CANDIDATES))
-    kinds = corpus.kinds(pool[worthy])
+    relevant = _above_noise(scores, signals)
+    if certainty < 1:
+        relevant = best(scores, relevant, math.ceil(certainty * w.WEAK_CANDIDATES))
+    kinds = corpus.kinds(pool[relevant])
     count = min(w.FEWEST_CANDIDATES + budget_bytes // w.BYTES_PER_CANDIDATE, w.KEPT_CANDIDATES)
-    order = _chosen(scores, worthy, kinds, count)
+    order = _chosen(scores, relevant, kinds, count)
     candidates = all_scored(
         list(map(corpus.describe, pool[order].tolist())),
         {signal: values[order] for signal, values in signals.items()},
@@ -54,18 +54,18 @@ def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
     return Ranking(ranked[: w.KEPT_CANDIDATES], counts, withheld)
 
 
-def _worthy(scores: Floats, signals: Signals) -> Ints:
-    """Those that are more than noise. Being a test, or in a crowded file, only delays a part."""
-    merit = scores - score({one: signals[one] for one in (w.CROWDING, w.IN_TESTS)})
+def _above_noise(scores: Floats, signals: Signals) -> Ints:
+    """Being a test, or in a crowded file, lowers a part's rank but does not make it noise."""
+    unpenalized = scores - score({one: signals[one] for one in (w.CROWDING, w.IN_TESTS)})
     floor = scores.max() - w.SCORE_RANGE
-    return np.flatnonzero((merit >= floor) | (signals[w.NEAR] >= w.CLOSELY_LINKED))
+    return np.flatnonzero((unpenalized >= floor) | (signals[w.NEAR] >= w.CLOSELY_LINKED))
 
 
-def _chosen(scores: Floats, worthy: Ints, kinds: list[str], count: int) -> Ints:
+def _chosen(scores: Floats, relevant: Ints, kinds: list[str], count: int) -> Ints:
     """The best, in order, and among them some of the kinds that code would crowd out."""
     of_kind = np.array(kinds)
     assured = np.concatenate(
-        [best(scores, worthy[of_kind == kind], some) for kind, some in w.ASSURED.items()]
+        [best(scores, relevant[of_kind == kind], some) for kind, some in w.ASSURED.items()]
     )
-    rest = best(scores, np.setdiff1d(worthy, assured), count - len(assured))
+    rest = best(scores, np.setdiff1d(relevant, assured), count - len(assured))
     return best(scores, np.concatenate([assured, rest]), count)

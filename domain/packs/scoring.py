@@ -17,7 +17,7 @@ Signals = dict[Signal, Floats]
 class Ranked(NamedTuple):
     candidate: Candidate
     needs: tuple[str, ...] = ()
-    """The citations without which it would say nothing."""
+    """The citations of the candidates that must be admitted before it can be."""
 
 
 def gathered(signals: Signals, nodes: Ints, purposes: Ints) -> Signals:
@@ -30,7 +30,7 @@ def gathered(signals: Signals, nodes: Ints, purposes: Ints) -> Signals:
 
 
 def _relative(values: Floats, is_source: Bools) -> Floats:
-    """Each as a share of the best. Code has its own best, or tests and docs would drown it out."""
+    """As shares of the best. Code is compared with code, or tests and docs would outscore it."""
     best = values.max(initial=0) or 1
     in_source = max((values * is_source).max(initial=0), best / OUTSIDE_SOURCE)
     return values / np.where(is_source, in_source, best)
@@ -51,7 +51,7 @@ def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]
     shares = np.rint(values * [1000 * signal.weight for signal in order])
     # An exact mention explains more than a larger share of loose matches does.
     is_exact = (values >= SURE_MENTION) & [signal in EXACT for signal in order]
-    claims = (shares + is_exact * 1e6 + 1e9) * [bool(signal.reason) for signal in order]
+    precedence = (shares + is_exact * 1e6 + 1e9) * [bool(signal.reason) for signal in order]
     names = [signal.name for signal in order]
     return [
         Candidate(
@@ -63,7 +63,7 @@ def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]
         for subject, row, reason, largest_first in zip(
             subjects,
             shares.tolist(),
-            claims.argmax(axis=1).tolist(),
+            precedence.argmax(axis=1).tolist(),
             np.argsort(-shares, kind="stable").tolist(),
             strict=True,
         )

@@ -1,4 +1,4 @@
-"""How the items of a pack lie in the map: its seeds, and the ways from them."""
+"""How the items of a pack lie in the map: its seeds, and the shortest paths from them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -38,20 +38,20 @@ class Trail(Struct, frozen=True):
 
 
 def trail(corpus: Corpus, query: Query, items: Sequence[Candidate]) -> Trail:
-    """The seeds, the items within two hops, and for each of those one shortest way to it."""
+    """The seeds, the items within two hops, and for each of those one shortest path to it."""
     seeds, shapes = measure(corpus, query).seeds, corpus.nodes.shape
-    ways, cited = _ways(corpus, seeds), {item.citation for item in items}
+    paths, cited = _shortest_paths(corpus, seeds), {item.citation for item in items}
     symbols = corpus.locate(Address(one.repository, f"{one.path}::{one.name}") for one in items)
-    components = (node for node in ways if shapes[node] >= Shape.SERVICE)
+    components = (node for node in paths if shapes[node] >= Shape.SERVICE)
     ends = [node for node in seeds.tolist() if shapes[node] != Shape.FILE]
     ends += [
         node
         for node in (*symbols.tolist(), *components)
-        if node in ways and corpus.describe(node).citation in cited
+        if node in paths and corpus.describe(node).citation in cited
     ]
-    nodes = list(dict.fromkeys(node for end in ends for node in ways[end]))
+    nodes = list(dict.fromkeys(node for end in ends for node in paths[end]))
     stops = tuple(
-        Stop(subject, len(ways[node]) - 1, _item_with(subject, items))
+        Stop(subject, len(paths[node]) - 1, _item_with(subject, items))
         for node, subject in zip(nodes, map(corpus.describe, nodes), strict=True)
     )
     legs = tuple(sorted(set(_legs(corpus, nodes)))) if nodes else ()
@@ -68,16 +68,16 @@ def _item_with(subject: Subject, items: Sequence[Candidate]) -> str | None:
     return next((item.citation for item in own or filter(shows, items)), None)
 
 
-def _ways(corpus: Corpus, seeds: Ints) -> dict[int, tuple[int, ...]]:
+def _shortest_paths(corpus: Corpus, seeds: Ints) -> dict[int, tuple[int, ...]]:
     """The nodes from a seed to each node in reach. A certain edge is taken before a possible."""
-    ways: dict[int, tuple[int, ...]] = {seed: (seed,) for seed in seeds.tolist()}
+    paths: dict[int, tuple[int, ...]] = {seed: (seed,) for seed in seeds.tolist()}
     for hop in range(1, HOPS + 1):
-        if frontier := [node for node, way in ways.items() if len(way) == hop]:
+        if frontier := [node for node, path in paths.items() if len(path) == hop]:
             steps = corpus.steps(np.array(frontier))
             order = np.argsort(~steps.certain, kind="stable")
             for origin, node in np.column_stack([steps.origin, steps.node])[order].tolist():
-                ways.setdefault(node, (*ways[frontier[origin]], node))
-    return ways
+                paths.setdefault(node, (*paths[frontier[origin]], node))
+    return paths
 
 
 def _legs(corpus: Corpus, nodes: Sequence[int]) -> Iterator[Leg]:

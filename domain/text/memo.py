@@ -28,5 +28,5 @@ class _Memo(dict[str, T]):
 
 
 def memoized(function: Callable[[str], T]) -> Callable[[str], T]:
-    """`lru_cache` counts entries, and a token may be as long as a file."""
+    """Like `lru_cache`, but bounded in bytes, since one token may be as long as a file."""
     return _Memo(function).__getitem__

@@ -29,14 +29,14 @@ STOP_WORDS = frozenset(
 _TOKEN = re.compile(r"\w+")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"([{_CJK}]+)")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 
 _BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
 
 
 def tokens(text: str) -> list[str]:
     """The runs of letters, digits and underscores in a text."""
-    if text.isascii():  # the same, several times sooner
+    if text.isascii():  # the same result, several times faster
         return text.encode().translate(_BLANKED).decode().split()
     return _TOKEN.findall(text)
 
@@ -45,19 +45,19 @@ def tokens(text: str) -> list[str]:
 def words_of(token: str) -> tuple[str, ...]:
     """`parseHTTPDate` gives parse, http, date. Accents go, and CJK text gives character pairs."""
     if token.isascii():
-        return tuple(_humps(token)) if len(token) <= LONGEST_TOKEN else ()
+        return tuple(_split_identifier(token)) if len(token) <= LONGEST_TOKEN else ()
     words: list[str] = []
     for index, run in enumerate(_CJK_RUN.split(token)):
         if index % 2:
             words += (run[start : start + 2] for start in range(max(len(run) - 1, 1)))
         elif len(run) <= LONGEST_TOKEN:
             decomposed = unicodedata.normalize("NFKD", run)
-            words += _humps("".join(filterfalse(unicodedata.combining, decomposed)))
+            words += _split_identifier("".join(filterfalse(unicodedata.combining, decomposed)))
     return tuple(words)
 
 
-def _humps(token: str) -> list[str]:
-    pieces = token.split("_") if token[1:].islower() else _HUMP.split(token)
+def _split_identifier(token: str) -> list[str]:
+    pieces = token.split("_") if token[1:].islower() else _WORD_BOUNDARY.split(token)
     return [word.casefold() for word in pieces if word]
 
 
@@ -89,6 +89,6 @@ def words(text: str) -> list[str]:
 
 
 def phrases(text: str) -> list[str]:
-    """Every run of four words: enough to know a message again once its blanks are filled in."""
+    """Every run of four words: enough to recognize a message whose placeholders are filled in."""
     found = tokens(text.lower())
     return list(map(" ".join, zip(*(found[i:] for i in range(PHRASE_WORDS)), strict=False)))

@@ -12,7 +12,7 @@ from projections.search import segment
 from projections.search.meaning import WordVectors
 
 BATCH_BYTES = 12_000_000
-"""Of text. It bounds the memory that building one segment takes."""
+"""The text in one batch. It bounds the memory that building one segment takes."""
 _READ_FILES = 100
 
 

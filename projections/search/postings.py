@@ -40,11 +40,11 @@ class Postings(NamedTuple):
         return Hits(np.repeat(term, stops - starts), rows, times)
 
     def regrouped(self, new_rows: Ints) -> "Postings":
-        """The same text, with each row's counted in the given row. One below zero is dropped."""
+        """Move each row's counts to its new row. A row whose new row is negative is dropped."""
         term = np.repeat(np.arange(len(self.terms)), np.diff(self.offsets))
         row = new_rows[self.rows]
         hits = Hits(term[row >= 0], row[row >= 0], self.times[row >= 0])
-        return _collated(self.terms, hits, len(self.lengths))
+        return _from_hits(self.terms, hits, len(self.lengths))
 
 
 class PostingsBuilder:
@@ -66,7 +66,9 @@ class PostingsBuilder:
         """The postings of rows 0 to `size`."""
         analysed = list(map(self._analyse, self._numbers))
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        said = np.fromiter(map(numbers.__getitem__, chain.from_iterable(analysed)), np.int64)
+        term_numbers = np.fromiter(
+            map(numbers.__getitem__, chain.from_iterable(analysed)), np.int64
+        )
         terms, term_of = np.unique(hashed(numbers), return_inverse=True)
         offsets = offsets_of(list(map(len, analysed)))
 
@@ -75,11 +77,11 @@ class PostingsBuilder:
         pairs, times = np.unique(tokens * size + rows, return_counts=True)
         token, row = np.divmod(pairs, size)
         owner, at = spread(offsets[token], offsets[token + 1])
-        return _collated(terms, Hits(term_of[said[at]], row[owner], times[owner]), size)
+        return _from_hits(terms, Hits(term_of[term_numbers[at]], row[owner], times[owner]), size)
 
 
-def _collated(terms: Ints, hits: Hits, size: int) -> Postings:
-    """Hits in any order. Those of one term in one row are added up."""
+def _from_hits(terms: Ints, hits: Hits, size: int) -> Postings:
+    """The hits may be in any order. Those of one term in one row are added up."""
     # One number for each hit, since sorting numbers is far quicker than finding their order.
     numbers = np.sort((hits.term * size + hits.row) << 16 | np.minimum(hits.times, _MOST_TIMES))
     firsts = np.flatnonzero(np.diff(numbers >> 16, prepend=-1))

@@ -3,9 +3,11 @@ from datetime import date
 import pytest
 
 from domain.packs import weights
+from domain.packs.query import Query
+from domain.packs.signals.measure import measure
 from domain.packs.task import read_task
 from domain.text import words
-from tests.support import names
+from tests.support import TODAY, names
 
 TWINS = {
     f"{folder}/export.py": f"def export_report(rows):\n    return {folder!r}, rows\n"
@@ -212,3 +214,13 @@ def test_every_signal_that_can_raise_a_score_is_in_one_group():
     grouped = [one for group in weights.GROUPS.values() for one in group]
 
     assert [one.name for one in signals if one.weight > 0 and grouped.count(one) != 1] == []
+
+
+def test_every_signal_that_is_declared_is_measured(store, shop):
+    declared = {one for one in vars(weights).values() if isinstance(one, weights.Signal)}
+    query = Query(read_task("Rotate the refresh token", ""), TODAY)
+
+    measured = measure(store.corpus(shop), query).signals
+
+    of_other_kinds = "about_seeds ends is_edge beside is_landmark describes is_doc on_seed severity"
+    assert {one.name for one in declared - measured.keys()} == set(of_other_kinds.split())

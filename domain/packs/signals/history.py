@@ -1,4 +1,4 @@
-"""What a file's past says of it."""
+"""The signals that come from commits and pull requests."""
 
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, time
@@ -29,7 +29,7 @@ def of_files(
         return marks
 
     def credit(scores: Floats, count: int) -> Floats:
-        """To the files of the best matching commits. Long ago counts for less."""
+        """Credit the files of the best matching commits. Older commits count for less."""
         is_chosen = np.zeros(len(scores), bool)
         is_chosen[best(scores, np.flatnonzero(scores > 0), count)] = True
         at = np.flatnonzero(is_chosen.take(changes.commit))
@@ -47,10 +47,7 @@ def of_files(
         w.CHANGES_WITH_TESTS: _changed_with(corpus, corpus.files.searchsorted(tests), weights),
         w.CHURN: saturate(churn, half=w.HALF_CHURN),
         w.RECENT: marked_or(activity.recent, age_days <= w.RECENT_DAYS),
-        w.TROUBLE: marked_or(
-            activity.troubled,
-            changes.is_revert & (age_days <= w.TROUBLE_DAYS),
-        ),
+        w.TROUBLE: marked_or(activity.troubled, changes.is_revert & (age_days <= w.TROUBLE_DAYS)),
     }
 
 

@@ -1,11 +1,10 @@
-"""What the words of a task, and the things that it points at, say of each node."""
+"""The signals that compare a task's words and exact mentions with each file and part."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from domain.packs import components
 from domain.packs import weights as w
 from domain.packs.corpus import Corpus, Field, Floats, Ints
 from domain.packs.exact import total
@@ -19,7 +18,7 @@ Terms = dict[str, float]
 
 class Matches(NamedTuple):
     terms: Terms
-    """The task's most telling terms."""
+    """The task's most informative terms."""
     of_files: Signals
     """With a value for each of the corpus's files."""
     of_parts: Signals
@@ -34,11 +33,11 @@ def find(corpus: Corpus, query: Query) -> Matches:
     holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
     files = corpus.files
 
-    def telling(term: str) -> float:
+    def importance(term: str) -> float:
         return task.text[term] * math.log((len(files) + 1) / holders[term])
 
     # The rest add noise, and the commonest take longest to look up.
-    chosen = sorted(filter(holders.get, heaviest), key=telling, reverse=True)[: w.TERMS_MATCHED]
+    chosen = sorted(filter(holders.get, heaviest), key=importance, reverse=True)[: w.TERMS_MATCHED]
     terms = {term: task.text[term] for term in chosen}
     rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
@@ -70,7 +69,7 @@ def find(corpus: Corpus, query: Query) -> Matches:
         w.QUALIFIED: mentions.named(corpus, {one: 1 for one in task.names if "." in one}),
         w.IN_TRACE: mentions.traced(corpus, task.frames),
         w.QUOTED: mentions.quoted(corpus, task.phrases),
-        w.ROUTED: components.handlers(corpus, task.routes),
+        w.ROUTED: mentions.routed(corpus, task.routes),
     }
     return Matches(terms, of_files, of_parts)
 

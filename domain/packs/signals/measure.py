@@ -35,24 +35,26 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, pointed_at)
 
     signals = _signals(corpus, query, pool, of_files, of_parts)
-    tests = _leaders(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
+    tests = _best_of(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
     past = history.of_files(corpus, query, terms, *_files_of(nodes, *tests))
     signals |= gathered(past, corpus.files.searchsorted(nodes.file[pool]), nodes.purpose[pool])
-    scores = score(signals | _rivalry(nodes.file[pool], signals))
+    scores = score(signals | _rank_in_file(nodes.file[pool], signals))
 
-    parts, weights = _leaders(pool, scores, np.ones(len(pool), bool), w.SEEDS)
+    parts, weights = _best_of(pool, scores, np.ones(len(pool), bool), w.SEEDS)
     files, file_weights = _files_of(nodes, parts, weights)
     seeds = np.concatenate([parts, files])
     walked = walk(corpus, seeds, np.concatenate([weights, file_weights]))
     of_files |= past | {w.FILE_NEAR: walked.from_other_files[corpus.files]}
-    reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about(corpus, seeds)}
+    reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about_seeds(corpus, seeds)}
     of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
 
-    more = (_most(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
+    more = (_best_parts(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
     pool = np.unique(np.concatenate([pool, *more]))
     meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
     signals = _signals(corpus, query, pool, of_files, of_parts, {w.MEANING: meaning})
-    return Measures(pool, signals | _rivalry(nodes.file[pool], signals), seeds, walked.withheld)
+    return Measures(
+        pool, signals | _rank_in_file(nodes.file[pool], signals), seeds, walked.withheld
+    )
 
 
 def _signals(
@@ -63,7 +65,7 @@ def _signals(
     of_parts: Signals,
     of_pool: Signals | None = None,
 ) -> Signals:
-    """The pool's share of what was measured for every node, and what follows from that."""
+    """The signals' values for the pool alone, with the priors and the derived signals added."""
     nodes = corpus.nodes
     files = corpus.files.searchsorted(nodes.file[pool])
     purposes, owners = nodes.purpose[pool], nodes.parent[pool]
@@ -77,8 +79,8 @@ def _signals(
     return signals
 
 
-def _rivalry(file: Ints, signals: Signals) -> Signals:
-    """How each part stands among those of its own file."""
+def _rank_in_file(file: Ints, signals: Signals) -> Signals:
+    """How far each part trails the best in its file, and how many are ahead of it."""
     own = score({one: it for one, it in signals.items() if not isinstance(one, w.FileSignal)})
     order = np.lexsort((-own, file))
     first = np.searchsorted(file[order], file[order])
@@ -104,7 +106,7 @@ def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals) -> Ints:
 
 
 def _rough(signals: Signals) -> Floats:
-    """A score in as few passes as can be, since it is for the whole corpus."""
+    """A cheap score, since it is computed for every node of the corpus."""
     rough = np.zeros(len(next(iter(signals.values()))))
     for signal, values in signals.items():
         if peak := values.max(initial=0):
@@ -112,7 +114,7 @@ def _rough(signals: Signals) -> Floats:
     return rough
 
 
-def _leaders(pool: Ints, scores: Floats, among: Bools, count: int) -> tuple[Ints, Floats]:
+def _best_of(pool: Ints, scores: Floats, among: Bools, count: int) -> tuple[Ints, Floats]:
     """The best of the pool, each weighted by how near it comes to the very best."""
     at = best(scores, np.flatnonzero(among), count)
     gap = scores[at].max(initial=-np.inf) - scores[at]
@@ -125,12 +127,12 @@ def _files_of(nodes: Nodes, parts: Ints, weights: Floats) -> tuple[Ints, Floats]
     return files, weights[first]
 
 
-def _most(nodes: Nodes, values: Floats) -> Ints:
+def _best_parts(nodes: Nodes, values: Floats) -> Ints:
     held = np.flatnonzero(values > 0)
     return best(values, held[is_part(nodes.shape[held])], w.OTHER_POOL)
 
 
-def _about(corpus: Corpus, seeds: Ints) -> Signals:
+def _about_seeds(corpus: Corpus, seeds: Ints) -> Signals:
     """How well each piece of knowledge, if there is any, matches the names of the seeds."""
     is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE
     if not is_knowledge.any():

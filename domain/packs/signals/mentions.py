@@ -1,12 +1,13 @@
-"""Finding what a task mentions exactly: names, paths, stack frames and quoted messages."""
+"""Finding what a task mentions exactly: names, paths, routes, stack frames and quoted messages."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from domain.maps.clues import ANY_METHOD
 from domain.packs import weights as w
-from domain.packs.corpus import Address, Corpus, Field, Floats, Ints, Shape
+from domain.packs.corpus import Address, Corpus, Field, Floats, Ints, Relation, Shape
 from domain.packs.exact import greatest, saturate, total
 from domain.packs.task import Frame, Task
 from domain.text import words
@@ -71,8 +72,20 @@ def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:
     return parts
 
 
+def routed(corpus: Corpus, routes: Sequence[tuple[str, str]]) -> Floats:
+    """How surely each node handles a route that the task mentions. A bare path may be a file's."""
+    worth = np.zeros(len(corpus.nodes.shape))
+    for method, path in routes[: w.MOST_ROUTES]:
+        if len(endpoints := corpus.endpoints(method, path)):
+            steps = corpus.steps(endpoints)
+            found = np.unique(steps.node[steps.relation == Relation.HANDLES])
+            share = (w.BARE_PATH if method == ANY_METHOD else 1) / np.sqrt(max(len(found), 1))
+            worth[found] = np.maximum(worth[found], share)
+    return worth
+
+
 def _part_at(corpus: Corpus, file: int, frame: Frame) -> Ints:
-    """The function's name outlasts edits, so the line only settles what the name leaves open."""
+    """Go by the function's name first, since line numbers move, and then by the line."""
     nodes = corpus.nodes
     parts: Ints = np.arange(file, np.searchsorted(nodes.file, file, side="right"))
     parts = parts[nodes.shape[parts] != Shape.FILE]

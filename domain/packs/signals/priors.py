@@ -1,4 +1,4 @@
-"""What sort of thing a part is, whatever it says."""
+"""The signals that depend on what sort of thing a part is, and not on its text."""
 
 from domain.packs import weights as w
 from domain.packs.corpus import Bools, Ints, Nodes, Shape

@@ -20,7 +20,7 @@ class Walk(NamedTuple):
     by_tests: Floats
     """What arrived over a single tests edge."""
     withheld: int
-    """How many nodes it came to and was not allowed into."""
+    """How many nodes it reached that the participant may not read."""
 
 
 def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
@@ -31,7 +31,7 @@ def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
     arrived = total(at, first.weight, len(reached))
     frontier = best(arrived, np.arange(len(reached)), FRONTIER)
     second = _hop(corpus, reached[frontier], arrived[frontier] * HOP_DECAY)
-    second.weight[np.isin(second.node, seeds)] = 0  # a seed gains nothing from its own echo
+    second.weight[np.isin(second.node, seeds)] = 0  # weight that returns to a seed does not count
 
     origin, node, weight, outgoing, _ = _Hop._make(
         map(np.concatenate, zip(first, second, strict=True))

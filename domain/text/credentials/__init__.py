@@ -1,1 +1,1 @@
-"""Finding credentials in text. `domain.secrets` masks what these modules find."""
+"""Finding credentials in text. `domain.text.secrets` masks what these modules find."""

@@ -32,24 +32,26 @@ def compare(before: Sequence[Candidate], after: Sequence[Candidate]) -> Items:
     runs = SequenceMatcher(None, stayed[0], stayed[1], autojunk=False).get_matching_blocks()
     in_order = {key for start, _, size in runs for key in stayed[0][start : start + size]}
 
-    def places(keys: Sequence[object]) -> tuple[Place, ...]:
-        return tuple(
-            Place(item.citation, item.path or item.source, item.name, *ranks)
-            for key in keys
-            for item in [(new.get(key) or old[key])[1]]
-            for ranks in [[side[key][0] if key in side else None for side in (old, new)]]
+    def place(key: object) -> Place:
+        _, item = new.get(key) or old[key]
+        return Place(
+            citation=item.citation,
+            path=item.path or item.source,
+            name=item.name,
+            before=old[key][0] if key in old else None,
+            after=new[key][0] if key in new else None,
         )
 
     return Items(
-        added=places([key for key in new if key not in old]),
-        dropped=places([key for key in old if key not in new]),
-        moved=places([key for key in stayed[1] if key not in in_order]),
-        changed=places([key for key in stayed[1] if _text(old[key][1]) != _text(new[key][1])]),
+        added=tuple(place(key) for key in new if key not in old),
+        dropped=tuple(place(key) for key in old if key not in new),
+        moved=tuple(place(key) for key in stayed[1] if key not in in_order),
+        changed=tuple(place(key) for key in stayed[1] if _text(old[key][1]) != _text(new[key][1])),
     )
 
 
 def _by_key(items: Sequence[Candidate]) -> dict[object, tuple[int, Candidate]]:
-    """A symbol's citation has its line, which an edit above it changes. Its name stays."""
+    """Key items by file and name: a symbol's citation holds its line, which edits move."""
     keyed: dict[object, tuple[int, Candidate]] = {}
     for rank, item in enumerate(items, 1):
         key = item.citation.partition(":")[0], item.name

@@ -85,5 +85,5 @@ def _legs(corpus: Corpus, nodes: Sequence[int]) -> Iterator[Leg]:
     for step in np.flatnonzero(steps.outgoing & np.isin(steps.node, nodes)):
         source, target = int(steps.origin[step]), places[int(steps.node[step])]
         if source != target:
-            label = Relation(steps.relation[step]).label
-            yield Leg(source, target, label, bool(steps.certain[step]))
+            relation, certain = Relation(steps.relation[step]).label, bool(steps.certain[step])
+            yield Leg(source=source, target=target, relation=relation, certain=certain)

@@ -36,11 +36,11 @@ class Commits:
         commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
         sources = np.bincount(commit, view.nodes.purpose[view.file_nodes[file]] == Purpose.SOURCE)
         self._changes = Changes(
-            file,
-            commit,
-            arrays["time"][commit],
-            arrays["is_revert"][commit],
-            1 / np.maximum(sources, 1)[commit],
+            file=file,
+            commit=commit,
+            time=arrays["time"][commit],
+            is_revert=arrays["is_revert"][commit],
+            share=1 / np.maximum(sources, 1)[commit],
         )
 
     def __len__(self) -> int:

@@ -110,11 +110,11 @@ class IndexedCorpus:
 
     def pages_for(self, node: int) -> list[int]:
         one, local = self._owner(self._first_node, node)
-        component_table = one.view.component_table
-        if local in component_table:
-            return [node] if component_table[local].folder is not None else []
+        table = one.view.component_table
+        if local in table:
+            return [node] if table[local].folder is not None else []
         file = np.searchsorted(one.view.file_nodes, local, side="right") - 1
-        holders = int(component_table.modules[file]), int(component_table.services[file])
+        holders = int(table.modules[file]), int(table.services[file])
         return [node - local + holder for holder in holders if holder != NOWHERE]
 
     def sections(self, node: int) -> list[tuple[Subject, Hash | None]]:
@@ -191,26 +191,21 @@ class IndexedCorpus:
     def _find(self, address: Address) -> int | None:
         path, _, name = address.key.partition("::")
         for one, first in self._placed():
-            if (
-                one.repository == address.repository
-                and address.key in one.view.component_table.by_key
-            ):
-                return first + one.view.component_table.by_key[address.key]
-            if (
-                one.repository == address.repository
-                and (node := one.view.file_at(path)) is not None
-            ):
-                if one.repository is None:
-                    if one.view.nodes.shape[node + 1 : node + 2].tolist() == [Shape.ADDED]:
-                        return first + node + 1
-                elif not name:
-                    return first + node
-                else:
-                    facts = one.facts(one.view.place_of(node)[0].facts)
-                    names = map(facts.qualified_name, range(len(facts.parts)))
-                    return next(
-                        (first + node + 1 + i for i, n in enumerate(names) if n == name), None
-                    )
+            if one.repository != address.repository:
+                continue
+            if (node := one.view.component_table.by_key.get(address.key)) is not None:
+                return first + node
+            if (node := one.view.file_at(path)) is None:
+                continue
+            if one.repository is None:
+                if one.view.nodes.shape[node + 1 : node + 2].tolist() == [Shape.ADDED]:
+                    return first + node + 1
+            elif not name:
+                return first + node
+            else:
+                facts = one.facts(one.view.place_of(node)[0].facts)
+                names = map(facts.qualified_name, range(len(facts.parts)))
+                return next((first + node + 1 + i for i, n in enumerate(names) if n == name), None)
         return None
 
     def _hits(self, field: Field, terms: Sequence[str]) -> Hits:

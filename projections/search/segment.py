@@ -90,7 +90,13 @@ class _Builder:
 
     def build(self, word_vectors: WordVectors) -> Arrays:
         shape, parent, first_line, last_line = np.array(self._rows, np.int32).T
-        rows = Rows(shape.astype(np.int8), parent, first_line, last_line, hashed(self._names))
+        rows = Rows(
+            shape=shape.astype(np.int8),
+            parent=parent,
+            first_line=first_line,
+            last_line=last_line,
+            name=hashed(self._names),
+        )
         arrays = {
             "files": file_keys(self._files),
             "offsets": offsets_of(self._sizes),

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from application.packs.selections import Select, select
+from api.clients.local import owner
+from application.core.context import Context
+from application.packs.selections import Select, select, selector_for
 from application.packs.tasks import split_task
 from domain.packs.task import read_task
 from domain.runs.run import RUN
@@ -74,6 +76,16 @@ def test_many_requests_at_once_for_a_changed_pack_record_it_once(store, shop, fi
         packs = list(pool.map(lambda _: store.call(select, request), range(18)))
 
     assert {(pack.selection, pack.revision) for pack in packs} == {(packs[0].selection, 2)}
+
+
+def test_a_repeat_that_was_ranked_before_an_erasure_is_not_the_answer(api, store, first):
+    request = Select(run=first.run, today=first.date)
+    selector = selector_for(Context(store.services, owner("default")), request)
+    assert selector.already_recorded() == first
+
+    api.post("/erasures", containing="already expired")
+
+    assert selector.already_recorded() is None
 
 
 def test_a_repeat_under_an_idempotency_key_keeps_its_answer_for_a_retry(api, store, shop, first):

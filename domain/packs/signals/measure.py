@@ -52,9 +52,8 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     pool = np.unique(np.concatenate([pool, *more]))
     meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
     signals = _signals(corpus, query, pool, of_files, of_parts, {w.MEANING: meaning})
-    return Measures(
-        pool, signals | _rank_in_file(nodes.file[pool], signals), seeds, walked.withheld
-    )
+    signals |= _rank_in_file(nodes.file[pool], signals)
+    return Measures(nodes=pool, signals=signals, seeds=seeds, withheld=walked.withheld)
 
 
 def _signals(

@@ -1,4 +1,4 @@
-"""The one place where adapters are chosen and put together."""
+"""Choosing the store's adapters, and putting them together."""
 
 import os
 import time
@@ -56,9 +56,16 @@ def wire(
         index = Index(
             store.blobs, arrays, resolver_for, word_vectors, progress, in_processes, erased
         )
-        pages = partial(read_page, settings.limits)
+        pages = partial(_read_page, settings.limits)
         return Models(
-            index, KnowledgeModel(store.blobs, read_models[Catalog], index, arrays, pages)
+            index,
+            KnowledgeModel(
+                blobs=store.blobs,
+                catalog=read_models[Catalog],
+                index=index,
+                cache=arrays,
+                read_page=pages,
+            ),
         )
 
     services = Services(
@@ -87,7 +94,7 @@ def open_cache(settings: Settings) -> FileCache:
     return FileCache(folder, limits.cache_bytes, edition(), limits.warm_bytes)
 
 
-def read_page(limits: Limits, path: str, text: str, kind: str = "", title: str = "") -> Page:
+def _read_page(limits: Limits, path: str, text: str, kind: str, title: str) -> Page:
     """The reader is imported late: a command seldom meets a page that it has not read before."""
     from infrastructure.documents import pages
 

@@ -1,4 +1,4 @@
-"""`satchel manifest` against wiki-fabric's `wf context`, on one generated corpus.
+"""`satchel manifest` against wiki-fabric's `wf context`, on one generated folder of pages.
 
     python -m benchmarks.knowledge_manifest --wf PATH/TO/wf
 
@@ -72,11 +72,11 @@ def generate(root: Path, pages: int) -> dict[str, Truth]:
 
 
 def compare(wf: str, pages: int, scratch: Path) -> None:
-    corpus = scratch / "fabric" / "corpus"
-    truths = generate(corpus, pages)
+    folder = scratch / "fabric" / "corpus"
+    truths = generate(folder, pages)
     environment = os.environ | {
         "SATCHEL_HOME": str(scratch / "home"),
-        "WIKI_FABRIC_DIR": str(corpus.parent),
+        "WIKI_FABRIC_DIR": str(folder.parent),
         "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
         "PYTHONDONTWRITEBYTECODE": "",
     }
@@ -86,7 +86,7 @@ def compare(wf: str, pages: int, scratch: Path) -> None:
         done = subprocess.run(command, env=environment, cwd=scratch, capture_output=True, text=True)
         return time.perf_counter() - started, done.stdout
 
-    tools = {"Satchel": [*SATCHEL, "manifest", "--corpus", str(corpus)], "wf": [wf, "context"]}
+    tools = {"Satchel": [*SATCHEL, "manifest", "--corpus", str(folder)], "wf": [wf, "context"]}
     (scratch / "patterns").mkdir()
     run(*SATCHEL, "manifest", "--corpus", "patterns", "--task", "compile the bytecode")
     run(*tools["wf"], "--task", "compile the bytecode")
@@ -117,8 +117,8 @@ def compare(wf: str, pages: int, scratch: Path) -> None:
 
     for command in tools.values():
         run(*command, "--task", f"Fix the {subjects[0]}", "--write-receipt")
-    receipts = list(corpus.rglob("receipt-*.json"))
-    linters = [*SATCHEL, "lint", "--corpus", str(corpus)], [wf, "lint"]
+    receipts = list(folder.rglob("receipt-*.json"))
+    linters = [*SATCHEL, "lint", "--corpus", str(folder)], [wf, "lint"]
 
     def lint(label: str) -> None:
         print(f"{label:28}" + "".join(f"{run(*one)[1].count('RECEIPT'):10}" for one in linters))

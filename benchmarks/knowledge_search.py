@@ -21,18 +21,19 @@ from typing import Annotated
 
 import typer
 
-from api.checkouts.client import CheckoutClient
-from api.checkouts.ingest import Ingestion
+from api.checkouts.client import wire_client
 from api.clients.local import LocalClient
 from api.settings import Settings
 from api.wiring import wire
+from application.checkouts.ingestion import Ingestion
 from application.core.context import Services
 from domain.entities.source import SOURCE
 from domain.identity import DEFAULT
 from domain.log.envelope import Scope
+from infrastructure.documents.formats import FileFormats
+from infrastructure.documents.locations import DiskLocation
 from projections.core.documents import documents
 from projections.knowledge.pages import file_of
-from projections.packs.index import unobserved
 from projections.sql.catalog import Catalog, CatalogQueries, Filter
 
 Engine = Callable[[str], object]
@@ -109,13 +110,14 @@ def seconds(search: Engine, query: str) -> float:
 def compare(docs: Path, scratch: Path) -> None:
     settings = Settings(scratch / "home")
     services = wire(settings)
-    checkout_client = CheckoutClient(LocalClient(services), settings, DEFAULT, unobserved)
-    Ingestion(checkout_client, DEFAULT).add([docs])
+    client = wire_client(LocalClient(services), settings)
+    formats = FileFormats(settings.limits)
+    Ingestion(client, formats, DEFAULT).add([DiskLocation(docs, settings.limits)])
     write_padding(scratch / "padding", passages_in(services))
-    Ingestion(checkout_client, DEFAULT).add([scratch / "padding"])
+    Ingestion(client, formats, DEFAULT).add([DiskLocation(scratch / "padding", settings.limits)])
     passages = passages_in(services)
     engines = (
-        lambda query: checkout_client.search(None, query).results,
+        lambda query: client.search(None, query).results,
         *whoosh_over(passages, scratch),
     )
 

@@ -8,9 +8,10 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from api.checkouts.trial import Trial
+from api.checkouts.client import open_checkout
+from api.checkouts.trial import wire_trial
 from api.cli.output import remark, table
-from api.settings import read_settings
+from api.settings import Settings, read_settings
 from application.packs.evaluation import Case, accuracy, depth, is_named, is_shown, percentage
 from benchmarks import samples
 from benchmarks.cases import clone_of, oldest_first, read_cases
@@ -33,18 +34,18 @@ def main(
     ] = None,
 ) -> None:
     with TemporaryDirectory() as home:
-        trial = Trial(Path(home), read_settings().limits)
+        settings = Settings(Path(home).resolve(), limits=read_settings().limits)
         ordered = oldest_first(read_cases(cases), clones)
-        print(report(list(outcomes(trial, ordered, clones, signals))))
+        print(report(list(outcomes(settings, ordered, clones, signals))))
 
 
 def outcomes(
-    trial: Trial, cases: Sequence[Case], clones: Path, signals: Path | None
+    settings: Settings, cases: Sequence[Case], clones: Path, signals: Path | None
 ) -> Iterator[Outcome]:
-    peer = KeywordPeer()
+    trial, peer = wire_trial(settings), KeywordPeer()
     for number, case in enumerate(cases, 1):
         git = clone_of(clones, case)
-        pack = trial.pack(git.folder, case)
+        pack = trial.client.pack(open_checkout(settings, git.folder, case.base_commit), case.text)
         if signals:
             samples.save(signals, samples.take(trial.corpus(pack), case, pack.date))
         outcome = Outcome(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from api.calls.batch import Batch, Command
 from api.calls.routes import run_batch
-from api.checkouts.client import CheckoutClient, open_checkout
+from api.checkouts.client import open_checkout, wire_client
 from api.cli.output import remark, table
 from api.clients.local import LocalClient
 from api.settings import read_settings
@@ -20,8 +20,6 @@ from application.packs.evaluation import accuracy, depth, is_shown, percentage
 from application.packs.stored import Pack
 from application.runs import checkpoints
 from benchmarks.cases import clone_of, oldest_first, read_cases
-from domain.identity import DEFAULT
-from projections.packs.index import unobserved
 
 
 def main(
@@ -32,18 +30,18 @@ def main(
     made: dict[bool, list[tuple[Pack, float]]] = {False: [], True: []}
     with TemporaryDirectory() as home:
         settings = replace(read_settings(), home=Path(home))
-        at = CheckoutClient(LocalClient(wire(settings)), settings, DEFAULT, unobserved)
+        client = wire_client(LocalClient(wire(settings)), settings)
         for case in ordered:
-            checkout = open_checkout(at.settings, clone_of(clones, case).folder, case.base_commit)
-            at.index(checkout, None, None)
+            checkout = open_checkout(settings, clone_of(clones, case).folder, case.base_commit)
+            client.index(checkout, None, None)
             for rerank, packs in made.items():
-                at.call(
+                client.call(
                     run_batch, Batch((Command("PUT", "/switches/default", {"rerank": rerank}),))
                 )
                 started = time.perf_counter()
-                packs.append((at.pack(checkout, case.text), time.perf_counter() - started))
+                packs.append((client.pack(checkout, case.text), time.perf_counter() - started))
             # Two cases can have the same text, and would then share a run and its choice.
-            at.call(checkpoints.cancel, checkpoints.Cancel(made[True][-1][0].run))
+            client.call(checkpoints.cancel, checkpoints.Cancel(made[True][-1][0].run))
             remark(f"{len(made[True])}/{len(ordered)} {case.id}: {made[True][-1][0].order}")
 
     rows = []
@@ -57,9 +55,11 @@ def main(
         ]
         rows.append(
             (
-                *(name, sum(pack.order == name for pack, _ in packs)),
+                name,
+                sum(pack.order == name for pack, _ in packs),
                 " / ".join(map(str, accuracy(depths).values())),
-                *(percentage(shown), f"{median(seconds for _, seconds in packs):.2f}"),
+                percentage(shown),
+                f"{median(seconds for _, seconds in packs):.2f}",
             )
         )
     print(table(("ORDER", "CASES", "ACC@1/3/5/10", "SHOWN", "MEDIAN SECONDS"), rows))

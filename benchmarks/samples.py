@@ -41,7 +41,10 @@ def take(corpus: Corpus, case: Case, today: datetime.date) -> Sample:
     gold_files = corpus.locate(Address(repository, path) for path in case.gold_files)
     gold = corpus.locate(Address(repository, one.replace(":", "::")) for one in case.gold_symbols)
     return Sample(
-        *(case.id, case.repo, case.language, len(case.gold_files)),
+        id=case.id,
+        repo=case.repo,
+        language=case.language,
+        gold_files=len(case.gold_files),
         names=[signal.name for signal in signals],
         signals=np.array([values[rows] for values in signals.values()]).T,
         file_number=np.unique(files, return_inverse=True)[1],

@@ -46,10 +46,10 @@ def start_processes(count: int) -> Executor:
 
     # Otherwise a new interpreter imports from the current folder, which is the user's repository.
     os.environ["PYTHONSAFEPATH"] = "1"
-    return ProcessPoolExecutor(count, get_context("spawn"), _live_for_the_parent)
+    return ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
 
 
-def _live_for_the_parent() -> None:
+def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
     from multiprocessing import parent_process
 

@@ -9,7 +9,7 @@ from domain.limits import Limits
 
 ALIAS_GROWTH = 20
 """Aliases may make a document this many times larger than it is written, and no more."""
-_SLIPS = {"\t": "a tab", "\xa0": "a no-break space", "```": "a Markdown fence"}
+_COMMON_MISTAKES = {"\t": "a tab", "\xa0": "a no-break space", "```": "a Markdown fence"}
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -44,9 +44,11 @@ def load_yaml(text: str, limits: Limits) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         near = "".join(text.splitlines()[max(line - 2, 0) : line])
-        slips = (f"(look for {slip})" for mark, slip in _SLIPS.items() if mark in near)
+        hints = (
+            f"(look for {mistake})" for mark, mistake in _COMMON_MISTAKES.items() if mark in near
+        )
         raise BadYaml(
-            line, " ".join(filter(None, (error.context, error.problem, *slips)))
+            line, " ".join(filter(None, (error.context, error.problem, *hints)))
         ) from error
     except (yaml.YAMLError, ValueError) as error:
         raise BadYaml(1, str(error).partition("\n")[0]) from error

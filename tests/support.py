@@ -13,15 +13,17 @@ from textwrap import dedent
 
 import psycopg
 
-from api.checkouts.client import CheckoutClient, open_checkout
+from api.checkouts.client import open_checkout, wire_client
 from api.clients.local import LocalClient, owner
 from api.settings import Settings
 from api.wiring import open_store, wire
+from application.checkouts.ingestion import Ingestion
 from application.core.context import Context
 from application.core.session import Reading
 from domain.log.envelope import Scope
+from infrastructure.documents.formats import FileFormats
+from infrastructure.documents.locations import DiskLocation
 from projections.packs.corpus import IndexedCorpus
-from projections.packs.index import unobserved
 from projections.sql.database import places
 
 ROOT = Path(__file__).parent.parent
@@ -135,7 +137,7 @@ class Store:
     def use(self, services):
         self.services = services
         self.call = LocalClient(self.services)
-        self.checkout_client = CheckoutClient(self.call, self.settings, "default", unobserved)
+        self.checkout_client = wire_client(self.call, self.settings)
 
     def index(self, repo, rev=None, name=None, ref=None):
         return self.checkout_client.index(open_checkout(self.settings, repo.path, rev), name, ref)
@@ -143,6 +145,11 @@ class Store:
     def pack(self, repo, task, rev=None, today=TODAY, **options):
         checkout = open_checkout(self.settings, repo.path, rev)
         return self.checkout_client.pack(checkout, task, today=today, **options)
+
+    def ingest(self, *paths, collection="default", remove=False, **options):
+        limits = self.settings.limits
+        into = Ingestion(self.checkout_client, FileFormats(limits), collection, **options)
+        return (into.remove if remove else into.add)([DiskLocation(one, limits) for one in paths])
 
     def corpus(self, repo, rev=None):
         report, index = self.index(repo, rev), self.services.workspace_models.of(SCOPE).index

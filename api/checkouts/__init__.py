@@ -1,1 +1,1 @@
-"""The side of a command that works on a checkout or a folder."""
+"""Wiring for the commands that work on a checkout or a folder, and the prompt hook."""

@@ -26,12 +26,14 @@ from api.cli.commands import (
     serving,
     tokens,
 )
+from api.cli.help import GroupedCommands
 from domain.errors import Invalid, Refusal
 from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
 REFUSED, WRONG_USAGE = 1, 2
 
 app = typer.Typer(
+    cls=GroupedCommands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

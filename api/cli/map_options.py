@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from api.checkouts.client import CheckoutClient, open_checkout
+from api.checkouts.client import open_checkout
 from api.cli.options import RepoOption, RevOption
 from api.cli.target_options import R, TargetInTime
+from application.checkouts.client import CheckoutClient
 from application.core.context import Context, Res
 from domain.errors import Invalid
 
@@ -38,13 +39,13 @@ class MapOptions(TargetInTime):
         self, use_case: Callable[[Context, R], Res], request: Callable[..., R], **fields: object
     ) -> Res:
         """A `base` among the fields is a revision of the checkout, or a ref of the stored map."""
-        with self.checkout_client() as at:
+        with self.checkout_client() as client:
             repository, ref = self.name, self.ref
             if not repository:
                 if "base" in fields:
-                    _, fields["base"] = self._map(at, str(fields["base"]))
-                repository, ref = self._map(at, self.rev)
-            return at.call(
+                    _, fields["base"] = self._map(client, str(fields["base"]))
+                repository, ref = self._map(client, self.rev)
+            return client.call(
                 use_case, self.targeted(request(**fields, repository=repository, ref=ref))
             )
 
@@ -56,8 +57,8 @@ class MapOptions(TargetInTime):
                 return path.resolve().relative_to(root).as_posix()
         return node
 
-    def _map(self, at: CheckoutClient, revision: str | None) -> tuple[str, str]:
+    def _map(self, client: CheckoutClient, revision: str | None) -> tuple[str, str]:
         """A revision is recorded under its commit, since looking at it should move no branch."""
-        checkout = open_checkout(at.settings, self.repo, revision)
-        pin = at.map(checkout, ref=checkout.commit if revision and not at.settings.server else None)
+        checkout = open_checkout(self.settings, self.repo, revision)
+        pin = client.map(checkout, checkout.commit if revision and not client.is_remote else None)
         return pin.repository, pin.version

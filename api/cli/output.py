@@ -13,7 +13,7 @@ _TERMINAL_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def show(result: object, text: str, format: Format) -> None:
-    """Print the result as JSON, or else the text. No file gets to drive the user's terminal."""
+    """Print the result as JSON, or else the text. On a terminal, control codes are escaped."""
     if format == Format.JSON:
         text = msgspec.json.format(msgspec.json.encode(result)).decode() + "\n"
     elif sys.stdout.isatty():

@@ -11,7 +11,7 @@ from projections.packs.index import Progress, unobserved
 if TYPE_CHECKING:
     import rich.progress
 
-PATIENCE_SECONDS = 0.5
+DELAY_SECONDS = 0.5
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def progress_bar() -> Iterator[Progress]:
 
         def show(step: str, done: int, total: int) -> None:
             nonlocal bar
-            if bar is None and time.monotonic() - started > PATIENCE_SECONDS:
+            if bar is None and time.monotonic() - started > DELAY_SECONDS:
                 bar = stack.enter_context(_bar())
             if bar is not None:
                 bar.update(bar.task_ids[0], description=step, completed=done, total=total)

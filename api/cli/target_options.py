@@ -8,13 +8,14 @@ from typing import Annotated, TypeVar
 import typer
 from msgspec.structs import replace
 
-from api.checkouts.client import CheckoutClient
+from api.checkouts.client import wire_client
 from api.cli.options import AsOfOption, OrgOption, ServerOption
 from api.cli.output import remark
 from api.cli.progress import progress_bar
 from api.clients.local import LocalClient
 from api.settings import Settings, read_settings
 from api.wiring import wire
+from application.checkouts.client import CheckoutClient
 from application.core.context import AsOf, Client, Context, Query, Request, Res
 from domain import values
 from domain.access.token import names_in
@@ -56,16 +57,15 @@ class Target(Organization):
     @contextmanager
     def checkout_client(self) -> Iterator[CheckoutClient]:
         with progress_bar() as progress:
-            yield CheckoutClient(
-                client := self.client(progress), self.settings, self.workspace, progress
-            )
+            client = self.client(progress)
+            yield wire_client(client, self.settings, self.workspace, progress)
         org = self.settings.org
         if org != DEFAULT and isinstance(client, LocalClient) and not client.has_events():
             remark(f"Nothing is stored for the organization {org!r}. Check --org and SATCHEL_ORG.")
 
     def call(self, use_case: Callable[[Context, R], Res], request: R) -> Res:
-        with self.checkout_client() as checkout_client:
-            return checkout_client.call(use_case, self.targeted(request))
+        with self.checkout_client() as client:
+            return client.call(use_case, self.targeted(request))
 
     def targeted(self, request: R) -> R:
         return replace(request, workspace=self.workspace)

@@ -29,5 +29,7 @@ class AttemptTools:
 
     def knowledge_search(self, arguments: Question) -> Answer:
         """Search the decisions, documents and code that you may read, for cited passages."""
-        request = search.Search(arguments.query, arguments.limit, workspace=self.workspace)
+        request = search.Search(
+            query=arguments.query, limit=arguments.limit, workspace=self.workspace
+        )
         return answer_of(self.call(search.search, request))

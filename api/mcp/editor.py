@@ -7,9 +7,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from api.checkouts.client import CheckoutClient, checkout_around, open_checkout
+from api.checkouts.client import checkout_around, open_checkout
 from api.mcp.search import Question, answer_of
 from api.mcp.tools import Answer, Tool
+from api.settings import Settings
+from application.checkouts.client import CheckoutClient
 from application.knowledge import search
 from application.packs import briefs, citations, selections
 from application.packs.stored import Pack
@@ -60,30 +62,33 @@ class Check(Value, frozen=True):
 
 @dataclass(frozen=True)
 class EditorTools:
-    checkout_client: CheckoutClient
+    client: CheckoutClient
+    settings: Settings
     folder: Path | None
     _run_of: dict[str, str] = field(default_factory=dict)
     """The run that last gave this editor each citation. Another may have had other text for it."""
 
     def all(self) -> list[Tool]:
         return [
-            *(self.get_pack, self.get_manifest, self.knowledge_search),
-            *(self.open_citation, self.claim_card, self.check_run),
+            self.get_pack,
+            self.get_manifest,
+            self.knowledge_search,
+            self.open_citation,
+            self.claim_card,
+            self.check_run,
         ]
 
     def get_pack(self, arguments: PackWanted) -> Answer:
         """Get the code and decisions to read first for a task, ranked and cited."""
-        checkout = open_checkout(self.checkout_client.settings, self.folder, None)
-        pack = self.checkout_client.pack(
-            checkout, arguments.task, arguments.paths, arguments.budget_bytes
-        )
+        checkout = open_checkout(self.settings, self.folder, None)
+        pack = self.client.pack(checkout, arguments.task, arguments.paths, arguments.budget_bytes)
         self._note(pack.run, pack.items)
         return Answer(pack.block + _footer(pack), pack)
 
     def get_manifest(self, arguments: ManifestWanted) -> Answer:
         """List the decisions and patterns that govern a task, and which wins in a conflict."""
-        checkout = checkout_around(self.checkout_client.settings, self.folder)
-        manifest = self.checkout_client.manifest(
+        checkout = checkout_around(self.settings, self.folder)
+        manifest = self.client.manifest(
             checkout, arguments.task, arguments.paths, arguments.project, arguments.max
         )
         return Answer(as_markdown(manifest), manifest)
@@ -92,31 +97,31 @@ class EditorTools:
         """Search this repository and the ingested documents, for cited passages."""
         if run := arguments.run:
             request = search.Search(
-                arguments.query,
-                arguments.limit,
-                run,
-                AGENT,
-                workspace=self.checkout_client.workspace,
+                query=arguments.query,
+                limit=arguments.limit,
+                run=run,
+                agent=AGENT,
+                workspace=self.client.workspace,
             )
-            found = self.checkout_client.call(search.search, request)
+            found = self.client.call(search.search, request)
             self._note(run, found.results)
             return answer_of(found)
-        checkout = checkout_around(self.checkout_client.settings, self.folder)
-        return answer_of(self.checkout_client.search(checkout, arguments.query, arguments.limit))
+        checkout = checkout_around(self.settings, self.folder)
+        return answer_of(self.client.search(checkout, arguments.query, arguments.limit))
 
     def open_citation(self, arguments: Citation) -> Answer:
         """Read the whole text behind a citation in a pack, such as a symbol shown by name only."""
         citation, selection = arguments.citation.strip("[] "), arguments.selection
         run = None if selection else self._run_of.get(citation)
         request = citations.OpenCitation(
-            citation, selection, run, workspace=self.checkout_client.workspace
+            citation=citation, selection=selection, run=run, workspace=self.client.workspace
         )
-        cited = self.checkout_client.call(citations.open_citation, request)
+        cited = self.client.call(citations.open_citation, request)
         return Answer(cited.text, cited)
 
     def claim_card(self, arguments: Claim) -> Answer:
         """Take on a card, and get its brief. Call check_run before you publish the work."""
-        call, workspace = self.checkout_client.call, self.checkout_client.workspace
+        call, workspace = self.client.call, self.client.workspace
         claim = starting.StartRun(arguments.card, station=arguments.station, workspace=workspace)
         run = call(starting.claim_card, claim)
         if run.missing:
@@ -129,8 +134,8 @@ class EditorTools:
 
     def check_run(self, arguments: Check) -> Answer:
         """Ask whether what a run was given still holds."""
-        request = checkpoints.Checkpoint(arguments.run, workspace=self.checkout_client.workspace)
-        judgment = self.checkout_client.call(checkpoints.checkpoint, request)
+        request = checkpoints.Checkpoint(arguments.run, workspace=self.client.workspace)
+        judgment = self.client.call(checkpoints.checkpoint, request)
         if not judgment.changes:
             return Answer("current: go on.", judgment)
         changes = "".join(f"\n- {change}" for change in judgment.changes)

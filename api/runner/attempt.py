@@ -44,7 +44,9 @@ class Runner:
         """A run that a harness started is joined, and is left for the harness to end."""
         own, workspace = f"run-{uuid4().hex[:10]}", self.workspace
         lease = self.lease_seconds + BRIEF_SECONDS
-        claim = starting.StartRun(card, own, station, lease_seconds=lease, workspace=workspace)
+        claim = starting.StartRun(
+            card=card, id=own, station=station, lease_seconds=lease, workspace=workspace
+        )
         run = self.call(starting.claim_card, claim)
         if run.status != "running":
             raise Conflict(f"Run {run.id} is blocked for want of {', '.join(run.missing)}.")
@@ -66,7 +68,11 @@ class Runner:
     def _attempt(self, run: str, words: Sequence[str], environment: Mapping[str, str]) -> int:
         brief = self._brief(run)
         start = attempts.StartAttempt(
-            self.lease_seconds, run=run, agent=self.agent, role=self.role, workspace=self.workspace
+            lease_seconds=self.lease_seconds,
+            run=run,
+            agent=self.agent,
+            role=self.role,
+            workspace=self.workspace,
         )
         attempt = self.call(attempts.start_attempt, start)
         scrubbers = Scrubber(attempt.token), Scrubber(attempt.token)
@@ -82,7 +88,7 @@ class Runner:
                 ) as process,
             ):
                 pause = self.lease_seconds / RENEWALS_PER_LEASE
-                while not command.ends_within(process, pause) and self._goes_on(named):
+                while not command.ends_within(process, pause) and self._keep_alive(named):
                     pass
             return command.exit_status(process)
         finally:
@@ -108,8 +114,8 @@ class Runner:
         self.call(inputs.prepare_input, prepared)
         return brief.text
 
-    def _goes_on(self, attempt: attempts.OfAttempt) -> bool:
-        """An outage alone stops nothing: the closing checkpoint has the last word."""
+    def _keep_alive(self, attempt: attempts.OfAttempt) -> bool:
+        """Renew the lease unless the run is superseded. An outage alone stops nothing."""
         with suppress(Unavailable):
             if self._check(attempt.run, "keep_alive"):
                 return False

@@ -26,10 +26,10 @@ def running(
     *,
     home: str,
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """Give the supervisor, which ends once all of the command's processes have.
+    """Start the command and yield its supervisor, which exits once all of its processes have.
 
-    They get the runner's signals, and outlive neither the block nor the runner. Nor does
-    `home`, the attempt's own folder.
+    They get the runner's signals. When the block or the runner ends, they are stopped and `home`,
+    the attempt's own folder, is removed.
     """
     mark, restore_terminal = uuid4().hex, terminal.saved_modes()
     connection, far_end = Pipe()
@@ -83,7 +83,7 @@ def _relaying_signals(process: "subprocess.Popen[bytes]") -> Iterator[None]:
         if not (number == signal.SIGINT and terminal.is_in_foreground()):
             process.send_signal(number)
 
-    before = {number: signal.signal(number, relay) for number in supervisor.heeded()}
+    before = {number: signal.signal(number, relay) for number in supervisor.handled_signals()}
     try:
         yield
     finally:

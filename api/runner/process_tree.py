@@ -20,7 +20,7 @@ class ProcessTree:
 
     Those below `ancestor` belong to it too. A process group would not do: any process can leave
     one, and the command has to share the runner's to keep the terminal. A `Process` knows when it
-    began, so a stranger that reuses a pid is never signalled.
+    began, so another that reuses its pid is never signalled.
     """
 
     def __init__(self, mark: str, ancestor: int | None = None) -> None:

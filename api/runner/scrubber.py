@@ -1,4 +1,4 @@
-"""Passing a command's output on, less a secret."""
+"""Copying a command's output, with a secret masked."""
 
 import os
 import select

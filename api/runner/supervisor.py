@@ -1,4 +1,4 @@
-"""The process between the runner and its command, which sees that nothing outlives either.
+"""The process between the runner and its command, which stops whatever would outlive either.
 
 The runner sends the command, its environment and the attempt's home over a connection, and is told
 why the command cannot start, or None. When that connection closes, as it does however the runner
@@ -66,7 +66,7 @@ def shell_status(returncode: int) -> int:
     return 128 - returncode if returncode < 0 else returncode
 
 
-def heeded() -> list[signal.Signals]:
+def handled_signals() -> list[signal.Signals]:
     """A signal that was ignored at the start, as under `nohup`, stays ignored."""
     return [number for number in RELAYED if signal.getsignal(number) != signal.SIG_IGN]
 
@@ -76,7 +76,7 @@ def _signals_as_bytes() -> int:
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
     signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
-    for number in (*heeded(), signal.SIGCHLD):
+    for number in (*handled_signals(), signal.SIGCHLD):
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, (*RELAYED, signal.SIGCHLD))
     return reader

@@ -39,7 +39,11 @@ def list_ingested(context: Context, request: ListIngested) -> Ingested:
     return Ingested(
         files=tuple(
             IngestedFile(
-                entry.id, source.collection, source.external_ref, source.path, fingerprint(source)
+                id=entry.id,
+                collection=source.collection,
+                origin=source.external_ref,
+                path=source.path,
+                fingerprint=fingerprint(source),
             )
             for entry, source in session.all(SOURCE, Filter(request.collection))
             if source.external_ref and source.path

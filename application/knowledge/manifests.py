@@ -68,5 +68,5 @@ def ask_of(request: GetManifest, limits: Limits) -> Ask:
         raise Invalid("The task is empty. Say in a few words what is to be done.")
     if request.project and re.search(r"[/\\\0]|^\.+$", request.project):
         raise Invalid(f"The project {request.project!r} must be the name of one folder.")
-    paths = map(normal, request.paths)
-    return Ask(*masked((request.task.strip(), tuple(paths))), request.project, request.max)
+    task, paths = masked((request.task.strip(), tuple(map(normal, request.paths))))
+    return Ask(task=task, paths=paths, project=request.project, max=request.max)

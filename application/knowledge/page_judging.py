@@ -36,7 +36,12 @@ def judge_pages(context: Context, request: JudgePages) -> Judgments:
     for page in request.pages:
         task, text = mask(request.task)[: prompts.TASK_CHARACTERS], mask(page)
         body = model.request(Question(task, page=text[: prompts.ITEM_CHARACTERS]))
-        prepared = PageInputPrepared(model.name, digest(body), len(body), chat.tokens_in(len(body)))
+        prepared = PageInputPrepared(
+            model=model.name,
+            request_hash=digest(body),
+            size_bytes=len(body),
+            estimated_tokens=chat.tokens_in(len(body)),
+        )
         with writing(context, request) as session:
             session.append(prompts.STREAM, [prepared])
         reply, probability, failure = Reply(""), None, None
@@ -45,7 +50,13 @@ def judge_pages(context: Context, request: JudgePages) -> Judgments:
         except ModelFailed as error:
             failure = str(error)
         with writing(context, request) as session:
-            judged = PageJudged(prepared.request_hash, probability, failure, *reply[1:])
+            judged = PageJudged(
+                request_hash=prepared.request_hash,
+                probability=probability,
+                failure=failure,
+                input_tokens=reply.input_tokens,
+                output_tokens=reply.output_tokens,
+            )
             session.append(prompts.STREAM, [judged])
         probabilities.append(probability)
     return Judgments(tuple(probabilities))

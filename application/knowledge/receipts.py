@@ -13,7 +13,7 @@ from domain.knowledge.receipt import RECEIPT, Receipt
 class WriteReceipt(Request, frozen=True):
     manifest: Manifest
     fabric_root: str | None = None
-    """The name of the corpus's folder. By default, the workspace's."""
+    """The name of the page folder. By default, the workspace's."""
     revision: str | None = None
 
 
@@ -21,7 +21,7 @@ class WrittenReceipt(Struct, frozen=True):
     id: Id
     position: int
     path: str
-    """Where its file belongs in a corpus."""
+    """Where its file belongs in a page folder."""
     file: str
 
 
@@ -31,8 +31,10 @@ def write_receipt(context: Context, request: WriteReceipt) -> WrittenReceipt:
     receipt = masked(Receipt(request.manifest, root, request.revision))
     id = receipt.id
     with writing(context, request) as session:
-        # The first stands, so that a later commit to the corpus does not rewrite the file.
+        # The first is kept, so that a later commit to the pages does not rewrite the file.
         if (first := session.find(RECEIPT, id)) and first.fabric_root == receipt.fabric_root:
             receipt = first
         session.save(RECEIPT, id, receipt)
-    return WrittenReceipt(id, session.position, receipt.path, receipt.as_file().decode())
+    return WrittenReceipt(
+        id=id, position=session.position, path=receipt.path, file=receipt.as_file().decode()
+    )

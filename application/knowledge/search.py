@@ -126,7 +126,11 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
         locked.require_no_erasure_since(session.position)
         locked.blobs.write([choice])
         searched = Searched(
-            who.agent, who.role, locked.keep(mask(request.query)), choice.hash, given
+            agent=who.agent,
+            role=who.role,
+            query=locked.keep(mask(request.query)),
+            choice=choice.hash,
+            given=given,
         )
         pinned = [] if found.pinned else [pins]
         locked.append(run.stream(who.run), [*pinned, *run.watch(found, watches), searched])
@@ -169,7 +173,13 @@ def _result(
     before = "\n".join(lines[max(first - 1 - SURROUNDING_LINES, 0) : first - 1])
     after = "\n".join(lines[last : last + SURROUNDING_LINES])
     return Result(
-        *(hit.citation, hit.kind, hit.repository, hit.path, hit.source, hit.name, hit.lines),
+        citation=hit.citation,
+        kind=hit.kind,
+        repository=hit.repository,
+        path=hit.path,
+        source=hit.source,
+        name=hit.name,
+        lines=hit.lines,
         page=(lines[:first].count(PAGE_BREAK) or None) if hit.source else None,
         score=hit.score,
         text=text,

@@ -21,7 +21,7 @@ from projections.packs.index import Progress
 UPLOAD_BYTES = 4_000_000
 
 
-class Checkout(Protocol):
+class SourceTree(Protocol):
     """A working tree, a revision or a plain folder."""
 
     @property
@@ -70,34 +70,41 @@ class Mapper:
     parser: Parser
     progress: Progress
 
-    def map(self, checkout: Checkout, repository: str, ref: str, memo: Memo) -> Memo:
+    def map(self, checkout: SourceTree, repository: str, ref: str, memo: Memo) -> Memo:
         """Record the checkout as the repository's current version at a ref."""
         nearest = (memo.version, ref)
         earlier = self.call(
             upload.get_listing, upload.GetListing(repository, nearest, workspace=self.workspace)
         )
-        erased, history_stamp = (
-            frozenset(earlier.erased),
-            f"{checkout.history_stamp} {len(earlier.erased)}",
-        )
+        erased = frozenset(earlier.erased)
+        history_stamp = f"{checkout.history_stamp} {len(earlier.erased)}"
         if earlier.root is None or earlier.root.parsers != self.parser.version:
             earlier = upload.Listing()
         trusted = memo if memo.version == earlier.version else Memo()
 
-        outbox, exclusions = _Outbox(self.call, self.workspace), Exclusions(erased)
+        uploader, exclusions = _Uploader(self.call, self.workspace), Exclusions(erased)
         entries = exclusions.entries(checkout.entries())
         known = {file.path: file for file in earlier.files if not exclusions.bans(file.text)}
         same = earlier.root if trusted.history_stamp == history_stamp else None
         with ThreadPoolExecutor(1) as aside:  # git reads the history while the files are parsed
             commits = aside.submit(list if same else lambda: exclusions.history(checkout.history()))
-            files = list(self._files(checkout, entries, trusted.stamps, known, outbox, exclusions))
-        history = same.history if same else tuple(map(outbox.add, chunk_commits(commits.result())))
-        chunks = tuple(map(outbox.add, chunk_files(files)))
-        root = MapVersion(self.parser.version, chunks, history, checkout.commit)
-        version = outbox.add(to_blob(root))
-        outbox.send()
+            files = list(
+                self._files(checkout, entries, trusted.stamps, known, uploader, exclusions)
+            )
+        history = (
+            same.history if same else tuple(map(uploader.add, chunk_commits(commits.result())))
+        )
+        chunks = tuple(map(uploader.add, chunk_files(files)))
+        root = MapVersion(
+            parsers=self.parser.version, files=chunks, history=history, commit=checkout.commit
+        )
+        version = uploader.add(to_blob(root))
+        uploader.send()
         self.call(
-            upload.record_map, upload.RecordMap(repository, ref, version, workspace=self.workspace)
+            upload.record_map,
+            upload.RecordMap(
+                repository=repository, ref=ref, version=version, workspace=self.workspace
+            ),
         )
 
         # A file that could not be read may well be readable next time, under the same stamp.
@@ -109,11 +116,11 @@ class Mapper:
 
     def _files(
         self,
-        checkout: Checkout,
+        checkout: SourceTree,
         entries: Sequence[Entry],
         stamps: Mapping[bytes, str | None],
         known: Mapping[str, File],
-        outbox: "_Outbox",
+        uploader: "_Uploader",
         exclusions: Exclusions,
     ) -> Iterator[File]:
         unread = []
@@ -146,14 +153,14 @@ class Mapper:
                 elif has_escapes(blob.data) and holds_issued_key(blob):  # masks miss an escaped key
                     unparsed.append(File(path, reason=Reason.SECRET))
                 else:
-                    texts[path] = outbox.add(blob)
+                    texts[path] = uploader.add(blob)
                     yield path, text
 
         for path, facts, reason in self.parser.parse(changed()):
             if holds_issued_key(blob := facts.as_blob(texts[path])):
                 yield File(path, reason=Reason.SECRET)
             else:
-                yield File(path, texts[path], outbox.add(blob), reason)
+                yield File(path=path, text=texts[path], facts=uploader.add(blob), reason=reason)
         yield from unparsed
 
 
@@ -161,7 +168,7 @@ def _key(path: str) -> bytes:
     return blake2b(path.encode(), digest_size=12).digest()
 
 
-class _Outbox:
+class _Uploader:
     """Blobs on their way to the store, sent in batches so that few are held at a time."""
 
     def __init__(self, call: Client, workspace: str) -> None:

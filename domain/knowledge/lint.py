@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from domain.knowledge import receipt
-from domain.knowledge.page import STATUSES, Page, slug
-from domain.knowledge.page_set import DEAD, PageSet, overdue
+from domain.knowledge.page import Page, slug
+from domain.knowledge.page_set import PageSet, overdue
+from domain.knowledge.status import ENDED, STATUSES
 from domain.text.paths import name_of
 
 _REQUIRED = ("receipt_id", "task", "selected", "excluded", "precedence", "namespace", "revision")
@@ -42,15 +43,29 @@ def lint(page_set: PageSet, receipts: Mapping[str, str]) -> Report:
 
 
 def _of_page(page_set: PageSet, page: Page) -> Iterator[Finding]:
-    yield from (Finding(page.path, one.line, one.code, one.message) for one in page.problems)
+    yield from (
+        Finding(path=page.path, line=one.line, code=one.code, message=one.message)
+        for one in page.problems
+    )
     if page.type and not page.repository:  # a repository's links lead to files that are no pages
         for link in page.links:
             if not page_set.resolve(link.target, page):
-                yield Finding(page.path, link.line, "LINK", f"[[{link.target}]] names no page")
+                yield Finding(
+                    path=page.path,
+                    line=link.line,
+                    code="LINK",
+                    message=f"[[{link.target}]] names no page",
+                )
     late = overdue(page.review_after, page_set.today)
-    if late and page.type in STATUSES and page.status not in DEAD:
+    if late and page.type in STATUSES and page.status not in ENDED:
         line = page.key_lines.get("review_after", 1)
-        yield Finding(page.path, line, "REVIEW", f"review_after is {late}", "warning")
+        yield Finding(
+            path=page.path,
+            line=line,
+            code="REVIEW",
+            message=f"review_after is {late}",
+            severity="warning",
+        )
 
 
 def _duplicates(pages: list[Page]) -> Iterator[Finding]:
@@ -60,18 +75,33 @@ def _duplicates(pages: list[Page]) -> Iterator[Finding]:
             holder = first.setdefault((page.repository, slug(page.id)), page)
             if holder.path != page.path:
                 message = f"the id {page.id!r} is also that of {holder.path}"
-                yield Finding(page.path, page.key_lines.get("id", 1), "DUPLICATE", message)
+                yield Finding(
+                    path=page.path,
+                    line=page.key_lines.get("id", 1),
+                    code="DUPLICATE",
+                    message=message,
+                )
 
 
 def _of_receipt(path: str, text: str) -> Iterator[Finding]:
     def finding(key: str, message: str) -> Finding:
         before = text.partition(f'\n  "{key}":')
-        return Finding(path, before[0].count("\n") + 2 if before[1] else 1, "RECEIPT", message)
+        return Finding(
+            path=path,
+            line=before[0].count("\n") + 2 if before[1] else 1,
+            code="RECEIPT",
+            message=message,
+        )
 
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError) as error:
-        yield Finding(path, getattr(error, "lineno", 1), "RECEIPT", f"not JSON: {error}")
+        yield Finding(
+            path=path,
+            line=getattr(error, "lineno", 1),
+            code="RECEIPT",
+            message=f"not JSON: {error}",
+        )
         return
     if not isinstance(fields, dict):
         yield finding("", "not a JSON object")

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from domain.identity import Hash
+from domain.knowledge.borderline import NO_ANSWER
 from domain.knowledge.page import PROVENANCE, TIERS, Tier
+from domain.knowledge.page_set import UNREADABLE
 from domain.knowledge.shortlist import Ask, Shortlist, Verdict
 from domain.knowledge.unmatched import unmatched
 from domain.values import Value
@@ -91,6 +93,15 @@ def manifest_of(
         code_navigation=tuple(code),
         warnings=tuple(unmatched(ask, pages)),
     )
+
+
+def faults(manifest: Manifest) -> list[Excluded]:
+    """The pages that were left out because they could not be read, or the model did not answer."""
+    return [
+        one
+        for one in manifest.excluded
+        if one.reason.startswith(UNREADABLE) or NO_ANSWER in one.reason
+    ]
 
 
 def navigation(repository: str, files: Iterable[str]) -> list[Navigation]:

@@ -6,29 +6,15 @@ from datetime import date
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from domain.identity import Hash
+from domain.identity import Hash, digest
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 
 Tier = Literal["project", "domain", "global"]
 TIERS: tuple[Tier, ...] = ("project", "domain", "global")
 """In order of precedence."""
-
-_PATTERN = ("candidate", "recommended", "standard", "deprecated")
-STATUSES = {
-    "decision": ("proposed", "accepted", "superseded", "rejected"),
-    "pattern": _PATTERN,
-    "anti-pattern": _PATTERN,
-    "claim": ("proposed", "supported", "contested", "superseded", "retracted"),
-    "commitment": ("open", "done", "cancelled", "superseded"),
-    "question": ("proposed", "open", "answered", "superseded", "rejected"),
-    "concept": (),
-    "skill": (),
-    "experience-event": (),
-}
-"""The types of page that can govern a task, each with the statuses that are its own."""
-COMMON_STATUSES = ("draft", "stable", "deprecated", "expired")
 
 PROVENANCE = {
     "originated_in": "discussed in",
@@ -37,18 +23,6 @@ PROVENANCE = {
 }
 MENTIONS = "mentions"
 """The relation of a link that says nothing more."""
-
-CORPUS_FOLDERS = frozenset(
-    {"patterns", "anti-patterns", "skills", "concepts", "questions"}
-    | {"global", "domains", "projects", "evidence", "registry"}
-)
-
-_ADR = re.compile(
-    r"(^|/)(adrs?|decisions|(architecture[-_])?decision[-_](records|log))/(.*/)?"
-    r"(?!readme\.|index\.|[^/]*template)[^/]+\.(md|markdown|mdx|rst|adoc|txt)$"
-    r"|(^|/)adr[-_]?\d[^/]*\.(md|markdown|rst|adoc)$",
-    re.IGNORECASE,
-)
 
 
 class PageLink(Struct, frozen=True, array_like=True):
@@ -74,7 +48,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
     path: str
     hash: Hash
-    """Of what it says. How the file was saved makes no difference."""
+    """A hash of what it says. How the file was saved makes no difference."""
     type: str = ""
     id: str = ""
     title: str = ""
@@ -103,7 +77,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     """The search terms of its title, tags and summary, with spaces between."""
     text_terms: str = ""
     key_lines: dict[str, int] = {}
-    """Where the keys stand that lint may have to point at."""
+    """The line of each key that lint may have to point at."""
     problems: tuple[Problem, ...] = ()
     source: str | None = None
     repository: str | None = None
@@ -128,13 +102,23 @@ class Page(Struct, frozen=True, omit_defaults=True):
         origins = [f"{PROVENANCE[link.relation]}: [[{link.target}]]" for link in links]
         return [*origins, *(f"does not apply: {one}" for one in self.counterexamples)]
 
+    @property
+    def doubts(self) -> list[str]:
+        """The problems that whoever ingests it is told of. Lint reports them all."""
+        return [one.remark for one in self.problems if one.fatal or one.code == "DATE"]
+
+    def of_repository(self, name: str) -> "Page":
+        """A repository's page is of the project of that name, unless it names another."""
+        return replace(self, repository=name, project=self.project or name)
+
     def targets(self, relation: str) -> list[str]:
         return [link.target for link in self.links if link.relation == relation]
 
 
-def is_adr(path: str) -> bool:
-    """Whether this is where architecture decision records are kept."""
-    return bool(_ADR.search(path))
+def unreadable_page(path: str, cause: str) -> Page:
+    """Stands in for a file that could not be read, so that lint and a manifest can report it."""
+    problem = Problem(line=1, code="FILE", message=cause, fatal=True)
+    return Page(path=path, hash=digest(b""), problems=(problem,))
 
 
 def slug(name: str) -> str:

@@ -5,17 +5,21 @@ from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from domain.knowledge.page import Page, Tier, slug
+from domain.knowledge.status import ENDED, NEVER_IN_FORCE, UNSETTLED
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 
 UNREADABLE = "unreadable: "
-DEAD = frozenset({"superseded", "retracted", "rejected", "deprecated", "expired", "cancelled"})
-UNSETTLED = frozenset({"proposed", "draft", "candidate", "contested"})
-_NEVER_HELD = (UNREADABLE, "unreviewed", "rejected", "retracted", "cancelled")
 LAPSING = frozenset({"pattern", "anti-pattern", "skill"})
 """The types that are withdrawn once their review is overdue. Others only warn."""
+
+
+class _Lapse(NamedTuple):
+    reason: str
+    was_in_force: bool = True
 
 
 class PageSet:
@@ -29,18 +33,31 @@ class PageSet:
 
     def withdrawal(self, page: Page) -> str | None:
         """Why the page must not be delivered by any route, if there is a reason."""
-        lapse = self._lapse(page)
-        return "superseded" if not lapse and id(page) in self._superseded else lapse
+        if lapse := self._lapse(page):
+            return lapse.reason
+        return "superseded" if id(page) in self._superseded else None
+
+    @cached_property
+    def withdrawn_files(self) -> frozenset[Address]:
+        """The files of repositories that must not be delivered."""
+        pages = (page for page in self.pages if page.repository)
+        return frozenset(page.address for page in pages if self.withdrawal(page))
+
+    @cached_property
+    def withdrawn_sources(self) -> frozenset[str]:
+        """The ids of the sources that must not be delivered."""
+        return frozenset(one.source for one in self.pages if one.source and self.withdrawal(one))
 
     def retired_by(self, page: Page) -> list[str]:
-        """A successor need not wait for the older page to be edited, but it must be settled.
+        """The names of the pages that this one supersedes, whether or not they say so too.
 
-        One that was in force and has lapsed does not bring the older page back.
+        It must be settled. If it was in force and has lapsed, they stay superseded.
         """
         targets = page.targets("supersedes")
         if not targets or page.status in UNSETTLED:
             return []
-        return [] if (self._lapse(page) or "").startswith(_NEVER_HELD) else targets
+        lapse = self._lapse(page)
+        return targets if lapse is None or lapse.was_in_force else []
 
     def resolve(self, target: str, origin: Page | None = None) -> list[Page]:
         """The pages that a link names. Of several, those that lie nearest to its origin."""
@@ -73,23 +90,24 @@ class PageSet:
     def by_address(self) -> dict[Address, Page]:
         return {page.address: page for page in self.pages}
 
-    def _lapse(self, page: Page) -> str | None:
+    def _lapse(self, page: Page) -> _Lapse | None:
         """What the page itself says against its being current."""
         for problem in page.problems:
             if problem.fatal:
-                return f"{UNREADABLE}line {problem.line}: {problem.message}"
-        if page.status in DEAD or (page.type, page.status) == ("commitment", "done"):
-            return page.status
+                reason = f"{UNREADABLE}line {problem.line}: {problem.message}"
+                return _Lapse(reason, was_in_force=False)
+        if page.status in ENDED or (page.type, page.status) == ("commitment", "done"):
+            return _Lapse(page.status, was_in_force=page.status not in NEVER_IN_FORCE)
         if "/_rejected/" in f"/{page.path}":
-            return "rejected"
+            return _Lapse("rejected", was_in_force=False)
         if "/_inbox/" in f"/{page.path}":
-            return "unreviewed: in _inbox/"
+            return _Lapse("unreviewed: in _inbox/", was_in_force=False)
         if page.targets("superseded_by"):
-            return "superseded"
+            return _Lapse("superseded")
         if page.expires and page.expires < self.today:
-            return "expired"
+            return _Lapse("expired")
         if page.type in LAPSING and (late := overdue(page.review_after, self.today)):
-            return f"stale: review_after {late}"
+            return _Lapse(f"stale: review_after {late}")
         return None
 
     @cached_property

@@ -21,9 +21,9 @@ ENVELOPE = ("$schema", "receipt_id", "manifest", "fabric_root", "namespace", "re
 class Receipt(Value, frozen=True):
     manifest: Manifest
     fabric_root: str
-    """The name of the corpus's folder, or of the workspace."""
+    """The name of the page folder, or of the workspace."""
     revision: str | None = None
-    """The commit that the corpus was at."""
+    """The commit that the page folder was at."""
 
     @property
     def id(self) -> str:

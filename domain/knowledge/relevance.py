@@ -1,4 +1,4 @@
-"""How well a page answers to a task's words and paths."""
+"""How well a page matches a task's words and paths."""
 
 import math
 from collections import Counter
@@ -33,7 +33,7 @@ class Fit(NamedTuple):
     matches: bool
     score: float
     words: tuple[str, ...]
-    """The task's most telling words among those that the page has."""
+    """The task's most distinctive words among those that the page has."""
     paths: tuple[str, ...]
     """Those of the given paths that the page speaks of."""
 
@@ -77,7 +77,7 @@ class Topic:
     def _fit(self, page: Page, points: dict[str, int], weights: dict[str, float]) -> Fit:
         paths = tuple(path for path in self._paths if _is_among(path, page.code_paths))
         if not (points or paths):
-            return Fit(False, 0, (), ())
+            return Fit(matches=False, score=0, words=(), paths=())
         in_text = min(1.0, math.sqrt(USUAL_TERMS / (1 + page.text_terms.count(" "))))
         worth = {term: weights[term] * (n if n > 1 else in_text) for term, n in points.items()}
         return Fit(
@@ -100,7 +100,7 @@ def telling_terms(task: str) -> list[str]:
 
 
 def _spellings(text: str) -> dict[str, str]:
-    """Each term that tells something, with the word that it first came from."""
+    """Each term that is not filler, with the word that it first came from."""
     spelled: dict[str, str] = {}
     for token in words.tokens(text):
         for term in words.terms_of(token):

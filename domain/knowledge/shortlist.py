@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from domain.knowledge.page import CORPUS_FOLDERS, STATUSES, TIERS, Page, Tier, is_adr, slug
-from domain.knowledge.page_set import UNSETTLED, PageSet, overdue
+from domain.knowledge.layout import TOP_FOLDERS, is_adr, top_folder
+from domain.knowledge.page import TIERS, Page, Tier, slug
+from domain.knowledge.page_set import PageSet, overdue
 from domain.knowledge.relevance import Fit, Topic
+from domain.knowledge.status import STATUSES, UNSETTLED
 from domain.text.paths import name_of
 
 MOST_PAGES = 20
 NO_MATCH = "no match with the task"
 
 _DONE = frozenset({"done", "answered", "accepted"})
-_ASIDE_FOLDERS = frozenset(
+_EXCLUDED_FOLDERS = frozenset(
     {"raw", "traces", "templates", "schemas", "evaluations", "syntheses", "examples", "scripts"}
 )
-_ASIDE_FILES = frozenset({"index.md", "log.md", "readme.md", "agents.md", "contributing.md"})
+_EXCLUDED_FILES = frozenset({"index.md", "log.md", "readme.md", "agents.md", "contributing.md"})
 _NOT_ITS_OWN = frozenset({"projects", "test", "tests", "testdata", "fixtures", "vendor"})
 """In a repository, a decision under one of these is not that repository's."""
 
@@ -51,8 +53,8 @@ def shortlist(page_set: PageSet, ask: Ask) -> Shortlist:
     governing, excluded = [], []
     for page, fit in zip(pages, topic.fits(pages), strict=True):
         tier = "project" if page.type == "commitment" else page_set.tier(page)
-        if bar := _bar(page_set, ask, page, tier):
-            excluded.append(Verdict(page, tier, bar, fit))
+        if exclusion := _exclusion(page_set, ask, page, tier):
+            excluded.append(Verdict(page=page, tier=tier, reason=exclusion, fit=fit))
             continue
         if page.type == "commitment":
             reason, otherwise = _activation(page_set, topic, page), _wait(page_set, page)
@@ -61,9 +63,17 @@ def shortlist(page_set: PageSet, ask: Ask) -> Shortlist:
         else:
             reason, otherwise = _shared_reason(page_set, named_domains, page, fit), None
         if reason:
-            governing.append(Verdict(page, tier, reason, fit, tuple(_warnings(page_set, page))))
+            governing.append(
+                Verdict(
+                    page=page,
+                    tier=tier,
+                    reason=reason,
+                    fit=fit,
+                    warnings=tuple(_warnings(page_set, page)),
+                )
+            )
         else:
-            excluded.append(Verdict(page, tier, otherwise or NO_MATCH, fit))
+            excluded.append(Verdict(page=page, tier=tier, reason=otherwise or NO_MATCH, fit=fit))
 
     # Both sorts are stable, and the pages came in the order of their paths.
     governing.sort(key=lambda one: (TIERS.index(one.tier), -one.fit.score))
@@ -79,22 +89,22 @@ def _considered(page_set: PageSet) -> list[Page]:
         if page.repository:
             counts = is_adr(page.path) and _NOT_ITS_OWN.isdisjoint(page.folders)
         else:
-            in_corpus = page.path.partition("/")[0] in CORPUS_FOLDERS
-            counts = in_corpus or bool(page.type or page.status or page.problems)
+            in_page_folder = top_folder(page.path) in TOP_FOLDERS
+            counts = in_page_folder or bool(page.type or page.status or page.problems)
         if counts:
             pages.setdefault((page.path, page.hash), page)
     return list(pages.values())
 
 
-def _bar(page_set: PageSet, ask: Ask, page: Page, tier: Tier) -> str | None:
-    """What keeps a page out, whatever the task."""
+def _exclusion(page_set: PageSet, ask: Ask, page: Page, tier: Tier) -> str | None:
+    """Why a page is excluded whatever the task, if it is."""
     if withdrawal := page_set.withdrawal(page):
         return withdrawal
     if page.type not in STATUSES:
         return f"not a context artifact (type: {page.type or 'none'})"
-    if aside := _ASIDE_FOLDERS.intersection(page.folders) - {page.project.lower()}:
-        return f"not a context artifact (in {min(aside)}/)"
-    if name_of(page.path).lower() in _ASIDE_FILES:
+    if folders := _EXCLUDED_FOLDERS.intersection(page.folders) - {page.project.lower()}:
+        return f"not a context artifact (in {min(folders)}/)"
+    if name_of(page.path).lower() in _EXCLUDED_FILES:
         return f"not a context artifact ({name_of(page.path)})"
     if tier == "project" and ask.project and page.project not in ("", ask.project):
         return f"other project: {page.project}"

@@ -56,8 +56,13 @@ def thread(page_set: PageSet, name: str) -> Thread:
     ]
     neighbours = dict.fromkeys([*_outward(page_set, page), *inward])
     return Thread(
-        *(page.stem, page.path, page.capture or page.type or "document", page.title),
-        *(page.project or None, page_set.withdrawal(page), page.code_paths),
+        stem=page.stem,
+        path=page.path,
+        type=page.capture or page.type or "document",
+        title=page.title,
+        project=page.project or None,
+        withdrawn=page_set.withdrawal(page),
+        files=page.code_paths,
         neighbours=tuple(sorted(neighbours, key=lambda one: (one.relation, one.stem))),
     )
 
@@ -97,5 +102,11 @@ def _outward(page_set: PageSet, page: Page) -> list[Neighbour]:
 
 
 def _neighbour(page_set: PageSet, relation: str, page: Page) -> Neighbour:
-    kind = page.capture or page.type
-    return Neighbour(relation, page.stem, page.path, kind, page.title, page_set.withdrawal(page))
+    return Neighbour(
+        relation=relation,
+        stem=page.stem,
+        path=page.path,
+        type=page.capture or page.type,
+        title=page.title,
+        withdrawn=page_set.withdrawal(page),
+    )

@@ -1,36 +1,27 @@
-"""Finding documents on disk, and the corpus that they lie in. No link in a folder is followed."""
+"""Finding documents on disk, and their page folder. No link in a folder is followed."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from domain.knowledge.page import CORPUS_FOLDERS
-from domain.limits import Limits
+from application.checkouts.ports import Found
+from domain.knowledge import layout
 from domain.maps.version import Reason
 from infrastructure.decoding import decode
-from infrastructure.documents.formats import OutOfReach
 from infrastructure.repository.checkout import SATCHEL_IGNORE
 from infrastructure.repository.ignore import IgnoreRules
 from infrastructure.repository.working_tree import NEVER_SOURCE
 
 _HIDDEN = (".", "~$")
 """The second starts the lock file of a document that is open in Word."""
-_SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
-
-
-class Found(NamedTuple):
-    path: str
-    """From the folder that was searched. That of an unreadable folder ends in a slash."""
-    passed_over: Reason | None = None
 
 
 def walk(root: Path) -> Iterator[Found]:
-    """Every file that is not hidden. A corpus is read whole, whatever git leaves out of it.
+    """Every file that is not hidden. A page folder is read whole, whatever git leaves out of it.
 
     A folder is unreadable too if its ignore rules are, since they may name any of its files.
     """
-    by_git = [] if is_corpus(corpus_in(root), signs=2) else [".gitignore"]
+    by_git = [] if _is_page_folder(page_folder_in(root), is_named=False) else [".gitignore"]
     rule_files = [*by_git, SATCHEL_IGNORE]
     rule_texts: dict[str, str | None] = {}
     rules, folders = IgnoreRules(rule_files, rule_texts.get), [""]
@@ -60,32 +51,20 @@ def walk(root: Path) -> Iterator[Found]:
                 yield Found(path, None if child.is_file() else Reason.UNREADABLE)
 
 
-def read_bytes(path: Path | str, limits: Limits) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            limits.check("document_bytes", "it", os.fstat(file.fileno()).st_size)
-            return file.read()
-    except OSError as error:
-        raise OutOfReach(f"it cannot be read: {error.strerror}") from error
+def page_folder_in(folder: Path) -> Path:
+    """A wiki-fabric project keeps its pages in `corpus/`, or else at its top."""
+    return folder / "corpus" if _is_page_folder(folder / "corpus", is_named=True) else folder
 
 
-def is_corpus(folder: Path, signs: int = 1) -> bool:
-    """Whether it has that many of the folders by which a corpus is known."""
-    return sum(os.access(folder / name, os.F_OK) for name in _SIGNS) >= signs
-
-
-def corpus_in(folder: Path) -> Path:
-    """A fabric keeps its corpus in `corpus/`, and an older one is its corpus."""
-    return folder / "corpus" if is_corpus(folder / "corpus") else folder
-
-
-def corpus_around(folder: Path, named: Path) -> Path | None:
-    """The outermost corpus that a folder lies in.
-
-    A home folder can have `projects/` too, so one that was not named must show two signs.
-    """
+def page_folder_around(folder: Path, named: Path) -> Path | None:
+    """The outermost page folder that a folder lies in, given the path that the user named."""
     for top in reversed((folder, *folder.parents)):
-        is_inside = top == folder or folder.relative_to(top).parts[0] in CORPUS_FOLDERS
-        if is_corpus(top) if top == corpus_in(named) else is_inside and is_corpus(top, signs=2):
+        is_named = top == page_folder_in(named)
+        is_inside = top == folder or folder.relative_to(top).parts[0] in layout.TOP_FOLDERS
+        if (is_named or is_inside) and _is_page_folder(top, is_named=is_named):
             return top
     return None
+
+
+def _is_page_folder(folder: Path, *, is_named: bool) -> bool:
+    return layout.is_page_folder(lambda name: os.access(folder / name, os.F_OK), is_named=is_named)

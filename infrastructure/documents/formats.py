@@ -6,33 +6,54 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import PurePosixPath
 
+from application.checkouts.ports import Converted, OutOfReach
 from domain.errors import Invalid, Refusal
+from domain.knowledge.layout import MARKDOWN
+from domain.knowledge.page import Page
 from domain.limits import Limits
 from domain.maps.passages import PAGE_BREAK
 from infrastructure.decoding import decode
+from infrastructure.documents import graphify
+from infrastructure.edition import edition
 
-MARKDOWN = (".md", ".markdown", ".mdx")
 TEXT = (*MARKDOWN, ".txt", ".text", ".rst", ".adoc")
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_FURNITURE = "script, style, noscript, template, nav, svg, [hidden], a.headerlink"
+_NOT_CONTENT = "script, style, noscript, template, nav, svg, [hidden], a.headerlink"
 _UNSTORABLE = re.compile("[\0\f\ud800-\udfff]")
 
 
-class OutOfReach(Invalid):
-    """A file cannot be read just now, which says nothing about what is in it."""
+@dataclass(frozen=True)
+class FileFormats:
+    limits: Limits
 
+    @property
+    def version(self) -> str:
+        return edition()
 
-class Converted(NamedTuple):
-    text: str
-    remarks: tuple[str, ...] = ()
-    """What could not be read of a file that was read otherwise."""
+    def is_document(self, path: str) -> bool:
+        return path.lower().endswith((*TEXT, *CONVERTERS))
+
+    def convert(self, path: str, data: bytes) -> Converted:
+        return convert(PurePosixPath(path).suffix.lower(), data, self.limits)
+
+    def decode(self, data: bytes) -> str | None:
+        return decode(data)
+
+    def read_page(self, path: str, text: str, kind: str = "") -> Page:
+        from infrastructure.documents.pages import read_page
+
+        return read_page(path, text, kind, "", self.limits)
+
+    def graph_symbols(self, data: bytes) -> list[tuple[str, str]]:
+        return list(graphify.symbols_in(decode(data) or ""))
 
 
 def convert(suffix: str, data: bytes, limits: Limits) -> Converted:
-    """What is none of the known formats is read as text. A refusal says what is wrong with it."""
+    """An unknown format is read as text. A refusal says what is wrong with the file."""
     try:
         converted = CONVERTERS.get(suffix, _text)(data, limits)
     except Refusal:
@@ -63,7 +84,7 @@ def _html(data: bytes, limits: Limits) -> Converted:
         warnings.simplefilter("ignore")  # it remarks on XHTML, and on text that looks like a URL
         soup = BeautifulSoup(data if is_declared else _text(data, limits).text, "lxml")
     title = " ".join(soup.title.extract().get_text().split()) if soup.title else ""
-    for element in soup.select(_FURNITURE):
+    for element in soup.select(_NOT_CONTENT):
         element.extract()
     content = soup.select_one("main, [role=main]") or soup
     converter = MarkdownConverter(

@@ -1,246 +1,89 @@
-"""Reading a document as a page: a wiki-fabric page, a decision record, or a plain document."""
+"""Reading Markdown with YAML frontmatter. The domain's rules then say what page it is."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import msgspec
-from msgspec.structs import replace
-
-from domain.identity import digest
-from domain.knowledge.page import (
-    COMMON_STATUSES,
-    CORPUS_FOLDERS,
-    MENTIONS,
-    PROVENANCE,
-    STATUSES,
-    TIERS,
-    Page,
-    PageLink,
-    Tier,
-    is_adr,
-    slug,
-)
+from domain.errors import Invalid
+from domain.knowledge.frontmatter import WIKILINK, Frontmatter, keyed, plain_key
+from domain.knowledge.page import MENTIONS, Page, PageLink, slug
+from domain.knowledge.page_rules import page_of
 from domain.limits import Limits
-from domain.maps.passages import title_of
-from domain.text import words
-from domain.text.paths import name_of, stem_of
+from domain.maps.passages import frontmatter_of, title_of
 from infrastructure.documents import adr
-from infrastructure.documents.frontmatter import WIKILINK, Frontmatter, scalars, targets
+from infrastructure.yaml_text import BadYaml, load_yaml
 
-SUMMARY_CHARACTERS = 300
-CAPTURE_NAME_CHARACTERS = 80
-
-_CAPTURES = ("chat-session", "pr-record", "issue-record")
-_SAME_STATUS = {
-    **dict.fromkeys(("superceded", "replaced"), "superseded"),
-    **dict.fromkeys(("obsolete", "archived", "retired"), "deprecated"),
-    **dict.fromkeys(("completed", "complete"), "done"),
-    **dict.fromkeys(("approved", "adopted"), "accepted"),
-    "canceled": "cancelled",
-    "withdrawn": "retracted",
-    "declined": "rejected",
-}
-_LINKING_KEYS = {
-    **{key: key for key in ("depends_on", "supersedes", "superseded_by", "answered_by")},
-    **{key: key for key in PROVENANCE},
-    "related_sessions": "continues",
-}
-_SUBJECT_KEYS = ("title", "name", "tags", "aliases", "description", "statement", "question")
-_BOOKKEEPING = frozenset(
-    {"type", "id", "status", "scope", "created", "updated", "verified", "owner", "relations"}
-    | {"review_after", "stale_after", "expires", "due", "confidence", "maturity", *_LINKING_KEYS}
-)
-"""Keys whose values say nothing of what a page is about."""
-
-_PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
+_KEY = re.compile(r"""\s*["']?(\w[\w -]{0,60}?)["']?[ \t]*:(.*)""")
 _CODE = re.compile(rf"{adr.FENCED.pattern}|`[^`\n]+`", re.M | re.S)
-_PATH = re.compile(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 _DOMAIN = re.compile(r"\*\*([^*\n]+)\*\*")
 _ALIAS = re.compile(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
 
 
 def read_page(path: str, text: str, kind: str, title: str, limits: Limits) -> Page:
-    """The kind and title that it was filed under count where its frontmatter is silent."""
-    lines = unicodedata.normalize("NFC", text).replace("\xa0", " ").split("\n")
-    front = Frontmatter(lines, limits)
-    body = "\n".join(line.rstrip() for line in lines[front.last_line :])
-    implied = kind if kind in STATUSES else "decision" if is_adr(path) else ""
-    declared = slug(front.text("type"))
-    type = "decision" if declared == "adr" else declared or implied
-    scope, project, domains = _place(front, path, type)
-    capture = slug(front.text("kind")) if type in ("", "source") else ""
-    capture = capture if capture in _CAPTURES and "sources" not in path.split("/") else ""
-    if type in STATUSES:
-        front.day("created", decisive=False)
-        front.day("updated", decisive=False)
-    page = Page(
-        path=path,
-        hash="",
-        type=type,
-        id=front.text("id"),
-        title=front.text("title", "name") or title or title_of(lines) or stem_of(name_of(path)),
-        status=_status(front, type, body),
-        scope=scope,
-        project=project,
-        domains=domains,
-        aliases=(*front.names("aliases"), *(_capture_names(front, path) if capture else ())),
-        review_after=front.day("review_after", decisive=type in STATUSES),
-        stale_after=front.day("stale_after", decisive=type in STATUSES),
-        expires=front.day("expires"),
-        links=tuple(dict.fromkeys(_links(front, body))),
-        code_paths=tuple(front.names("files_touched")),
-        capture=capture,
-        ontology=_ontology(body) if path.lower().endswith("domains/ontology.md") else {},
-    )
-    if type in STATUSES:
-        page = _governing(page, front, body)
-    _check(page, front)
-    return replace(
-        page,
-        hash=digest(msgspec.json.encode([_canonical(page, front), body.strip()], order="sorted")),
-        is_blank=not (body.strip() or page.summary),
-        key_lines={key: n for key, n in front.key_lines.items() if key in ("id", "review_after")},
-        problems=tuple(front.problems),
-    )
+    return page_of(MarkdownDocument(text, limits), path, kind, title)
 
 
-def _governing(page: Page, front: Frontmatter, body: str) -> Page:
-    """Add what the manifest needs of a page that it may select."""
-    said = [
-        text
-        for key, value in front.fields.items()
-        if key not in _BOOKKEEPING
-        for text in scalars(value)
-    ]
-    subject = [
-        *(page.title, re.sub(rf"^{page.type}-", "", stem_of(name_of(page.path))), *page.domains),
-        *map(front.text, _SUBJECT_KEYS),
-        *(text for one in front.records("applicability") for text in scalars(one.get("includes"))),
-    ]
-    mentioned = [*front.names("paths", "files"), *_PATH.findall("\n".join([*said, body]))]
-    summary = front.text("statement", "solution", "question", "description")
-    verifiers = [str(one.get("by") or "") for one in front.records("verified")]
-    return replace(
-        page,
-        summary=summary[:SUMMARY_CHARACTERS] + "…" * (len(summary) > SUMMARY_CHARACTERS),
-        trust_tier=_trust(list(filter(None, verifiers))),
-        due=front.day("due"),
-        trigger=front.text("trigger"),
-        owner=front.text("owner"),
-        counterexamples=tuple(front.texts("counterexamples")),
-        code_paths=tuple(
-            sorted({path.rstrip("*./").removeprefix("./") for path in mentioned} - {""})
-        ),
-        subject_terms=_terms(subject),
-        text_terms=_terms([*said, body]),
-    )
+class MarkdownDocument:
+    def __init__(self, text: str, limits: Limits) -> None:
+        self._lines = unicodedata.normalize("NFC", text).replace("\xa0", " ").split("\n")
+        first, self._front_end = frontmatter_of(self._lines) or (0, 0)
+        self.front = _frontmatter(self._lines, first, self._front_end, limits)
+        self.body = "\n".join(line.rstrip() for line in self._lines[self._front_end :])
+
+    def heading(self) -> str | None:
+        return title_of(self._lines)
+
+    def status_in_body(self) -> str:
+        return adr.status_in(self.body)
+
+    def links_in_body(self) -> Iterator[PageLink]:
+        if "[[" in self.body:
+            prose = _CODE.sub(lambda code: "\n" * code[0].count("\n"), self.body)
+            for number, line in enumerate(prose.split("\n"), self._front_end + 1):
+                for target in WIKILINK.findall(line):
+                    yield PageLink(MENTIONS, target.strip(), number)
+
+    def ontology(self) -> dict[str, str]:
+        sections = {
+            slug(section.partition("\n")[0]): section
+            for section in re.split(r"(?m)^## +", self.body)
+        }
+        domains = {slug(name): slug(name) for name in _DOMAIN.findall(sections.get("domains", ""))}
+        aliases = _ALIAS.findall(sections.get("aliases", ""))
+        return {slug(alias): slug(domain) for alias, domain in aliases} | domains
 
 
-def _status(front: Frontmatter, type: str, body: str) -> str:
-    """The first word decides, as in "Superseded by ADR 7"."""
-    written = front.text("status") or (adr.status_in(body) if type == "decision" else "")
-    word = slug(adr.deciding_words_of(written)).partition("-")[0]
-    return _SAME_STATUS.get(word, word)
+def _frontmatter(lines: Sequence[str], first: int, last: int, limits: Limits) -> Frontmatter:
+    """`first` and `last` are the numbers of its two lines of dashes, or 0 if there is none."""
+    written = list(enumerate(lines[first : max(last - 1, 0)], first + 1))
+    key_lines: dict[str, int] = {}
+    for number, line in sorted(written, key=lambda one: one[1][:1].isspace()):
+        if key := _KEY.match(line):
+            key_lines.setdefault(plain_key(key[1]), number)
+    front = Frontmatter(written=written, key_lines=key_lines)
+    try:
+        if last > len(lines):
+            raise Invalid("the frontmatter is never closed by a line of ---")
+        if first:
+            front.fields = _fields("".join(f"{line}\n" for _, line in written), limits)
+    except _BadFields as error:
+        front.mark_unreadable(first + 1, str(error))
+    except BadYaml as error:
+        front.mark_unreadable(first + error.line, f"the frontmatter is not YAML: {error.problem}")
+    except Invalid as error:
+        front.mark_unreadable(first, str(error))
+    return front
 
 
-def _place(front: Frontmatter, path: str, type: str) -> tuple[Tier, str, tuple[str, ...]]:
-    """Its scope, project and domains."""
-    folder, name = match.groups() if (match := _PLACE.search(path)) else ("", "")
-    is_record = type == "decision" and is_adr(path) and path.split("/")[0] not in CORPUS_FOLDERS
-    declared = slug(front.text("scope"))
-    if declared and declared not in TIERS and type in STATUSES:
-        front.note("scope", "SCOPE", f"scope {declared!r} is none of {', '.join(TIERS)}")
-    elif declared and folder and declared != folder and type in STATUSES:
-        front.note("scope", "SCOPE", f"scope is {declared}, but the page lies under {folder}s/")
-    said = (declared, folder, "project" * is_record, "global")
-    scope = next(tier for one in said for tier in TIERS if tier == one)
-    domains = dict.fromkeys([name] * (folder == "domain") + front.names("domain"))
-    return scope, name if folder == "project" else front.text("project"), tuple(domains)
+class _BadFields(Invalid):
+    """The frontmatter is YAML, but no set of fields."""
 
 
-def _check(page: Page, front: Frontmatter) -> None:
-    allowed = dict.fromkeys((*STATUSES.get(page.type, ()), *COMMON_STATUSES))
-    if page.type in STATUSES and page.status and page.status not in allowed:
-        message = f"a {page.type}'s status is one of {', '.join(allowed)}, not {page.status!r}"
-        front.note("status", "STATUS", message)
-    if any(problem.fatal for problem in front.problems):
-        return
-    if page.type == "commitment":
-        for key in ("trigger", "owner"):
-            if not front.text(key):
-                front.note("type", "COMMITMENT", f"a commitment needs `{key}`")
-    is_filed = page.path.partition("/")[0] in CORPUS_FOLDERS - {"evidence", "registry"}
-    is_page = page.path.lower().endswith(".md") and page.stem not in ("readme", "index", "log")
-    if is_filed and is_page and not (page.type or page.ontology):
-        front.note("type", "FRONTMATTER", "it has no `type`, so no manifest can select it")
-
-
-def _links(front: Frontmatter, body: str) -> Iterator[PageLink]:
-    stated = [(relation, front.fields.get(key)) for key, relation in _LINKING_KEYS.items()]
-    stated += [
-        (slug(str(one.get("type"))).replace("-", "_"), one.get("target"))
-        for one in front.records("relations")
-    ]
-    named = set()
-    for relation, value in stated:
-        for target in targets(value):
-            if slug(target) not in ("", "none", "n-a", "false"):
-                named.add(target)
-                yield PageLink(relation, target, front.line_of(target))
-    for target in WIKILINK.findall("\n".join(scalars(front.fields))):
-        if target.strip() not in named:
-            yield PageLink(MENTIONS, target.strip(), front.line_of(target))
-    if "[[" in body:
-        prose = _CODE.sub(lambda code: "\n" * code[0].count("\n"), body)
-        for number, line in enumerate(prose.split("\n"), front.last_line + 1):
-            yield from (PageLink(MENTIONS, one.strip(), number) for one in WIKILINK.findall(line))
-
-
-def _capture_names(front: Frontmatter, path: str) -> Iterator[str]:
-    yield f"src-{slug(path.rpartition('evidence/raw/')[2])[:CAPTURE_NAME_CHARACTERS]}"
-    yield from front.names("session")
-    for key in ("pr", "issue"):
-        for number in front.names(key):
-            yield from (number, f"{key}-{number}")
-
-
-def _ontology(body: str) -> dict[str, str]:
-    sections = {
-        slug(section.partition("\n")[0]): section for section in re.split(r"(?m)^## +", body)
-    }
-    domains = {slug(name): slug(name) for name in _DOMAIN.findall(sections.get("domains", ""))}
-    aliases = _ALIAS.findall(sections.get("aliases", ""))
-    return {slug(alias): slug(domain) for alias, domain in aliases} | domains
-
-
-def _trust(verifiers: list[str]) -> str:
-    if any(verifier.lower().startswith("human:") for verifier in verifiers):
-        return "human-reviewed"
-    return "machine-confirmed" if verifiers else "unverified"
-
-
-def _terms(texts: Iterable[str]) -> str:
-    tokens = set(words.tokens("\n".join(texts)))
-    return " ".join(sorted({term for token in tokens for term in words.terms_of(token)}))
-
-
-def _canonical(page: Page, front: Frontmatter) -> dict[str, Any]:
-    """The frontmatter, with each thing said in just one way."""
-    fields = {key: _unwrapped(value) for key, value in front.fields.items() if value is not None}
-    lists = {key: front.names(key) for key in ("tags", "aliases", "domain")}
-    scope = slug(front.text("scope"))
-    return (
-        fields
-        | lists
-        | {"type": page.type, "title": page.title, "status": page.status, "scope": scope}
-    )
-
-
-def _unwrapped(value: object) -> object:
-    if isinstance(value, dict):
-        return {key.lower(): _unwrapped(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return _unwrapped(value[0]) if len(value) == 1 else list(map(_unwrapped, value))
-    return " ".join(scalars(value))
+def _fields(text: str, limits: Limits) -> dict[str, Any]:
+    loaded = load_yaml(text, limits)
+    if not isinstance(loaded, dict | None):
+        raise _BadFields("the frontmatter must be `key: value` lines")
+    if len(fields := keyed(loaded or {})) < len(loaded or {}):
+        raise _BadFields("the frontmatter has one key twice, spelled in two ways")
+    return fields

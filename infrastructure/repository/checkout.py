@@ -1,25 +1,33 @@
 """What a working tree and a revision have in common."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 
-from domain.identity import short_id
+from application.checkouts.ports import Remote
+from domain.errors import Invalid
 from domain.limits import Limits
 from domain.maps.version import Commit, Entry, Reason
+from domain.text.printable import printable
 from infrastructure.decoding import decode
 from infrastructure.repository.git import Git, GitFailed
 from infrastructure.repository.ignore import IgnoreRules
+from infrastructure.repository.lineage import GitLineage
+from infrastructure.repository.remote import remote_of
 from infrastructure.repository.triage import text_of
 
 SATCHEL_IGNORE = ".satchelignore"
 
 
 class BaseCheckout(ABC):
+    is_revision = False
+
     def __init__(self, root: Path, git: Git | None, commit: str | None, limits: Limits) -> None:
         self.root = root
+        self.folder = str(root)
         self.commit = commit
         self.ignored: list[str] = []
         """What ignore rules left out of the entries. It is reported, but is no part of the map."""
@@ -37,9 +45,27 @@ class BaseCheckout(ABC):
     @abstractmethod
     def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
 
+    def remote(self) -> Remote | None:
+        return remote_of(self._git) if self._git else None
+
+    def lineage(self) -> GitLineage | None:
+        return GitLineage(self._git, self.commit) if self._git and self.commit else None
+
+    def path_of(self, typed: str) -> str:
+        """A path from the root. It may be typed from there, from the current folder, or in full."""
+        for start in (Path.cwd(), self.root):
+            full = Path(os.path.realpath(start / typed.replace("\\", "/")))
+            if full.is_relative_to(self.root) and (start == self.root or full.exists()):
+                return "/".join(full.relative_to(self.root).parts)
+        raise Invalid(f"The path {typed!r} is not inside {self.root}.")
+
     @property
-    def git(self) -> Git | None:
-        return self._git
+    def main_folder(self) -> str:
+        return str(self._main_worktree)
+
+    @property
+    def folder_names(self) -> Sequence[str]:
+        return self._repository_folder.name, self._main_worktree.name
 
     @cached_property
     def subfolder(self) -> str:
@@ -48,7 +74,7 @@ class BaseCheckout(ABC):
         return "/".join(self.root.relative_to(top or self.root).parts)
 
     @cached_property
-    def home(self) -> Path:
+    def _main_worktree(self) -> Path:
         """The main worktree or, where a repository has none, this one."""
         if not (self._git and self._common):
             return self.root
@@ -56,21 +82,17 @@ class BaseCheckout(ABC):
         return (top or self._common) / self.subfolder
 
     @property
-    def repository_folder(self) -> Path:
+    def _repository_folder(self) -> Path:
         """The folder that it is named after. A bare repository's worktrees share it."""
         if self._common is None or self.subfolder or self._common.name == ".git":
-            return self.home
+            return self._main_worktree
         if self._common.name.startswith("."):  # such as `shop/.bare`
             return self._common.parent
-        return self._common if self._common.suffix == ".git" else self.home
+        return self._common if self._common.suffix == ".git" else self._main_worktree
 
     @property
     def _common(self) -> Path | None:
         return self._git.common_directory if self._git else None
-
-    @property
-    def origin(self) -> str:
-        return short_id(self.home, length=16)
 
     @cached_property
     def history_stamp(self) -> str:
@@ -117,11 +139,6 @@ class BaseCheckout(ABC):
     def _small_text(self, path: str) -> str | None:
         [content] = self._contents([path])
         return None if isinstance(content, Reason) else decode(content)
-
-
-def printable(path: str) -> str:
-    """The path, with any bytes that are not UTF-8 written as escapes."""
-    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _storable(entry: Entry) -> Entry:

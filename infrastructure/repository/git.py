@@ -22,6 +22,9 @@ Command = Literal["rev-parse", "ls-files", "ls-tree", "cat-file", "log"]
 BULK_COMMIT_FILES = 100
 """A commit that touches more files than this says nothing about any one of them."""
 
+LOG_OPTIONS = ("-z", "--encoding=UTF-8", "--no-ext-diff", "--no-textconv", "--no-color")
+FILE_NAME_OPTIONS = ("--name-only", "--no-renames", "--relative")
+
 _SETTINGS = (
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",
@@ -93,11 +96,15 @@ class Git:
                         break  # git has exited, or is in the middle of what we will not read
 
     def log(self, commit: str, count: int, *, files: bool = True) -> list[Commit]:
+        listing = (*FILE_NAME_OPTIONS, f"-O{os.devnull}") if files else ()
         output = self.output(
             "log",
-            *("-z", "--format=%x00%x00%H %ct %s", "--encoding=UTF-8", f"--max-count={count}"),
-            *(("--name-only", "--no-renames", "--relative", f"-O{os.devnull}") if files else ()),
-            *("--no-ext-diff", "--no-textconv", "--no-color", commit, "--"),
+            *LOG_OPTIONS,
+            *listing,
+            "--format=%x00%x00%H %ct %s",
+            f"--max-count={count}",
+            commit,
+            "--",
         )
         records = (record.strip("\0") for record in output.decode(errors="replace").split("\0\0"))
         return [_commit(record) for record in records if record]
@@ -107,7 +114,10 @@ class Git:
         self, command: Command, *arguments: str, errors: int = subprocess.PIPE
     ) -> Iterator["subprocess.Popen[bytes]"]:
         line = [
-            *("git", "--no-pager", "--no-optional-locks", f"--git-dir={self.directory}"),
+            "git",
+            "--no-pager",
+            "--no-optional-locks",
+            f"--git-dir={self.directory}",
             f"--work-tree={self.work_tree}" if self.work_tree else "--bare",
             *(word for setting in _SETTINGS for word in ("-c", setting)),
         ]

@@ -4,9 +4,9 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from application.checkouts.ports import Remote
 from infrastructure.repository.git import Git
 
 MOST_HOPS = 4
@@ -21,14 +21,6 @@ _URL = re.compile(rf"(?!file:)[\w+.-]+://{_USER}{_HOST}(?::\d*)?([^?#]*)", re.IG
 _SCP = re.compile(rf"(?![\w+.-]+://)(?:[^/]*@)?{_HOST}:(.*)")
 _OF_ONE_PROTOCOL = re.compile(r"^(v3|scm)/|(?<=/)_git/")
 """Parts of a path that Azure DevOps and Bitbucket Server have over ssh or https alone."""
-
-
-class Remote(NamedTuple):
-    """It has no user, password, port or query."""
-
-    host: str | None
-    """None for a folder on this machine."""
-    path: str
 
 
 def remote_of(git: Git) -> Remote | None:

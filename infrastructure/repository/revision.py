@@ -7,13 +7,15 @@ from functools import cached_property
 from domain.errors import NotFound
 from domain.limits import Limits
 from domain.maps.version import Entry, Reason
-from infrastructure.repository.checkout import BaseCheckout, printable
+from domain.text.printable import printable
+from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.git import Git
 
 _MODES = {b"120000": Reason.LINK, b"160000": Reason.SUBMODULE}
 
 
 class Revision(BaseCheckout):
+    is_revision = True
     _git: Git
     commit: str
 
@@ -37,9 +39,8 @@ class Revision(BaseCheckout):
     @cached_property
     def _tree(self) -> dict[str, Entry]:
         tree = {}
-        for record in filter(
-            None, self._git.output("ls-tree", "-r", "-z", self.commit).split(b"\0")
-        ):
+        listing = self._git.output("ls-tree", "-r", "-z", self.commit)
+        for record in filter(None, listing.split(b"\0")):
             details, _, name = record.partition(b"\t")
             mode, _, id = details.split()
             path = os.fsdecode(name)

@@ -12,8 +12,9 @@ from domain.identity import short_id
 from domain.limits import Limits
 from domain.maps.version import Entry, Reason
 from domain.text.paths import folder_of
+from domain.text.printable import printable
 from infrastructure.descriptors import refuse_if_exhausted
-from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout, printable
+from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout
 from infrastructure.repository.git import Git
 from infrastructure.repository.ignore import IgnoreRules
 

@@ -1,6 +1,5 @@
 """Maps and sources read as pages. Each document is read once, until it changes."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +10,8 @@ from msgspec.structs import replace
 
 from domain.entities.source import SOURCE
 from domain.identity import Hash, short_id
-from domain.knowledge.page import STATUSES, Page, is_adr
+from domain.knowledge.layout import could_be_page, is_page
+from domain.knowledge.page import Page
 from domain.knowledge.page_set import PageSet
 from domain.log.blob import Blobs
 from domain.log.envelope import Scope
@@ -29,9 +29,6 @@ T = TypeVar("T")
 ReadPage = Callable[[str, str, str, str], Page]
 """Given a document's path, its text, and the kind and title that it was filed under."""
 
-_TYPED = re.compile(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
-_FRONT_CHARACTERS = 2000
-_OTHER_PROSE = (".markdown", ".mdx", ".rst", ".adoc", ".txt")
 _BYTES_PER_PAGE = 1500
 _PAGE_GROWTH = 2
 """A page in memory takes the bytes above, and this many times its packed size."""
@@ -52,7 +49,7 @@ class _Listing(NamedTuple):
 
 
 class _Current(NamedTuple):
-    """What stays warm of a library. It holds no view, so that those can be let go."""
+    """What stays warm of one reader's knowledge. It holds no view, so that those can be freed."""
 
     page_set: PageSet
     withdrawn: frozenset[Address]
@@ -67,7 +64,7 @@ class Knowledge:
     maps: Sequence[MapPin]
     page_set: PageSet
     withdrawn: frozenset[Address]
-    """These files are in the views all the same, since a map is whole. No such source is."""
+    """Files to filter from results, since a map's view is whole. No view has such a source."""
     _sources: Sequence[_Listing]
     _index: Index
 
@@ -130,7 +127,7 @@ class KnowledgeModel:
             return _current(repositories, sources, today)
 
         slot = Slot(
-            ("library", scope, tuple(pin.repository for pin in pins), tuple(stamps)),
+            ("knowledge", scope, tuple(pin.repository for pin in pins), tuple(stamps)),
             MAP_VERSIONS if pins else COLLECTION_VERSIONS,
         )
         current = self._cache.keep(slot, (pins, tuple(stamps.values()), today), make)
@@ -152,11 +149,11 @@ class KnowledgeModel:
                 CatalogQueries(self._catalog, scope, position).entities(SOURCE.name, Filter(name))
             )
             keyed = {f"{entry.id} {entry.facts} {entry.category}": entry for entry in entries}
-            pages = remembered(self._cache, lineage, keyed, read)
+            pages = remembered(self._cache, origin, keyed, read)
             return _weighed(list(map(file_of, entries)), pages)
 
-        lineage = *scope, "sources", name
-        return self._cache.keep(Slot(lineage, COLLECTION_VERSIONS), stamp, make)
+        origin = *scope, "sources", name
+        return self._cache.keep(Slot(origin, COLLECTION_VERSIONS), stamp, make)
 
     def _repository(self, scope: Scope, pin: MapPin) -> _Read:
         """Its decision records, and any other file that says that it is a page."""
@@ -164,19 +161,18 @@ class KnowledgeModel:
 
         def read(new: Sequence[File]) -> Iterator[Page | None]:
             for file, text, _ in documents(self._blobs(scope), new):
-                if is_adr(file.path) or _TYPED.search(text, 0, _FRONT_CHARACTERS):
-                    page = self.read_page(file.path, text, "", "")
-                    yield replace(page, repository=name, project=page.project or name)
+                if is_page(file.path, text):
+                    yield self.read_page(file.path, text, "", "").of_repository(name)
                 else:
                     yield None
 
         def make() -> Weighed[_Read]:
             files = self._index.map(scope, name, pin.version).view.files
-            keyed = {f"{one.path} {one.text}": one for one in files if _could_be_page(one.path)}
-            return _weighed((), remembered(self._cache, lineage, keyed, read))
+            keyed = {f"{one.path} {one.text}": one for one in files if could_be_page(one.path)}
+            return _weighed((), remembered(self._cache, origin, keyed, read))
 
-        lineage = *scope, "repository", name
-        return self._cache.keep(Slot(lineage, MAP_VERSIONS), pin.version, make)
+        origin = *scope, "repository", name
+        return self._cache.keep(Slot(origin, MAP_VERSIONS), pin.version, make)
 
 
 def _weighed(files: Sequence[File], pages: Sequence[Page]) -> Weighed[_Read]:
@@ -189,11 +185,10 @@ def _current(
 ) -> Weighed[_Current]:
     parts = [*repositories, *sources.values()]
     page_set = PageSet((page for part in parts for page in part.pages), today)
-    withdrawn = list(filter(page_set.withdrawal, page_set.pages))
-    gone = {page.source for page in withdrawn}
+    gone = page_set.withdrawn_sources
     current = _Current(
         page_set=page_set,
-        withdrawn=frozenset(page.address for page in withdrawn if page.repository),
+        withdrawn=page_set.withdrawn_files,
         sources=[
             _Listing(name, files, content_of(files))
             for name, part in sources.items()
@@ -207,20 +202,16 @@ def file_of(entry: Entry) -> File:
     return File(entry.id, entry.text, entry.facts)
 
 
-def _could_be_page(path: str) -> bool:
-    return path.endswith(".md") or (path.endswith(_OTHER_PROSE) and is_adr(path))
-
-
 def remembered(
     cache: ArrayCache,
-    lineage: object,
+    origin: object,
     keyed: Mapping[str, T],
     read: Callable[[Sequence[T]], Iterable[Page | None]],
 ) -> list[Page]:
-    """The page of each document. One whose key this lineage had last time is not read again."""
+    """The page of each document. One whose key this origin had last time is not read again."""
     if not keyed:
         return []
-    name = f"pages-{short_id(lineage, length=32)}"
+    name = f"pages-{short_id(origin, length=32)}"
     arrays = cache.get(name)
     known = unpacked(arrays["pages"], dict[str, Page | None]) if arrays else {}
     if known.keys() != keyed.keys():

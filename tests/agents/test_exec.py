@@ -32,11 +32,8 @@ def test_an_agent_gets_a_brief_and_one_tool_and_its_token_goes_nowhere(served, s
     variables = {"NAMED_KEY": "1", "OTHER_KEY": "2", "TMPDIR": str(shop.path)}
     variables |= {"SATCHEL_SERVER": server.url, "SATCHEL_TOKEN": api.token}
 
-    result = satchel(
-        *("exec", "--card", "card", "--env", "NAMED_KEY", "--", *AGENT, "bicycles"),
-        cwd=shop.path,
-        env=variables,
-    )
+    arguments = "exec", "--card", "card", "--env", "NAMED_KEY", "--", *AGENT, "bicycles"
+    result = satchel(*arguments, cwd=shop.path, env=variables)
 
     assert (result.returncode, result.stdout) == (7, f"my token is {MASK}!"), result.stderr
     seen = json.loads((shop.path / "seen.json").read_text())
@@ -122,7 +119,16 @@ def test_the_tool_is_staged_only_for_a_capability_that_is_exactly_true(api, stor
         return msgspec.convert({k: v for k, v in fields.items() if v is not None}, StartedAttempt)
 
     run = set_up(api).start()
-    runner = Runner(call, "http://127.0.0.1:1", "default", "default", "worker", "unknown", 60, list)
+    runner = Runner(
+        call=call,
+        server="http://127.0.0.1:1",
+        workspace="default",
+        agent="default",
+        role="worker",
+        model="unknown",
+        lease_seconds=60,
+        warn=list,
+    )
 
     outcome = runner.run("card", None, ["sh", "-c", 'cat "$SATCHEL_MCP_CONFIG"; ls ~'], {})
 

@@ -1,6 +1,5 @@
 import pytest
 
-from api.checkouts.ingest import Ingestion
 from application.audit.upkeep import catch_up
 from application.knowledge.search import Search, search
 from tests.support import Repo, Store
@@ -90,7 +89,7 @@ def test_an_erased_source_is_not_ingested_again(api, store, tmp_path):
     (folder / "b.md").write_text("# Lunch\n\nSoup.")
 
     def ingest():
-        return Ingestion(store.checkout_client, "default", None, None, None).add([folder])
+        return store.ingest(folder)
 
     ingest()
     api.post(f"{api.start()}/selections")
@@ -218,9 +217,9 @@ def test_no_file_is_out_of_reach_once_the_chunk_that_listed_it_is_erased(api, st
 
 def test_a_file_whose_name_was_erased_is_not_ingested_again(api, store, tmp_path):
     folder = Repo(tmp_path / "notes").write({"janedoe.md": "# Review\n\nDoes well."}).path
-    Ingestion(store.checkout_client, "default").add([folder])
+    store.ingest(folder)
 
     api.post("/erasures", containing="janedoe")
-    again = Ingestion(store.checkout_client, "default").add([folder])
+    again = store.ingest(folder)
 
     assert (again.added, [one.reason for one in again.skipped]) == (0, ["erased"])

@@ -9,12 +9,11 @@ import sys
 
 import pytest
 
-from api.checkouts.client import CheckoutClient, open_checkout
+from api.checkouts.client import open_checkout, wire_client
 from api.clients.remote import RemoteClient
 from api.settings import Settings
 from application.runs.status import ListRuns, list_runs
 from domain.errors import NotFound
-from projections.packs.index import unobserved
 from tests.calls import Server
 from tests.support import ROOT, TODAY, Command
 
@@ -80,9 +79,7 @@ def test_a_map_is_pushed_by_sending_only_what_the_server_lacks(served, shop, tmp
     def pack(machine):
         settings = Settings(tmp_path / machine, server=server.url)
         checkout = open_checkout(settings, shop.path, None)
-        return CheckoutClient(call, settings, "default", unobserved).pack(
-            checkout, "rotate", today=TODAY
-        )
+        return wire_client(call, settings).pack(checkout, "rotate", today=TODAY)
 
     assert "def rotate" in pack("laptop").block
     sent.clear()

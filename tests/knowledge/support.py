@@ -1,4 +1,4 @@
-"""Pages, corpora and documents for the tests."""
+"""Pages and documents for the tests."""
 
 import io
 import zipfile
@@ -7,7 +7,6 @@ import yaml
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from api.checkouts.ingest import Ingestion
 from domain.knowledge.manifest import manifest_of
 from domain.knowledge.page_set import PageSet
 from domain.knowledge.shortlist import Ask, shortlist
@@ -42,10 +41,6 @@ def reasons(entries):
 
 def stems(made):
     return [entry.stem for entry in made.selected]
-
-
-def ingest(store, *paths, collection="default", **options):
-    return Ingestion(store.checkout_client, collection, **options).add(paths)
 
 
 def pdf(*pages, password=None):

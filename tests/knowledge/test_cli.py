@@ -24,7 +24,7 @@ def run(store, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def corpus(tmp_path):
+def pages(tmp_path):
     return shutil.copytree(EXAMPLE, tmp_path / "corpus")
 
 
@@ -36,29 +36,29 @@ def test_a_manifest_of_a_corpus_needs_no_earlier_step(satchel, tmp_path):
     assert "code_navigation" not in made
 
 
-def test_a_receipt_is_an_event_and_a_file_and_the_same_again_on_a_rerun(run, store, corpus):
-    asked = (*MANIFEST, "--corpus", corpus, "--project", "auth-service")
+def test_a_receipt_is_an_event_and_a_file_and_the_same_again_on_a_rerun(run, store, pages):
+    asked = (*MANIFEST, "--corpus", pages, "--project", "auth-service")
 
     first = run(*asked, "--write-receipt")
 
-    [file] = corpus.glob("projects/auth-service/receipts/*")
+    [file] = pages.glob("projects/auth-service/receipts/*")
     written = file.read_bytes()
     assert (first.stdout, first.stderr) == (run(*asked).stdout, f"receipt: {file} ({file.stem})\n")
     assert (run(*asked, "--write-receipt").stderr, file.read_bytes()) == (first.stderr, written)
     assert [one.stream for one in store.events()].count(f"receipt/{file.stem}") == 1
-    assert run("lint", "--corpus", corpus).exit_code == 0
+    assert run("lint", "--corpus", pages).exit_code == 0
 
     file.write_bytes(written.replace(b"Rotate refresh", b"Keep refresh"))
-    linted = run("lint", "--corpus", corpus)
+    linted = run("lint", "--corpus", pages)
     assert linted.exit_code == 1
     assert re.search(rf"{file.name}:\d+: error RECEIPT", linted.stdout)
 
-    Repo(corpus).edit("patterns/pattern-hash-stored-tokens.md", "leaked", "stolen")
+    Repo(pages).edit("patterns/pattern-hash-stored-tokens.md", "leaked", "stolen")
     assert file.stem not in run(*asked, "--write-receipt").stderr
 
 
 def test_what_is_ingested_within_a_repository_is_its_own_until_it_is_shared(
-    run, shop, corpus, tmp_path, monkeypatch
+    run, shop, pages, tmp_path, monkeypatch
 ):
     other = Repo.create(tmp_path / "other")
 
@@ -67,11 +67,11 @@ def test_what_is_ingested_within_a_repository_is_its_own_until_it_is_shared(
         return len(json.loads(made.stdout)["selected"])
 
     monkeypatch.chdir(shop.path / "auth")
-    assert run("ingest", corpus).stdout.startswith("repository:shop: 12 added")
+    assert run("ingest", pages).stdout.startswith("repository:shop: 12 added")
     assert (served(shop), served(other)) == (3, 0)
 
-    Repo(corpus).edit("patterns/pattern-hash-stored-tokens.md", "recommended", "deprecated")
-    run("ingest", corpus, "--collection", "team")
+    Repo(pages).edit("patterns/pattern-hash-stored-tokens.md", "recommended", "deprecated")
+    run("ingest", pages, "--collection", "team")
     assert (served(shop), served(other)) == (2, 2)
     assert "**thief**" in run("search", "thief").stdout
     assert "decided here" in run("thread", "212").stdout
@@ -110,7 +110,7 @@ def test_an_editor_ingests_and_searches_on_a_server_from_within_a_repository(
         assert "- [[decision-rotate-on-use]] — *project match" in run(*MANIFEST).stdout
 
 
-def test_a_graphify_graph_gives_the_code_navigation(run, corpus, tmp_path):
+def test_a_graphify_graph_gives_the_code_navigation(run, pages, tmp_path):
     symbols = [
         ("rotate()", "a.py"),
         ("refreshToken()", "b.py"),
@@ -120,10 +120,10 @@ def test_a_graphify_graph_gives_the_code_navigation(run, corpus, tmp_path):
     nodes = [{"id": name, "label": name, "source_file": path} for name, path in symbols]
     Repo(tmp_path).write({"graphify-out/graph.json": json.dumps({"nodes": nodes})})
 
-    assert "  - b.py (2)\n  - a.py (1)\n\n" in run(*MANIFEST, "--corpus", corpus).stdout
+    assert "  - b.py (2)\n  - a.py (1)\n\n" in run(*MANIFEST, "--corpus", pages).stdout
 
     Repo(tmp_path).write({"graphify-out/graph.json": "{"})
-    result = run(*MANIFEST, "--corpus", corpus)
+    result = run(*MANIFEST, "--corpus", pages)
     assert (result.exit_code, "is no graphify graph" in result.stderr) == (0, True)
 
 

@@ -7,7 +7,7 @@ import pytest
 from api.checkouts.client import open_checkout
 from application.audit.erasing import Erase, erase
 from application.packs.citations import OpenCitation, open_citation
-from tests.knowledge.support import EXAMPLE, ingest, page, stems
+from tests.knowledge.support import EXAMPLE, page, stems
 from tests.support import TODAY, Repo
 
 TASK = "Rotate the refresh token"
@@ -22,7 +22,7 @@ def pages_in(pack):
 
 
 def test_governing_pages_lead_the_pack_in_a_quarter_of_it_and_are_not_repeated(store, shop):
-    ingest(store, EXAMPLE)
+    store.ingest(EXAMPLE)
 
     pack = store.pack(shop, TASK)
 
@@ -65,7 +65,7 @@ def test_decision_records_are_the_repositorys_decisions_and_dead_pages_reach_nob
         "patterns/_inbox/new.md": page("pattern", TASK, "DEAD"),
         "patterns/broken.md": f"---\ntitle: a: b\n---\n{TASK} DEAD",
     }
-    ingest(store, Repo(tmp_path / "corpus").write(dead).path, shop.path / "docs/adr")
+    store.ingest(Repo(tmp_path / "corpus").write(dead).path, shop.path / "docs/adr")
     checkout = open_checkout(store.settings, shop.path, None)
 
     made, pack = store.checkout_client.manifest(checkout, TASK, today=TODAY), store.pack(shop, TASK)
@@ -81,7 +81,7 @@ def test_decision_records_are_the_repositorys_decisions_and_dead_pages_reach_nob
 
 
 def test_a_map_adds_code_navigation_and_nothing_else(store, shop):
-    ingest(store, EXAMPLE)
+    store.ingest(EXAMPLE)
     checkout = open_checkout(store.settings, shop.path, None)
     without = store.checkout_client.manifest(None, "rotate the vault")
 
@@ -99,7 +99,7 @@ def test_a_map_adds_code_navigation_and_nothing_else(store, shop):
 
 def test_a_collection_that_names_a_repository_serves_no_other(store, shop, tmp_path):
     other = Repo.create(tmp_path / "other").write_shop()
-    ingest(store, EXAMPLE, collection="private", repository="shop")
+    store.ingest(EXAMPLE, collection="private", repository="shop")
 
     assert [bool(pages_in(store.pack(repo, TASK))) for repo in (shop, other)] == [True, False]
     checkout = open_checkout(store.settings, other.path, None)
@@ -151,7 +151,7 @@ def test_a_page_shown_in_part_keeps_its_exceptions_and_its_provenance(store, sho
     text = page(
         "pattern", TASK, f"Why.\n\n{body}", counterexamples=["Kiosks"], decided_in="[[pr-7]]"
     )
-    ingest(store, Repo(tmp_path / "wiki").write({"patterns/p.md": text}).path)
+    store.ingest(Repo(tmp_path / "wiki").write({"patterns/p.md": text}).path)
 
     pack = store.pack(shop, TASK)
 

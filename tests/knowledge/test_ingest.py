@@ -1,11 +1,10 @@
 import pytest
 
-from api.checkouts.ingest import Ingestion
-from api.checkouts.page_folder import Corpus
+from api.checkouts.page_folder import open_page_folder
 from application.audit.erasing import Erase, erase
 from domain.errors import NotFound
 from domain.limits import Limits
-from tests.knowledge.support import docx, ingest, page, pdf
+from tests.knowledge.support import docx, page, pdf
 from tests.support import Repo, Store
 
 
@@ -39,7 +38,7 @@ def test_each_format_is_cut_into_passages_that_know_their_place(store, docs):
         }
     )
 
-    assert ingest(store, docs.path).problems == []
+    assert store.ingest(docs.path).problems == []
     assert found(store, "wade") == [("docs/a.md", "Birds: Herons", (5, 7))]
     assert found(store, "lurk") == [("docs/b.rst", "Fish: Pike", (6, 9))]
     assert found(store, "badger") == [("docs/c.txt", "c", (1, 1))]
@@ -53,17 +52,17 @@ def test_each_format_is_cut_into_passages_that_know_their_place(store, docs):
 @pytest.mark.both_stores
 def test_ingesting_again_records_only_what_changed(store, docs):
     docs.write({"a.md": "herons\n", "b.md": "pike\n", "sub/c.md": "oaks\n"})
-    assert counts(ingest(store, docs.path)) == (3, 0, 0, 0)
+    assert counts(store.ingest(docs.path)) == (3, 0, 0, 0)
     before = len(store.events())
 
     docs.write({"a.md": b"\xef\xbb\xbfherons\r\n"})
-    assert counts(ingest(store, docs.path)) == (0, 0, 0, 3)
-    assert counts(ingest(store, docs.path / "b.md")) == (0, 0, 0, 1)
+    assert counts(store.ingest(docs.path)) == (0, 0, 0, 3)
+    assert counts(store.ingest(docs.path / "b.md")) == (0, 0, 0, 1)
     assert len(store.events()) == before
 
     docs.write({"b.md": "perch\n"})
     (docs.path / "sub/c.md").unlink()
-    assert counts(ingest(store, docs.path)) == (0, 1, 1, 1)
+    assert counts(store.ingest(docs.path)) == (0, 1, 1, 1)
     assert [one.event.type() for one in store.events()[before:]] == [
         "source.saved.v1",
         "source.removed.v1",
@@ -74,17 +73,17 @@ def test_ingesting_again_records_only_what_changed(store, docs):
 
 def test_a_folder_is_kept_in_step_without_touching_its_neighbour(store, docs, tmp_path):
     neighbour = Repo(tmp_path / "docs-old").write({"a.md": "herons\n"})
-    ingest(store, neighbour.path, docs.write({"a.md": "pike\n"}).path)
+    store.ingest(neighbour.path, docs.write({"a.md": "pike\n"}).path)
 
-    assert Ingestion(store.checkout_client, "default").remove([docs.path]).removed == 1
+    assert store.ingest(docs.path, remove=True).removed == 1
     assert [len(found(store, word)) for word in ("herons", "pike")] == [1, 0]
 
 
 def test_an_origin_makes_two_copies_of_a_folder_the_same_sources(store, tmp_path):
     here, there = (Repo(tmp_path / one / "docs").write({"a.md": one}) for one in ("here", "there"))
-    ingest(store, here.path, origin="handbook")
+    store.ingest(here.path, origin="handbook")
 
-    assert counts(ingest(store, there.path, origin="handbook")) == (0, 1, 0, 0)
+    assert counts(store.ingest(there.path, origin="handbook")) == (0, 1, 0, 0)
 
 
 def test_what_cannot_be_read_is_reported_by_file_and_cause_and_the_rest_goes_in(store, docs):
@@ -102,7 +101,7 @@ def test_what_cannot_be_read_is_reported_by_file_and_cause_and_the_rest_goes_in(
     )
 
     problems = {
-        note.path.rpartition("/")[2]: note.reason for note in ingest(store, docs.path).problems
+        note.path.rpartition("/")[2]: note.reason for note in store.ingest(docs.path).problems
     }
 
     causes = {
@@ -128,15 +127,15 @@ def test_html_that_never_closes_its_tags_is_read_to_the_end_or_refused(store, do
         {"flat.html": "<p>filler" * 2000 + "<p>herons", "deep.html": "<div>" * 5000 + "pike"}
     )
 
-    [problem] = ingest(store, docs.path).problems
+    [problem] = store.ingest(docs.path).problems
 
     assert problem.reason == "its elements are nested too deeply"
     assert [path for path, *_ in found(store, "herons")] == ["docs/flat.html"]
 
 
 def test_a_file_that_can_no_longer_be_read_stops_being_delivered(store, docs):
-    ingest(store, docs.write({"a.pdf": pdf("herons")}).path)
-    ingest(store, docs.write({"a.pdf": pdf("pike", password="sesame")}).path)
+    store.ingest(docs.write({"a.pdf": pdf("herons")}).path)
+    store.ingest(docs.write({"a.pdf": pdf("pike", password="sesame")}).path)
 
     assert found(store, "herons") == []
 
@@ -145,7 +144,7 @@ def test_a_document_past_the_limit_is_refused_even_if_it_packs_small(tmp_path, d
     store = Store(tmp_path / "home", limits=Limits(document_bytes=5000))
     docs.write({"big.md": "x " * 5000, "bomb.docx": docx(("", "x" * 100_000))})
 
-    report = ingest(store, docs.path)
+    report = store.ingest(docs.path)
 
     assert report.added == 0
     assert ["SATCHEL_MAX_DOCUMENT_BYTES" in note.reason for note in report.problems] == [True] * 2
@@ -159,7 +158,7 @@ def test_secrets_links_and_ignored_files_stay_out(store, docs, tmp_path):
         {"a.md": f"Use {key}", "b.pdf": pdf(key), ".satchelignore": "drafts/", "drafts/c.md": "c"}
     )
 
-    report = ingest(store, docs.path)
+    report = store.ingest(docs.path)
 
     assert sorted(note.reason for note in report.skipped) == ["ignored by rule", "link"]
     assert report.added == 2
@@ -169,17 +168,17 @@ def test_secrets_links_and_ignored_files_stay_out(store, docs, tmp_path):
 
 def test_a_mistyped_path_removes_nothing(store, docs):
     with pytest.raises(NotFound, match="dosc"):
-        ingest(store, docs.path.with_name("dosc"))
+        store.ingest(docs.path.with_name("dosc"))
 
 
-def test_a_page_has_its_corpus_path_from_wherever_it_is_ingested(store, tmp_path):
+def test_a_page_has_its_path_in_its_page_folder_from_wherever_it_is_ingested(store, tmp_path):
     path = "projects/auth/decisions/d.md"
     fabric = Repo(tmp_path / "fabric").write(
         {f"corpus/{path}": page("decision"), "corpus/patterns/p.md": page("pattern", "Other")}
     )
 
     for named in (fabric.path / "corpus" / path, fabric.path):
-        ingest(store, named)
+        store.ingest(named)
         assert [one.path for one in store.checkout_client.manifest(None, "token").selected] == [
             path
         ]
@@ -187,8 +186,8 @@ def test_a_page_has_its_corpus_path_from_wherever_it_is_ingested(store, tmp_path
 
 def test_an_erasure_also_clears_what_was_remembered_of_the_files(store, docs):
     docs.write({"a.pdf": pdf("Quillfeather"), "b.md": page("pattern", "Quillfeather")})
-    ingest(store, docs.path)
-    Corpus(docs.path, store.settings).page_set(None)
+    store.ingest(docs.path)
+    open_page_folder(store.settings, docs.path, None).page_set()
 
     store.call(erase, Erase(containing="Quillfeather"))
 

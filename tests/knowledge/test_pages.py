@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.checkouts.page_folder import Corpus
+from api.checkouts.page_folder import open_page_folder
 from api.settings import Settings
 from domain.knowledge.manifest import manifest_of
 from domain.knowledge.shortlist import Ask, shortlist
@@ -45,7 +45,8 @@ SAVED = {
 @pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
 def test_a_page_as_people_save_it_gives_the_same_manifest(tmp_path, data):
     folder = Repo(tmp_path / "corpus").write({"patterns/p.md": data}).path
-    ask, page_set = Ask("cafe token"), Corpus(folder, Settings(tmp_path / "home")).page_set(TODAY)
+    ask = Ask("cafe token")
+    page_set = open_page_folder(Settings(tmp_path / "home"), folder, TODAY).page_set()
 
     made = manifest_of(ask, TODAY, shortlist(page_set, ask))
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.knowledge.search.query import parse
-from tests.knowledge.support import EXAMPLE, ingest
+from tests.knowledge.support import EXAMPLE
 from tests.support import Repo, Store
 
 TEXTS = {
@@ -28,7 +28,7 @@ def search(tmp_path_factory):
     folder = tmp_path_factory.mktemp("search")
     store = Store(folder / "home")
     files = {f"{name}.md": text for name, text in TEXTS.items()}
-    ingest(store, Repo(folder / "docs").write(files).path)
+    store.ingest(Repo(folder / "docs").write(files).path)
     return lambda query: store.checkout_client.search(None, query)
 
 
@@ -112,7 +112,7 @@ def test_a_misspelling_gets_a_hint(search):
 
 
 def test_only_a_query_that_asks_where_something_came_from_gets_lineage(store):
-    ingest(store, EXAMPLE)
+    store.ingest(EXAMPLE)
 
     def lineage(query):
         hits = store.checkout_client.search(None, query).results

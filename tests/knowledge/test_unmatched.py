@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.knowledge.support import EXAMPLE, ingest
+from tests.knowledge.support import EXAMPLE
 from tests.support import Repo
 
 PROJECTS = "No page is of project 'auth-servce'. The projects are: auth-service, checkout."
@@ -12,7 +12,7 @@ PROJECTS = "No page is of project 'auth-servce'. The projects are: auth-service,
 
 @pytest.mark.parametrize("pages", [("--corpus", EXAMPLE), ()])
 def test_a_mistyped_project_or_path_is_remarked_on(satchel, store, tmp_path, pages):
-    ingest(store, EXAMPLE)
+    store.ingest(EXAMPLE)
 
     def manifest(*options):
         return satchel("manifest", "--task=token", "--format=json", *pages, *options, cwd=tmp_path)
@@ -26,7 +26,7 @@ def test_a_mistyped_project_or_path_is_remarked_on(satchel, store, tmp_path, pag
 
 
 def test_over_http_the_remark_is_a_warning_that_no_receipt_holds(api, store):
-    ingest(store, EXAMPLE)
+    store.ingest(EXAMPLE)
 
     made = api.post("/manifest", task="token", project="auth-servce")
 

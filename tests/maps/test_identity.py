@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 import pytest
 
-from api.checkouts.client import CheckoutClient, open_checkout
+from api.checkouts.client import open_checkout, wire_client
 from api.clients.remote import RemoteClient
 from api.settings import Settings
+from application.checkouts.identity import workflow_ref
 from application.entities.kinds import WORKFLOWS
 from application.maps.builder import Mapper, Memo
 from domain.errors import Conflict
@@ -24,24 +25,25 @@ TEAM2 = "https://git.example/team2/backend.git"
 class Developer:
     """Somebody's machine, with the store on it or on a server."""
 
-    def __init__(self, checkout_client):
-        self.checkout_client = checkout_client
+    def __init__(self, call, settings):
+        self.settings = settings
+        self.client = wire_client(call, settings)
 
     def checkout(self, repo):
-        return open_checkout(self.checkout_client.settings, repo.path, None)
+        return open_checkout(self.settings, repo.path, None)
 
     def index(self, repo, name=None, **options):
-        return self.checkout_client.index(self.checkout(repo), name, None, **options).repository
+        return self.client.index(self.checkout(repo), name, None, **options).repository
 
     def found(self, repo, query):
-        return [hit.path for hit in self.checkout_client.search(self.checkout(repo), query).results]
+        return [hit.path for hit in self.client.search(self.checkout(repo), query).results]
 
     def index_as_released(self, repo, name="backend"):
         """Record what the first release did: a map, and locally a workflow tied to the folder."""
-        checkout, call = self.checkout(repo), self.checkout_client.call
-        if not self.checkout_client.settings.server:
+        checkout, call = self.checkout(repo), self.client.call
+        if not self.settings.server:
             shape, _ = WORKFLOWS.types.signature("put")
-            fields = {"id": name, "repositories": [name], "external_ref": checkout.origin}
+            fields = {"id": name, "repositories": [name], "external_ref": workflow_ref(checkout)}
             call(WORKFLOWS.put, msgspec.convert(fields, shape))
         Mapper(call, "default", ParserPool(10), unobserved).map(checkout, name, "main", Memo())
 
@@ -65,7 +67,7 @@ def connect(api, tmp_path, sent):
 
         client._send = send
         settings = Settings(tmp_path / f"home-of-{role}", server="http://testserver")
-        return Developer(CheckoutClient(client, settings, "default", unobserved))
+        return Developer(client, settings)
 
     return connect
 
@@ -77,7 +79,7 @@ def server(connect):
 
 @pytest.fixture
 def local(store):
-    return Developer(store.checkout_client)
+    return Developer(store.call, store.settings)
 
 
 @pytest.fixture(params=["local", "server"])
@@ -299,7 +301,7 @@ def test_a_released_plain_folder_on_a_server_is_known_by_its_files(server, tmp_p
 def test_clones_that_a_released_local_store_named_apart_keep_their_names(local, make, clone):
     first = make("1/backend", "herons", TEAM1)
     second = clone(first, "2/backend", remote=TEAM1)
-    suffixed = f"backend-{short_id(local.checkout(second).origin, length=6)}"
+    suffixed = f"backend-{short_id(workflow_ref(local.checkout(second)), length=6)}"
     local.index_as_released(first), local.index_as_released(second, suffixed)
 
     assert [local.index(one) for one in (second, first) * 2] == [suffixed, "backend"] * 2

@@ -1,4 +1,4 @@
-"""`exec`, `mcp` and `hook`: the ways in which an agent meets Satchel."""
+"""`exec`, `mcp` and `hook`: the commands that connect an agent to Satchel."""
 
 import sys
 from contextlib import ExitStack
@@ -53,7 +53,16 @@ def execute(
             from api.wiring import wire
 
             address = stack.enter_context(beside(wire(settings)))
-        runner = Runner(call, address, target.workspace, agent, role, model, lease, remarks)
+        runner = Runner(
+            call=call,
+            server=address,
+            workspace=target.workspace,
+            agent=agent,
+            role=role,
+            model=model,
+            lease_seconds=lease,
+            warn=remarks,
+        )
         outcome = runner.run(card, station, command, environment)
     if outcome.changes:
         changes = "; ".join(map(str, outcome.changes))
@@ -82,17 +91,15 @@ def mcp(
         return
     from api.mcp.editor import EditorTools
 
-    with target.checkout_client() as at:
-        serve(EditorTools(at, repo).all())
+    with target.checkout_client() as client:
+        serve(EditorTools(client, target.settings, repo).all())
 
 
 @hook_app.command(
     "claude-code", context_settings={"ignore_unknown_options": True, "allow_extra_args": True}
 )
 @with_shared_options
-def claude_code(
-    target: Target,
-) -> None:
+def claude_code(target: Target) -> None:
     """Read a UserPromptSubmit event and print a pack for its prompt. Always exits 0.
 
     Example: satchel hook claude-code < event.json
@@ -104,7 +111,7 @@ def claude_code(
         data = sys.stdin.buffer.read(limits.request_bytes + 1)
         limits.check("request_bytes", "The hook's input", len(data))
         submitted = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Prompt)
-        with target.checkout_client() as at:
-            show(None, context_for(at, submitted), Format.TEXT)
+        with target.checkout_client() as client:
+            show(None, context_for(client, target.settings, submitted), Format.TEXT)
     except Exception as error:  # exit 2 would erase the user's prompt, and 1 interrupt them
         remark(f"satchel: {error}")

@@ -15,7 +15,7 @@ from infrastructure.decoding import decode
 
 @with_shared_options
 def apply(
-    whose: Organization,
+    organization: Organization,
     file: Annotated[Path, typer.Option("--file", "-f", help="The YAML file, or - for stdin.")],
     workspace: Annotated[
         str | None, typer.Option(help="By default, the one that the file names.")
@@ -40,13 +40,15 @@ def apply(
         batch = batch_of(load_yaml(text, settings.limits), workspace)
     except BadYaml as error:
         raise Invalid(f"{file}, {error}.") from error
-    done = whose.client()(run_batch, batch)
+    done = organization.client()(run_batch, batch)
     for command, result in zip(batch.commands, done.results, strict=True):
         for warning in result.get("warnings", ()):
             remark(f"{command.path}: {warning}")
     start = done.position - done.appended
     pairs = zip(batch.commands, done.results, strict=True)
     changed = [
-        command.path.lstrip("/") or "workspace" for command, r in pairs if r["position"] > start
+        command.path.lstrip("/") or "workspace"
+        for command, result in pairs
+        if result["position"] > start
     ]
     show(done, "".join(f"saved {path}\n" for path in changed) or "Nothing to change.\n", format)

@@ -40,7 +40,7 @@ def export(
 
 
 def _own_settings() -> Settings:
-    """Or an empty local store could pass for a backup of the server's."""
+    """Refuse if a server is set, or the local store could be mistaken for the server's."""
     if (settings := read_settings()).server:
         raise Invalid("This opens the store itself. Run it where that is, without SATCHEL_SERVER.")
     return settings

@@ -17,7 +17,7 @@ from domain.errors import NotFound, Refusal
 
 
 @dataclass(frozen=True)
-class Everyone(Organization):
+class Organizations(Organization):
     org: Annotated[
         str | None, typer.Option(help="By default all or, on a server, the token's own.")
     ] = None
@@ -43,7 +43,7 @@ class Everyone(Organization):
 
 @with_shared_options
 def verify(
-    whose: Everyone,
+    organizations: Organizations,
     head: Annotated[
         str | None, typer.Option(help="A head that an earlier check printed, kept elsewhere.")
     ] = None,
@@ -55,7 +55,7 @@ def verify(
     """
     from application.audit import verification
 
-    results = whose.each(verification.verify, verification.Verify(head))
+    results = organizations.each(verification.verify, verification.Verify(head))
     printed = []
     for one in results:
         state = "intact" if one.intact else "NOT INTACT"
@@ -71,7 +71,7 @@ def verify(
 
 @with_shared_options
 def rebuild(
-    whose: Everyone,
+    organizations: Organizations,
     audit: Annotated[
         bool, typer.Option("--audit", help="Only compare, and fail if anything differs.")
     ] = False,
@@ -84,7 +84,7 @@ def rebuild(
     from application.audit import rebuilding
 
     use_case = rebuilding.audit_read_models if audit else rebuilding.rebuild_read_models
-    results, printed = whose.each(use_case, rebuilding.Rebuild()), []
+    results, printed = organizations.each(use_case, rebuilding.Rebuild()), []
     for one in results:
         state = "identical" if one.identical else "DIFFERENT" if audit else "mended"
         printed.append(f"{one.organization}: {state} at position {one.position}")

@@ -41,12 +41,18 @@ def erase(
     if before:
         done = target.call(retention.erase_before, retention.EraseBefore(before, dry_run))
     else:
-        named = erasure_targets.Erase(entity, version, repository, path, text, dry_run)
+        named = erasure_targets.Erase(
+            entity=entity,
+            version=version,
+            repository=repository,
+            path=path,
+            containing=text,
+            dry_run=dry_run,
+        )
         done = target.call(erasing.erase, named)
     verbs = ("free" if before else "erase", "remove")
     take, remove = (f"would {verb}" if dry_run else f"{verb}d" for verb in verbs)
-    printed = [f"found in {one}" for one in done.found_in] + [
-        f"{remove} {one}" for one in done.removed
-    ]
+    printed = [f"found in {one}" for one in done.found_in]
+    printed += (f"{remove} {one}" for one in done.removed)
     printed.append(f"{take} {counted(done.blobs, 'blob')} in workspace {target.workspace}")
     show(done, lines(printed), format)

@@ -8,28 +8,19 @@ from typing import Annotated
 import typer
 from msgspec import Struct
 
-from api.checkouts.trial import Trial
+from api.checkouts.client import open_checkout
+from api.checkouts.trial import wire_trial
 from api.cli.options import BudgetOption, Format, FormatOption, RepoOption
 from api.cli.output import show, table
 from api.cli.progress import progress_bar
-from api.settings import read_settings
-from application.packs.evaluation import DEPTHS, Case, accuracy, depth, keyword_search
-from application.packs.tasks import split_task
+from api.settings import Settings, read_settings
+from application.checkouts.trial import Result
+from application.packs.evaluation import DEPTHS, Case, accuracy
 from domain.errors import Refusal
 from domain.limits import Limits
-from domain.packs.task import read_task
 from infrastructure.repository.git import Git
 from infrastructure.repository.locate import locate
 from infrastructure.repository.past import MOST_FILES, past_cases
-
-
-class Result(Struct, frozen=True):
-    commit: str
-    title: str
-    files: tuple[str, ...]
-    satchel: int | None
-    """How many files had to be read to reach them all. None if one was not offered."""
-    keyword_search: int | None
 
 
 class Report(Struct, frozen=True):
@@ -53,10 +44,12 @@ def evaluate(
     root, cases = _cases(repo, rev, commits, limits)
     results: list[Result] = []
     with TemporaryDirectory(ignore_cleanup_errors=True) as home, progress_bar() as progress:
-        trial = Trial(Path(home), limits)
+        settings = Settings(Path(home).resolve(), limits=limits)
+        trial = wire_trial(settings)
         for case in cases:
             progress("Trying commits", len(results), len(cases))
-            results.append(_result(trial, root, case, budget))
+            base = open_checkout(settings, root, case.base_commit)
+            results.append(trial.result(base, case, budget))
     report = Report(
         satchel=accuracy([result.satchel for result in results]),
         keyword_search=accuracy([result.keyword_search for result in results]),
@@ -76,14 +69,6 @@ def _cases(repo: Path | None, rev: str, count: int, limits: Limits) -> tuple[Pat
         f"No commit up to {rev} edits between 1 and {MOST_FILES} source files, so there is "
         "nothing to measure. If the clone is shallow, fetch its history."
     )
-
-
-def _result(trial: Trial, root: Path, case: Case, budget_bytes: int | None) -> Result:
-    pack = trial.pack(root, case, budget_bytes)
-    title, description = split_task(case.text)
-    searched = keyword_search(trial.corpus(pack), read_task(title, description))
-    offered = (item.path for item in pack.items)
-    return Result(case.id, title, case.gold_files, depth(offered, case), depth(searched, case))
 
 
 def _summary(report: Report) -> str:

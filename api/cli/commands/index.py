@@ -42,9 +42,9 @@ def index(
     if force and not name:
         raise Invalid("--force needs --name, to say which repository this checkout is of.")
     checkout = open_checkout(target.settings, folder, rev)
-    with target.checkout_client() as at:
-        taken = None if name else at.find(checkout).instead_of
-        report = at.index(checkout, name, ref, force=force)
+    with target.checkout_client() as client:
+        taken = None if name else client.find(checkout).instead_of
+        report = client.index(checkout, name, ref, force=force)
     show(report, _summary(report), format)
     if taken:
         remark(

@@ -21,8 +21,8 @@ def search(
 
     Example: satchel search '"refresh token" AND rotation NOT mobile'
     """
-    with target.checkout_client() as at:
-        found = at.search(target.checkout(), query, limit, target.today, moment(target.as_of))
+    with target.checkout_client() as client:
+        found = client.search(target.checkout(), query, limit, target.today, moment(target.as_of))
     printed = []
     for hit in found.results:
         printed += [f"[{hit.citation}] {hit.label}", f"    {hit.snippet}"]
@@ -51,10 +51,10 @@ def thread(
     from domain.knowledge import threads
 
     if folder := target.folder():
-        found = threads.thread(folder.page_set(target.today), id)
+        found = threads.thread(folder.page_set(), id)
     else:
-        with target.checkout_client() as at:
-            found = at.call(pages.get_thread, pages.GetThread(id, **target.within(at)))
+        with target.checkout_client() as client:
+            found = client.call(pages.get_thread, pages.GetThread(id, **target.within(client)))
     head = [f"{found.title} ({', '.join(filter(None, (found.type, found.withdrawn)))})", found.path]
     head += [f"files: {', '.join(found.files)}"] * bool(found.files)
     rows = [
@@ -83,10 +83,10 @@ def lint(
     from domain.knowledge.lint import lint as lint_page_set
 
     if folder := target.folder():
-        report = lint_page_set(folder.page_set(target.today), folder.receipts())
+        report = lint_page_set(folder.page_set(), folder.receipts())
     else:
-        with target.checkout_client() as at:
-            report = at.call(pages.lint_pages, scope.Consult(**target.within(at)))
+        with target.checkout_client() as client:
+            report = client.call(pages.lint_pages, scope.Consult(**target.within(client)))
     printed = (
         f"{one.path}:{one.line}: {one.severity} {one.code} {one.message}" for one in report.findings
     )

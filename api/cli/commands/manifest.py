@@ -1,11 +1,8 @@
 """`manifest`."""
 
-import json
-from contextlib import suppress
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from msgspec.structs import replace
@@ -13,21 +10,12 @@ from msgspec.structs import replace
 from api.cli.options import Format, text_argument, with_shared_options
 from api.cli.output import remarks, show
 from api.cli.page_options import PageOrFolderOptions
-from api.cli.target_options import Target, moment
-from application.knowledge import manifests, receipts
-from application.knowledge.page_judging import judge_pages
-from domain.errors import Invalid, Unavailable
-from domain.knowledge.borderline import NO_ANSWER
-from domain.knowledge.manifest import Manifest, Navigation
+from api.cli.target_options import moment
+from application.knowledge.manifests import GetManifest
+from domain.knowledge.manifest import faults
 from domain.knowledge.markdown import as_markdown
-from domain.knowledge.page_set import UNREADABLE
-from domain.knowledge.receipt import id_of
 from domain.knowledge.shortlist import MOST_PAGES
-from infrastructure.files import replacing
-from infrastructure.repository.checkout import printable
-
-if TYPE_CHECKING:
-    from api.checkouts.page_folder import Corpus
+from domain.text.printable import printable
 
 
 class Rendering(StrEnum):
@@ -63,61 +51,37 @@ def manifest(
 
     Example: satchel manifest --task "Rotate refresh tokens" --corpus examples/corpus
     """
-    from api.checkouts.graphify import with_graph
+    from application.checkouts.manifest import keep_receipt, make_manifest, with_graph
+    from infrastructure.documents.formats import FileFormats
+    from infrastructure.documents.locations import DiskLocation
 
-    settings, text = target.settings, text_argument(task, "The task")
-    project = project and printable(project)
-    request = manifests.GetManifest(text, tuple(map(printable, paths or ())), project, max)
-    ask = manifests.ask_of(request, settings.limits)
+    limits, text = target.settings.limits, text_argument(task, "The task")
     checkout, folder = target.checkout(), target.folder()
-    if folder:
-        code: tuple[Navigation, ...] = ()
-        if checkout and not graph:
-            with target.checkout_client() as at:
-                code = at.navigation(checkout, text, refresh=target.repo is not None)
-        judge = partial(target.client(), judge_pages) if judge_borderline else None
-        made = manifests.compile_manifest(
-            folder.page_set(target.today), ask, code, judge, target.workspace
-        )
-    else:
-        with target.checkout_client() as at:
-            when = target.today, moment(target.as_of)
-            made = at.manifest(
-                checkout, text, ask.paths, project, max, *when, judge=judge_borderline
-            )
-    try:
-        made = with_graph(made, graph, checkout.root if checkout else Path.cwd(), settings)
-    except Invalid as refusal:
-        if graph:
-            raise
-        remarks([str(refusal)])  # nobody asked for that file, so it spoils nothing else
+    request = GetManifest(
+        task=text,
+        paths=tuple(map(printable, paths or ())),
+        project=project and printable(project),
+        max=max,
+        judge_borderline=judge_borderline,
+        today=target.today,
+        as_of=moment(target.as_of),
+    )
+    made = make_manifest(
+        target,
+        request,
+        limits,
+        checkout=checkout,
+        folder=folder,
+        navigate=graph is None,
+        refresh=target.repo is not None,
+    )
+    root = DiskLocation(checkout.root if checkout else Path.cwd(), limits)
+    named_graph = DiskLocation(graph, limits) if graph else None
+    made = with_graph(made, FileFormats(limits), root, named_graph)
     remarks(made.warnings)
     made = replace(made, warnings=())
     if write_receipt:
-        _keep(target, made, folder)
+        path, id = keep_receipt(target, made, folder, DiskLocation(target.settings.home, limits))
+        remarks([f"receipt: {path} ({id})"])
     show(made, as_markdown(made), Format.JSON if format == Rendering.JSON else Format.TEXT)
-    for one in made.excluded:
-        if one.reason.startswith(UNREADABLE) or NO_ANSWER in one.reason:
-            remarks([f"{one.path}: {one.reason}"])
-
-
-def _keep(target: Target, made: Manifest, folder: "Corpus | None") -> None:
-    corpus = (printable(folder.root.name), folder.revision) if folder else ()
-    receipt = receipts.WriteReceipt(made, *corpus, workspace=target.workspace)
-    written = target.client()(receipts.write_receipt, receipt)
-    path = (folder.root if folder else target.settings.home) / written.path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not _holds(path, written.id):
-            with replacing(path, 0o666) as file:
-                file.write(written.file.encode())
-    except OSError as error:
-        raise Unavailable(f"Cannot write {path}: {error.strerror}.") from error
-    remarks([f"receipt: {printable(str(path))} ({written.id})"])
-
-
-def _holds(path: Path, id: str) -> bool:
-    """A sound receipt stands, though a colleague wrote it at another commit."""
-    with suppress(OSError, ValueError, AttributeError):
-        return id_of(json.loads(path.read_bytes())) == id
-    return False
+    remarks(f"{one.path}: {one.reason}" for one in faults(made))

@@ -52,9 +52,9 @@ def pack(
     text = text_argument(task, "The task")
     tasks.require_task(text)
     checkout = open_checkout(target.settings, repo, rev)
-    with target.checkout_client() as at:
-        packed = at.pack(checkout, text, paths or (), budget, today)
-    show_pack(packed, explain, format)
+    with target.checkout_client() as client:
+        made = client.pack(checkout, text, paths or (), budget, today)
+    show_pack(made, explain, format)
 
 
 def show_pack(pack: Pack, explain: bool, format: Format) -> None:
@@ -95,7 +95,7 @@ def open_citation(
 
     Example: satchel open K7f3k2a5q:L40
     """
-    request = citations.OpenCitation(citation.strip("[] "), selection, run)
+    request = citations.OpenCitation(citation=citation.strip("[] "), selection=selection, run=run)
     cited = target.call(citations.open_citation, request)
     show(cited, cited.text, format)
     if format == Format.TEXT and cited.lines:

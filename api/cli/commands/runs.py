@@ -17,7 +17,7 @@ from api.cli.output import counts, lines, remark, show, table
 from api.cli.target_options import TargetInTime
 from application.history import provenance, run_views, savings
 from application.packs import citations, stored
-from application.runs import status as runs
+from application.runs import status
 from domain.errors import Refusal
 
 _TIME = "%Y-%m-%d %H:%M:%S"
@@ -41,7 +41,7 @@ def list_runs(
     """
     if context.invoked_subcommand:
         return
-    listed = target.call(runs.list_runs, runs.ListRuns(limit=limit))
+    listed = target.call(status.list_runs, status.ListRuns(limit=limit))
     rows = [
         (
             run.id,
@@ -72,7 +72,7 @@ def show_run(
 
     Example: satchel runs show run-k2a5q7f3xe
     """
-    usage = target.call(run_views.get_context_usage, runs.GetRun(run))
+    usage = target.call(run_views.get_context_usage, status.GetRun(run))
     rows = [
         (
             s.id,
@@ -87,9 +87,9 @@ def show_run(
     ]
     heads = ("SELECTION", "TIME (UTC)", "AGENT", "ROLE", "REVISION", "HASH", "ITEMS")
     older = f"and {usage.older:,} older\n" if usage.older else ""
-    state = target.call(runs.get_run, runs.GetRun(run))
-    status = ", ".join(dict.fromkeys(filter(None, (state.status, state.reason, *state.missing))))
-    about = lines([f"{run} on card {state.card}: {status}", *map(str, state.changes), ""])
+    state = target.call(status.get_run, status.GetRun(run))
+    standing = ", ".join(dict.fromkeys(filter(None, (state.status, state.reason, *state.missing))))
+    about = lines([f"{run} on card {state.card}: {standing}", *map(str, state.changes), ""])
     show(usage, about + table(heads, rows) + older, format)
 
 
@@ -106,7 +106,7 @@ def get_snapshot(target: TargetInTime, run: RunArgument) -> None:
 
     Example: satchel runs snapshot run-k2a5q7f3xe > run.json
     """
-    show(target.call(run_views.get_snapshot, runs.GetRun(run)), "", Format.JSON)
+    show(target.call(run_views.get_snapshot, status.GetRun(run)), "", Format.JSON)
 
 
 @app.command("pack")
@@ -163,7 +163,9 @@ def list_readers(
 
     Example: satchel runs given --repository shop --path auth/tokens.py
     """
-    request = provenance.ListReaders(source, memory, repository, path, revision)
+    request = provenance.ListReaders(
+        source=source, memory=memory, repository=repository, path=path, revision=revision
+    )
     items = list((page := target.call(provenance.list_readers, request)).items)
     while page.next:
         page = target.call(provenance.list_readers, replace(request, after=page.next))
@@ -186,7 +188,7 @@ def list_makers(
 
     Example: satchel runs made --commit 3fa9c2d
     """
-    request = provenance.ListMakers(commit, pull_request)
+    request = provenance.ListMakers(commit=commit, pull_request=pull_request)
     makers = target.call(provenance.list_makers, request)
     show(makers, "".join(f"{run}\n" for run in makers.runs), format)
     if not makers.runs:

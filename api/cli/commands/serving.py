@@ -31,13 +31,13 @@ def ui(
     from api.console.page_request import address, query_string
     from api.http.serve import beside
 
-    console_auth, settings = ConsoleAuth(), read_settings()
+    auth, settings = ConsoleAuth(), read_settings()
     query = {
-        "ticket": console_auth.new_ticket(owner(org or settings.org)),
+        "ticket": auth.new_ticket(owner(org or settings.org)),
         "next": workspace and address(workspace),
     }
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with beside(wire(settings), port, console_auth) as url, suppress(KeyboardInterrupt):
+    with beside(wire(settings), port, auth) as url, suppress(KeyboardInterrupt):
         print(link := f"{url}/{query_string(query)}", flush=True)
         remark("That link signs one browser in. Press Ctrl-C to stop.")
         if not no_browser:  # opening some browsers blocks until they are closed

@@ -28,7 +28,7 @@ class StaffRole(StrEnum):
 @app.command("create")
 @with_shared_options
 def create_token(
-    whose: Organization,
+    organization: Organization,
     role: Annotated[StaffRole, typer.Option(help="What it may do.")],
     subject: Annotated[str | None, typer.Option(help="Who acts with it.")] = None,
     workspace: Annotated[
@@ -46,8 +46,13 @@ def create_token(
     Example: satchel token create --org acme --role harness --days 90
     """
     expires_at = datetime.now(UTC) + timedelta(days) if days else None
-    request = tokens.CreateToken(role.value, subject, tuple(workspace or ()) or None, expires_at)
-    created = whose.client()(tokens.create_token, request)
+    request = tokens.CreateToken(
+        role=role.value,
+        subject=subject,
+        workspaces=tuple(workspace or ()) or None,
+        expires_at=expires_at,
+    )
+    created = organization.client()(tokens.create_token, request)
     show(created, f"{created.token}\n", format)
     if created.expires_at and not days:
         remark(f"It expires when your own token does, at {_utc(created.expires_at)}.")
@@ -56,7 +61,7 @@ def create_token(
 @app.command("renew")
 @with_shared_options
 def renew_token(
-    whose: Organization,
+    organization: Organization,
     replace: Annotated[
         bool,
         typer.Option(
@@ -73,13 +78,13 @@ def renew_token(
     Example: satchel token renew --replace < old-token.txt
     """
     earlier = text_argument("-", "The token to replace").strip() if replace else None
-    renewed = whose.client()(tokens.renew_token, tokens.RenewToken(replaces=earlier))
+    renewed = organization.client()(tokens.renew_token, tokens.RenewToken(replaces=earlier))
     show(renewed, f"{renewed.token}\n", format)
 
     from api.clients.remote import RemoteClient
 
     # The first use of the new secret ends the old one, so it comes only once that is printed.
-    server = whose.settings.server
+    server = organization.settings.server
     assert server
     RemoteClient(server, renewed.token)(positions.get_position, positions.GetPosition())
     remark("Set SATCHEL_TOKEN to this. The old secret no longer works.")
@@ -94,16 +99,19 @@ def _utc(time: datetime) -> str:
 @app.command("list")
 @with_shared_options
 def list_tokens(
-    whose: Organization, as_of: AsOfOption = None, format: FormatOption = Format.TEXT
+    organization: Organization, as_of: AsOfOption = None, format: FormatOption = Format.TEXT
 ) -> None:
     """List the organization's tokens.
 
     Example: satchel token list --org acme
     """
-    listed = whose.client()(tokens.list_tokens, tokens.ListTokens(moment(as_of)))
+    listed = organization.client()(tokens.list_tokens, tokens.ListTokens(moment(as_of)))
     rows = [
         (
-            *(one.id, one.subject, one.role, ",".join(one.workspaces or ["all"])),
+            one.id,
+            one.subject,
+            one.role,
+            ",".join(one.workspaces or ["all"]),
             "revoked" if one.revoked_at else one.expires_at.date() if one.expires_at else "never",
         )
         for one in listed.items
@@ -114,7 +122,7 @@ def list_tokens(
 @app.command("revoke")
 @with_shared_options
 def revoke_token(
-    whose: Organization,
+    organization: Organization,
     id: Annotated[str, typer.Argument(help="As `token list` shows it.")],
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -122,5 +130,5 @@ def revoke_token(
 
     Example: satchel token revoke 3fa9c2d41b7e8a05 --org acme
     """
-    written = whose.client()(tokens.revoke_token, tokens.RevokeToken(id))
+    written = organization.client()(tokens.revoke_token, tokens.RevokeToken(id))
     show(written, "", format)

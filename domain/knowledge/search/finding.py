@@ -23,12 +23,12 @@ FILE = 0.35
 MEANING = 0.5
 TOGETHER = 0.4
 """For having the query's words next to each other, as the query has them."""
-ASIDE = {Purpose.TEST: 0.7, Purpose.SAMPLE: 0.8, Purpose.DATA: 0.5}
+DISCOUNTS = {Purpose.TEST: 0.7, Purpose.SAMPLE: 0.8, Purpose.DATA: 0.5}
 """What is left of the score of a match in such a file."""
 
 POOL = 200
 """How many of the best by their words are weighed by meaning too."""
-CLOSE_READ = 5
+EXTRA_READ = 5
 """How many more than were asked for are read, to see whether their words stand together."""
 RESULT_LINES = 60
 """A longer symbol is shown by its signature."""
@@ -65,7 +65,7 @@ def find(
     scores = sum(
         weight * values / (values[among].max(initial=0) or 1)
         for weight, values in ((TEXT, text), (NAME, name), (FILE, in_file))
-    ) * _standing(nodes.purpose)
+    ) * _discounts(nodes.purpose)
     pool = best(scores, among, POOL)
     scores[pool] += MEANING * np.maximum(corpus.similarity(words.words(query.sought), pool), 0)
 
@@ -83,13 +83,13 @@ def find(
     pairs = set(pairwise(query.terms))
     hits = [
         _hit(subject, float(scores[node]) + TOGETHER * _together(pairs, body))
-        for node, subject, body in islice(distinct(), limit + CLOSE_READ * bool(pairs))
+        for node, subject, body in islice(distinct(), limit + EXTRA_READ * bool(pairs))
     ]
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
-def _standing(purposes: Ints) -> Floats:
-    return np.array([ASIDE.get(purpose, 1.0) for purpose in Purpose])[purposes]
+def _discounts(purposes: Ints) -> Floats:
+    return np.array([DISCOUNTS.get(purpose, 1.0) for purpose in Purpose])[purposes]
 
 
 def _together(pairs: set[tuple[str, str]], text: str) -> float:

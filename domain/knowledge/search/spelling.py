@@ -1,6 +1,6 @@
 """A hint for a misspelt query, drawn only from text that the caller may read.
 
-The index holds hashes and no vocabulary. So each word one slip away is looked up, and the hint's
+The index holds hashes and no vocabulary. So each word one edit away is looked up, and the hint's
 spelling is taken from a passage that has it.
 """
 
@@ -17,13 +17,13 @@ from domain.text import words
 MOST_CORRECTIONS = 3
 SAMPLES = 5
 SHORT_WORD = 4
-"""So short a word is one slip from many others. It is mended only if no other word is known."""
+"""So short a word is one edit from many others. It is corrected only if no other word is known."""
 
 _WORD = re.compile(r"\b[A-Za-z][a-z]{3,23}\b")
 
 
 def hint(corpus: Corpus, query: str, visible: Bools, read: Reader) -> str | None:
-    """The query with its unknown words mended, if any can be."""
+    """The query with its unknown words corrected, if any can be."""
     typed = [word for word in dict.fromkeys(_WORD.findall(query)) if words.terms_of(word)]
     term, node = corpus.holders(Field.PART_TEXT, [words.terms_of(word)[0] for word in typed])
     known = set(term[visible[node]].tolist())
@@ -32,15 +32,15 @@ def hint(corpus: Corpus, query: str, visible: Bools, read: Reader) -> str | None
         for number, word in enumerate(typed)
         if number not in known and (len(word) > SHORT_WORD or not known)
     ]
-    mended = {
-        word: _mend(corpus, word.lower(), visible, read) for word in unknown[:MOST_CORRECTIONS]
+    corrected = {
+        word: _correct(corpus, word.lower(), visible, read) for word in unknown[:MOST_CORRECTIONS]
     }
-    hinted = _WORD.sub(lambda word: mended.get(word[0]) or word[0], query)
+    hinted = _WORD.sub(lambda word: corrected.get(word[0]) or word[0], query)
     return None if hinted == query else hinted
 
 
-def _mend(corpus: Corpus, word: str, visible: Bools, read: Reader) -> str | None:
-    terms = sorted({term for slip in _slips(word) for term in words.terms_of(slip)})
+def _correct(corpus: Corpus, word: str, visible: Bools, read: Reader) -> str | None:
+    terms = sorted({term for edit in _edits(word) for term in words.terms_of(edit)})
     term, node = corpus.holders(Field.PART_TEXT, terms)
     term, node = term[visible[node]], node[visible[node]]
     if not len(term):
@@ -52,10 +52,10 @@ def _mend(corpus: Corpus, word: str, visible: Bools, read: Reader) -> str | None
     return next(iter(get_close_matches(word, sorted(spellings), 1)), None)
 
 
-def _slips(word: str) -> set[str]:
+def _edits(word: str) -> set[str]:
     """Every word that differs by one letter dropped, added, changed or swapped with the next."""
-    slips = set()
+    edits = set()
     for head, tail in ((word[:at], word[at:]) for at in range(len(word) + 1)):
-        slips |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-        slips |= {head + new + rest for new in ascii_lowercase for rest in (tail, tail[1:])}
-    return slips
+        edits |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        edits |= {head + new + rest for new in ascii_lowercase for rest in (tail, tail[1:])}
+    return edits

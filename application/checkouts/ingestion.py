@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from api.checkouts.client import CheckoutClient
-from api.checkouts.ingest_files import NamedPath, Note, origin_of
+from application.checkouts.client import CheckoutClient
+from application.checkouts.ingest_files import NamedPath, Note, origin_of
+from application.checkouts.ports import Formats, Location
 from application.knowledge import ingestion
 from domain.entities.source import Source
-from domain.errors import Invalid, NotFound, Unavailable
+from domain.errors import Invalid
 from domain.text.paths import ancestors_of
 
 BATCH_CHARACTERS = 2_000_000
@@ -26,42 +26,44 @@ class Report(Struct):
     unchanged: int = 0
     removed: int = 0
     kept: int = 0
-    """Sources whose files were out of reach, and may still exist."""
+    """Sources whose files could not be read, and may still exist."""
     skipped: list[Note] = []
     """Files that are no documents, or that a rule leaves out."""
     problems: list[Note] = []
 
 
 class Holders(NamedTuple):
-    of_path: dict[Path, set[str]]
-    """The collections that hold something from each path."""
+    of_path: dict[str, set[str]]
+    """The collections that hold something from each path, by the path as it was typed."""
     collections: set[str]
     """All that there are."""
 
 
 @dataclass
 class Ingestion:
-    checkout_client: CheckoutClient
+    client: CheckoutClient
+    formats: Formats
     collection: str
     repository: str | None = None
     """The one repository that a new collection is to serve."""
     kind: str | None = None
     origin: str | None = None
-    """Stands for the path, so that another machine's copy of it is the same sources."""
+    """A name in place of the path, so that a copy on another machine gives the same sources."""
     report: Report = field(init=False)
     _read: list[NamedPath] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         self.report = Report(self.collection)
 
-    def add(self, paths: Sequence[Path]) -> Report:
+    def add(self, paths: Sequence[Location]) -> Report:
         """A source is removed if its file has gone, or has changed and cannot be understood."""
         for path in paths:
-            _require(path)
+            path.require()
         known, found = self._known(paths), set[str]()
         self._read = [
             NamedPath(
-                self.checkout_client,
+                self.client,
+                self.formats,
                 path,
                 collection=self.collection,
                 kind=self.kind,
@@ -89,20 +91,20 @@ class Ingestion:
             self.report.problems += named.problems
         return self._remove([one for id, one in known.items() if id not in found], self._read)
 
-    def remove(self, paths: Sequence[Path]) -> Report:
+    def remove(self, paths: Sequence[Location]) -> Report:
         return self._remove(self._known(paths).values())
 
-    def remove_copies(self, paths: Sequence[Path], collection: str) -> Report:
-        """Remove these paths from another collection, but for the files that were out of reach."""
-        other = Ingestion(self.checkout_client, collection, origin=self.origin)
+    def remove_copies(self, paths: Sequence[Location], collection: str) -> Report:
+        """Remove these paths from another collection, except the files that could not be read."""
+        other = Ingestion(self.client, self.formats, collection, origin=self.origin)
         return other._remove(other._known(paths).values(), self._read)
 
-    def holders(self, paths: Sequence[Path]) -> Holders:
+    def holders(self, paths: Sequence[Location]) -> Holders:
         listed, by_origin = self._list(None), defaultdict(set)
         for one in listed.files:
             for origin in (one.origin, *ancestors_of(one.origin)):
                 by_origin[origin].add(one.collection)
-        of_path = {path: by_origin[origin_of(path, self.origin)] for path in paths}
+        of_path = {path.as_typed(): by_origin[origin_of(path, self.origin)] for path in paths}
         return Holders(of_path=of_path, collections=set(listed.collections))
 
     def _remove(
@@ -124,18 +126,18 @@ class Ingestion:
     ) -> None:
         if save or remove:
             request = ingestion.Ingest(
-                self.collection,
-                self.repository,
-                save,
-                remove,
-                workspace=self.checkout_client.workspace,
+                collection=self.collection,
+                repository=self.repository,
+                save=save,
+                remove=remove,
+                workspace=self.client.workspace,
             )
-            erased = self.checkout_client.call(ingestion.ingest, request).erased
+            erased = self.client.call(ingestion.ingest, request).erased
             self.report.skipped += (Note(save[id].path or id, "erased") for id in erased)
             self.report.changed += sum(id in known for id in save.keys() - erased)
             self.report.added += sum(id not in known for id in save.keys() - erased)
 
-    def _known(self, paths: Sequence[Path]) -> dict[str, ingestion.IngestedFile]:
+    def _known(self, paths: Sequence[Location]) -> dict[str, ingestion.IngestedFile]:
         if self.origin and len(paths) > 1:
             raise Invalid("--origin stands for one path. Ingest each of them by itself.")
         origins = tuple(f"{origin_of(path, self.origin)}/" for path in paths)
@@ -143,14 +145,5 @@ class Ingestion:
         return {one.id: one for one in files if f"{one.origin}/".startswith(origins)}
 
     def _list(self, collection: str | None) -> ingestion.Ingested:
-        request = ingestion.ListIngested(collection, workspace=self.checkout_client.workspace)
-        return self.checkout_client.call(ingestion.list_ingested, request)
-
-
-def _require(path: Path) -> None:
-    try:
-        path.stat()
-    except (FileNotFoundError, NotADirectoryError):
-        raise NotFound("file or folder", str(path)) from None
-    except OSError as error:
-        raise Unavailable(f"Cannot read {path}: {error.strerror}.") from error
+        request = ingestion.ListIngested(collection, workspace=self.client.workspace)
+        return self.client.call(ingestion.list_ingested, request)

@@ -13,7 +13,7 @@ class Seen(NamedTuple):
     content: Hash
     """Of the file's bytes."""
     reading: str | None
-    """Stands for all else that its source depends on. None if reading it gave a remark."""
+    """A hash of all else that its source depends on. None if reading it gave a remark."""
     fingerprint: Hash
     """Of the source that it gave."""
 
@@ -21,9 +21,9 @@ class Seen(NamedTuple):
 class IngestMemo:
     """Converting a PDF is slow, and this says when it would give what the store already has."""
 
-    def __init__(self, cache: ArrayCache, *lineage: object) -> None:
+    def __init__(self, cache: ArrayCache, *key: object) -> None:
         self._cache = cache
-        self._key = f"ingested-{short_id(*lineage, length=32)}"
+        self._key = f"ingested-{short_id(*key, length=32)}"
         found = cache.get(self._key)
         self._before: Mapping[str, Seen] = unpacked(found["seen"], dict[str, Seen]) if found else {}
         self._after: dict[str, Seen] = {}
@@ -45,5 +45,5 @@ class IngestMemo:
 
 
 def _key(id: str) -> str:
-    """An id has the file's name in it."""
+    """Hash an id, because it holds the file's name, which may be erased."""
     return short_id(id, length=16)

@@ -3,39 +3,29 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from domain.errors import Invalid
 from domain.knowledge.page import Problem, slug
-from domain.limits import Limits
-from domain.maps.passages import frontmatter_of
-from infrastructure.yaml_text import BadYaml, load_yaml
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})(?:[#|][^\[\]\n]{0,300})?\]\]")
 
-_KEY = re.compile(r"""\s*["']?(\w[\w -]{0,60}?)["']?[ \t]*:(.*)""")
 _TIME = re.compile(r"[T ]\d\d?:\d\d.*")
 _DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y")
 _DATE_FORMS_IN_WORDS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
+@dataclass
 class Frontmatter:
     """Reading never fails: whatever is wrong is noted in `problems`."""
 
-    def __init__(self, lines: list[str], limits: Limits) -> None:
-        self.problems: list[Problem] = []
-        self.fields: dict[str, Any] = {}
-        self.key_lines: dict[str, int] = {}
-        first, self.last_line = frontmatter_of(lines) or (0, 0)
-        self._written = list(enumerate(lines[first : max(self.last_line - 1, 0)], first + 1))
-        for number, line in sorted(self._written, key=lambda one: one[1][:1].isspace()):
-            if key := _KEY.match(line):
-                self.key_lines.setdefault(_plain(key[1]), number)
-        if self.last_line > len(lines):
-            self._break(first, "the frontmatter is never closed by a line of ---")
-        elif first:
-            self._load(first, limits)
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The values, by their plain keys."""
+    written: list[tuple[int, str]] = field(default_factory=list)
+    """Each line, with its number in the file."""
+    key_lines: dict[str, int] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
 
     def text(self, *keys: str) -> str:
         """The first of these keys that has a value, on one line."""
@@ -54,7 +44,7 @@ class Frontmatter:
     def records(self, key: str) -> list[dict[str, Any]]:
         values = self.fields.get(key)
         entries = values if isinstance(values, list) else [values]
-        return [_keyed(entry) for entry in entries if isinstance(entry, dict)]
+        return [keyed(entry) for entry in entries if isinstance(entry, dict)]
 
     def day(self, key: str, *, decisive: bool = True) -> date | None:
         """A `decisive` date says whether the page is current, and so may not be in doubt."""
@@ -69,28 +59,15 @@ class Frontmatter:
         return None
 
     def note(self, key: str, code: str, message: str, fatal: bool = False) -> None:
-        self.problems.append(Problem(self.key_lines.get(key, 1), code, message, fatal))
+        line = self.key_lines.get(key, 1)
+        self.problems.append(Problem(line=line, code=code, message=message, fatal=fatal))
 
     def line_of(self, text: str) -> int:
-        return next((number for number, line in self._written if text in line), 1)
+        return next((number for number, line in self.written if text in line), 1)
 
-    def _load(self, first: int, limits: Limits) -> None:
-        try:
-            loaded = load_yaml("".join(f"{line}\n" for _, line in self._written), limits)
-        except BadYaml as error:
-            self._break(first + error.line, f"the frontmatter is not YAML: {error.problem}")
-        except Invalid as error:
-            self._break(first, str(error))
-        else:
-            if not isinstance(loaded, dict | None):
-                self._break(first + 1, "the frontmatter must be `key: value` lines")
-            elif len(fields := _keyed(loaded or {})) < len(loaded or {}):
-                self._break(first + 1, "the frontmatter has one key twice, spelled in two ways")
-            else:
-                self.fields = fields
-
-    def _break(self, line: int, message: str) -> None:
-        self.problems.append(Problem(line, "FRONTMATTER", message, fatal=True))
+    def mark_unreadable(self, line: int, message: str) -> None:
+        """Its status is then unknown, so the page is not delivered."""
+        self.problems.append(Problem(line=line, code="FRONTMATTER", message=message, fatal=True))
 
 
 def scalars(value: object) -> Iterator[str]:
@@ -111,11 +88,12 @@ def targets(value: object) -> list[str]:
     ]
 
 
-def _keyed(mapping: dict[str, Any]) -> dict[str, Any]:
-    return {_plain(key): value for key, value in mapping.items()}
+def keyed(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {plain_key(key): value for key, value in mapping.items()}
 
 
-def _plain(key: str) -> str:
+def plain_key(key: str) -> str:
+    """`Review After` and `review-after` are both `review_after`."""
     return slug(key).replace("-", "_")
 
 

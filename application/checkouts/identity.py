@@ -1,11 +1,11 @@
 """What a checkout tells the store of itself, so that the store can say which repository it is."""
 
-import platform
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from application.checkouts.ports import Checkout, OldestCommit, Remote
 from application.maps import resemblance
 from application.maps.resemblance import COMMIT_DIGITS, SAMPLED_COMMITS, Sample
 from domain.identity import Hash, Id, digest, short_id
@@ -13,21 +13,19 @@ from domain.log.blob import Blob
 from domain.maps.repository_identity import Identity
 from domain.maps.version import File, Reason
 from domain.text.secrets import is_secret_file, mask
-from infrastructure.repository import lineage
-from infrastructure.repository.checkout import BaseCheckout
-from infrastructure.repository.remote import Remote, remote_of
 from projections.core.arrays import ArrayCache, packed, unpacked
 
 
 @dataclass(frozen=True)
 class CheckoutIdentity:
-    checkout: BaseCheckout
+    checkout: Checkout
     cache: ArrayCache
-    is_for_server: bool
+    machine: str
+    is_remote: bool
 
     def names(self) -> tuple[Id, ...]:
-        """Those of its repository's folder, its own folder and its remote."""
-        names = [self.checkout.repository_folder.name, self.checkout.home.name]
+        """The names that its repository could have: after its folders, then after its remote."""
+        names = list(self.checkout.folder_names)
         if self._remote and not self.checkout.subfolder:
             last = self._remote.path.rpartition("/")[2]
             names += [last] if last and mask(last) == last else []
@@ -35,25 +33,25 @@ class CheckoutIdentity:
 
     def identity(self) -> Identity:
         """A server is told no path where there is a remote: build machines reuse their folders."""
-        oldest, remote, home = self._oldest, self._remote, self.checkout.home
+        oldest, remote, folder = self._oldest, self._remote, self.checkout.main_folder
         root = oldest.commit if oldest and not oldest.parents else None
         remotes = []
         if remote:
-            remotes.append(self._hash("address", remote.host or platform.node(), remote.path))
+            remotes.append(self._hash("address", remote.host or self.machine, remote.path))
         if remote and root:  # a mirror, or the same host under an alias
             remotes.append(self._hash("path", root, remote.path))
-        has_path = not (self.is_for_server and remote)
-        machine = platform.node() if self.is_for_server else ""
+        has_path = not (self.is_remote and remote)
+        machine = self.machine if self.is_remote else ""
         return Identity(
             remotes=tuple(remotes),
             root=self._hash("root", root) if root else None,
-            folder=self._hash("folder", home) if has_path else None,
-            place=self._hash("place", machine, home) if has_path else None,
+            folder=self._hash("folder", folder) if has_path else None,
+            place=self._hash("place", machine, folder) if has_path else None,
         )
 
     def sample(self) -> Sample:
-        """Commits say nothing of which folder of a repository a map is of."""
-        checkout, git, commit = self.checkout, self.checkout.git, self.checkout.commit
+        """A subfolder's sample has no commits, since all of a repository's folders share them."""
+        checkout, lineage = self.checkout, self.checkout.lineage()
         listed = (one.path for one in checkout.entries() if not one.reason)
         paths = [path for path in listed if not is_secret_file(path)]
         files = resemblance.file_marks(
@@ -61,11 +59,11 @@ class CheckoutIdentity:
             for path, text in checkout.read(sorted(paths, key=resemblance.sampling_order))
             if not isinstance(text, Reason)
         )
-        if not (git and commit and self._oldest) or checkout.subfolder:
+        if not (lineage and self._oldest) or checkout.subfolder:
             return Sample(files=files)
         return Sample(
-            commits=_short([*lineage.recent(git, commit, SAMPLED_COMMITS), *self._oldest.parents]),
-            tips=_short(lineage.tips(git, commit)),
+            commits=_short([*lineage.recent(SAMPLED_COMMITS), *self._oldest.parents]),
+            tips=_short(lineage.tips()),
             files=files,
         )
 
@@ -76,21 +74,26 @@ class CheckoutIdentity:
 
     @cached_property
     def _remote(self) -> Remote | None:
-        return remote_of(self.checkout.git) if self.checkout.git else None
+        return self.checkout.remote()
 
     @cached_property
-    def _oldest(self) -> lineage.Oldest | None:
+    def _oldest(self) -> OldestCommit | None:
         """Finding it walks the whole history, so it is remembered until that changes."""
-        checkout, key = self.checkout, f"oldest-{short_id(self.checkout.root, length=32)}"
-        if not (checkout.git and checkout.commit):
+        checkout, key = self.checkout, f"oldest-{short_id(self.checkout.folder, length=32)}"
+        if not (lineage := checkout.lineage()):
             return None
         if found := self.cache.get(key):
-            stamp, oldest = unpacked(found["oldest"], tuple[str, lineage.Oldest])
+            stamp, oldest = unpacked(found["oldest"], tuple[str, OldestCommit])
             if stamp == checkout.history_stamp:
                 return oldest
-        oldest = lineage.oldest(checkout.git, checkout.commit)
+        oldest = lineage.oldest()
         self.cache.put(key, {"oldest": packed((checkout.history_stamp, oldest))})
         return oldest
+
+
+def workflow_ref(checkout: Checkout) -> str:
+    """What ties a workflow to this folder in a store that the first release wrote."""
+    return short_id(checkout.main_folder, length=16)
 
 
 def _as_id(folder: str) -> Id:

@@ -1,0 +1,18 @@
+import re
+
+import typer.main
+
+from api.cli.main import app
+
+
+def test_help_lists_every_command_once_under_those_who_need_it(satchel):
+    printed = satchel("--help").stdout
+
+    sections = re.findall(r"^For (.*):\n((?:  .*\n)+)", printed, re.MULTILINE)
+    groups = {who: re.findall(r"^  (\S+)  +\S", rows, re.MULTILINE) for who, rows in sections}
+
+    assert list(groups) == ["a developer", "a platform team", "an auditor"]
+    listed = [name for names in groups.values() for name in names]
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+    assert [names[0] for names in groups.values()] == ["pack", "serve", "runs"]
+    assert printed.isascii()

@@ -21,7 +21,7 @@ from application.knowledge import (
     receipts,
     search,
 )
-from application.maps import exports, queries, reports, repository_names, upload
+from application.maps import exports, queries, reports, repository_names, structure, upload
 from application.packs import briefs, citations, selections, stored, tasks
 from application.runs import attempts, checkpoints, decisions, starting, status
 from domain.access.token import Role
@@ -117,6 +117,8 @@ ROUTES: tuple[Route, ...] = (
     Route("GET", REPOSITORY + "/map/neighbours", queries.get_neighbours, STAFF),
     Route("GET", REPOSITORY + "/map/path", queries.get_path, STAFF),
     Route("GET", REPOSITORY + "/map/impact", queries.get_impact, STAFF),
+    Route("GET", REPOSITORY + "/map/cycles", structure.get_cycles, STAFF),
+    Route("GET", REPOSITORY + "/map/hubs", structure.get_hubs, STAFF),
     Route("GET", REPOSITORY + "/map/diff", queries.compare_maps, STAFF),
     Route("GET", REPOSITORY + "/map/docs", exports.get_docs, STAFF),
     Route("GET", REPOSITORY + "/map/export", exports.export_map, STAFF),

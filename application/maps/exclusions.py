@@ -19,7 +19,7 @@ class Exclusions:
         self._shown = cache(self._shown_as)
 
     def entries(self, entries: Iterable[Entry]) -> list[Entry]:
-        """A file whose name cannot be kept is left out, and listed under what is left of it."""
+        """A file whose name cannot be kept is left out, and listed under its masked name."""
         kept = {}
         for entry in entries:
             path = self._shown(entry.path)
@@ -47,7 +47,7 @@ class Exclusions:
 
 
 def holds_issued_key(blob: Blob) -> bool:
-    """What a store refuses. Satchel's own client asks too, so that it is never refused."""
+    """Whether a blob holds a credential. A store refuses it, so Satchel's client checks first."""
     if not any(map(has_issued_key, readings(blob.data))):
         return False
     if blob.parent or blob.data.startswith(b"[["):

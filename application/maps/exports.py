@@ -11,7 +11,8 @@ from domain.identity import Hash
 from domain.log.blob import lines_of
 from projections.core.documents import read_facts
 from projections.graph.queries import lookup
-from projections.graph.queries.keyed_graph import KeyedGraph, MapEdge, MapNode
+from projections.graph.queries.elements import MapEdge, MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph
 from projections.graph.queries.mermaid import flowchart
 from projections.graph.queries.overview import Level, overview
 from projections.packs.generated_docs import GeneratedDocs
@@ -36,8 +37,8 @@ class Docs(Struct, frozen=True):
 def get_docs(context: Context, request: GetDocs) -> Docs:
     """Read the pages generated for a version's services and modules."""
     opened = open_map(context, request, request.node)
-    blobs, component_table = opened.session.blobs, opened.view.component_table
-    paged = {node: one for node, one in component_table.items() if one.folder is not None}
+    blobs, components = opened.session.blobs, opened.view.component_table
+    paged = {node: one for node, one in components.items() if one.folder is not None}
     nodes = sorted(paged, key=lambda node: (paged[node].shape, node))
     if request.node:
         wanted = request.node.removeprefix("./").removesuffix("/") or "."
@@ -58,7 +59,7 @@ def get_docs(context: Context, request: GetDocs) -> Docs:
     )
     shown = request.cut(nodes)
     written = (
-        DocPage(component_table[node].key, {one.title: one.text for one in pages.sections(node)})
+        DocPage(components[node].key, {one.title: one.text for one in pages.sections(node)})
         for node in shown.items
     )
     return Docs(opened.version, Listed(tuple(written), shown.omitted))

@@ -15,7 +15,8 @@ from domain.identity import Hash, Id
 from domain.maps.version import Ref
 from domain.packs.corpus import Relation, Shape
 from domain.text.paths import normal
-from projections.graph.queries.keyed_graph import KeyedGraph, MapEdge, MapNode, keyed_graph_of
+from projections.graph.queries.elements import MapEdge, MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph, keyed_graph_of
 from projections.packs.view import View
 from projections.sql.catalog import Filter
 
@@ -56,10 +57,11 @@ class OpenMap:
         self.view: View = session.indexed_map(pin).view
 
     def own_graph(self) -> KeyedGraph:
-        """What the version itself holds."""
+        """The graph of the version alone."""
         return keyed_graph_of(self.view, self.session.blobs)
 
     def graph(self) -> KeyedGraph:
+        """With the incidents and added nodes that touch it, which are read for each question."""
         own = self.own_graph()
         additions = [*self._incidents(own), *self._added_nodes()]
         nodes = [node for node, edges in additions if edges]

@@ -10,7 +10,7 @@ from domain.identity import Hash
 from domain.maps.version import Ref
 from domain.text.paths import Purpose, purpose_of
 from projections.graph.queries import comparison, lookup, reach
-from projections.graph.queries.keyed_graph import MapEdge, MapNode
+from projections.graph.queries.elements import MapEdge, MapNode
 from projections.graph.queries.reach import Affected
 
 DEPTH = 3
@@ -65,8 +65,8 @@ def get_neighbours(context: Context, request: GetNeighbours) -> Neighbours:
     edges = [edge for edge in graph.edges if node.key in (edge.source, edge.target)]
     edges.sort(key=lambda edge: (not edge.certain, edge.relation, edge.identity))
     return Neighbours(
-        opened.version,
-        node,
+        version=opened.version,
+        node=node,
         outgoing=request.cut([edge for edge in edges if edge.source == node.key]),
         incoming=request.cut([edge for edge in edges if edge.target == node.key]),
     )
@@ -114,7 +114,7 @@ def get_impact(context: Context, request: GetImpact) -> Impact:
     files = reach.by_file(graph, affected)
     is_test = {one.node.key: purpose_of(one.node.key) == Purpose.TEST for one in files}
     return Impact(
-        opened.version,
+        version=opened.version,
         files=request.cut([one for one in files if one.distance and not is_test[one.node.key]]),
         endpoints=request.cut([one for one in affected if one.node.kind == "endpoint"]),
         test_files=request.cut([one for one in files if is_test[one.node.key]]),
@@ -144,8 +144,8 @@ def compare_maps(context: Context, request: CompareMaps) -> MapChanges:
     old, new = before.own_graph(), after.own_graph()
     rewritten = comparison.rewritten(after.session.blobs, before.view.files, after.view.files)
     return MapChanges(
-        before.version,
-        after.version,
+        base=before.version,
+        version=after.version,
         added=request.cut(comparison.nodes_only_in(new, old)),
         removed=request.cut(comparison.nodes_only_in(old, new)),
         changed=request.cut([new.nodes[key] for key in rewritten]),

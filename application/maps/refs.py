@@ -6,7 +6,7 @@ from application.core.session import Reading
 from domain.entities.configuration import REPOSITORY
 from domain.errors import NotFound
 from domain.identity import Hash
-from domain.maps import version as system_map
+from domain.maps import version as versions
 from domain.runs.events import MapPin
 
 MAIN_BRANCHES = ("main", "master", "trunk")
@@ -39,14 +39,14 @@ def _known_refs(session: Reading, repository: str) -> str:
     refs = session.catalog.refs(repository)
     if not refs:
         return "It has no map yet. `satchel index` makes one."
-    named = sorted(refs, key=lambda ref: (ref.startswith(system_map.WORKTREE), ref))[:NAMED_REFS]
+    named = sorted(refs, key=lambda ref: (ref.startswith(versions.WORKTREE), ref))[:NAMED_REFS]
     more = f", and {len(refs) - len(named)} more" if len(refs) > len(named) else ""
     return f"It has maps at: {', '.join(named)}{more}."
 
 
 def version_at(session: Reading, repository: str, ref: str) -> Hash | None:
     """The version that a ref, or a version's own id, stands for."""
-    if last := session.last(system_map.stream(repository, ref)):
+    if last := session.last(versions.stream(repository, ref)):
         return str(last.event.version)
     return ref if session.catalog.has_version(repository, ref) else None
 

@@ -42,12 +42,12 @@ def get_map(context: Context, request: GetMap) -> MapReport:
     pin = existing_pin(session, request.repository, request.ref)
     root = from_blob(session.blobs, pin.version, MapVersion)
     view = session.indexed_map(pin).view
-    shapes, component_table = Counter(view.nodes.shape.tolist()), view.component_table
+    shapes, table = Counter(view.nodes.shape.tolist()), view.component_table
     components = {kind: shapes.pop(shape, 0) for shape, kind in KINDS.items()}
     files, tests, _ = (shapes.pop(shape, 0) for shape in (Shape.FILE, Shape.TEST, Shape.PASSAGE))
     holders = [
-        *component_table.holders_of_files.tolist(),
-        *map(component_table.holder_of, component_table.values()),
+        *table.holders_of_files.tolist(),
+        *map(table.holder_of, table.values()),
     ]
     relations = Counter(view.edges.relation.tolist())
     return MapReport(

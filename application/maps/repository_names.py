@@ -113,7 +113,7 @@ class _Naming:
         )
 
     def _candidates(self) -> list[str]:
-        """The nearest first. Commits and files are compared only where a name or a path agrees."""
+        """The likeliest first. Commits and files count only if a name or path agrees."""
         names, folder = self._names, self._identity.folder
         certain = [name for name, one in self._known.items() if is_same(one, self._identity)]
         at_path = [name for name, one in self._known.items() if folder in one.folders]
@@ -146,7 +146,7 @@ class _Naming:
         return files_decide and shares_files(session, stored, sample)
 
     def _may_be_a_copy(self, name: str) -> bool:
-        """Two new projects can have most of their files in common, so files need a second sign."""
+        """Whether shared files may decide. Alone they cannot: new projects often share most."""
         if self._request.exactly or self._identity.folder in self._known.get(name, Known()).folders:
             return True
         is_of_another_folder = self._request.workflow_ref and self._workflow_ref(name)

@@ -48,7 +48,7 @@ def file_marks(ordered: Iterable[File]) -> tuple[str, ...]:
 
 
 def stored_map(session: Reading, repository: str) -> MapVersion | None:
-    """That of the main branch or, failing that, the latest."""
+    """The main branch's map or, failing that, the latest one."""
     versions: list[Hash] = list(session.catalog.refs(repository).values())
     if main := pin_of(session, repository, None):
         versions.append(main.version)

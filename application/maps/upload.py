@@ -15,7 +15,7 @@ from domain.errors import Conflict, Erased, Invalid
 from domain.identity import Hash, Id
 from domain.log import erasure
 from domain.log.blob import Blob, from_blob
-from domain.maps import version as system_map
+from domain.maps import version as versions
 from domain.maps.version import (
     NAMELESS,
     File,
@@ -69,23 +69,23 @@ class RecordMap(Request, frozen=True):
 
 def record_map(context: Context, request: RecordMap) -> Written:
     """Make a version, whose blobs have been sent, the current one at a ref."""
-    checked, stream = reading(context, request), system_map.stream(request.repository, request.ref)
+    checked, stream = reading(context, request), versions.stream(request.repository, request.ref)
     if (last := checked.last(stream)) and last.event.version == request.version:
         return Written(checked.position)
-    _check_whole(checked, request.repository, request.version)
+    _validate(checked, request.repository, request.version)
     with writing(context, request) as session:
         session.require_no_erasure_since(checked.position)
         if not session.last(REPOSITORY.stream(request.repository)):
             session.save(REPOSITORY, request.repository, Repository())
         last = session.last(stream)
         current = last.event.version if last else None
-        events = system_map.record(current, request.repository, request.ref, request.version)
+        events = versions.record(current, request.repository, request.ref, request.version)
         session.append(stream, events)
     return Written(session.position)
 
 
-def _check_whole(session: Reading, repository: str, version: Hash) -> None:
-    """A version comes from outside, and once recorded is read for ever: it must be sound."""
+def _validate(session: Reading, repository: str, version: Hash) -> None:
+    """Refuse an incomplete or malformed version. It comes from a client, and is kept for good."""
 
     def require(hashes: Sequence[Hash]) -> None:
         if missing := session.blobs.missing(hashes):
@@ -121,8 +121,7 @@ def _check_whole(session: Reading, repository: str, version: Hash) -> None:
 
 
 def _latest(session: Reading, repository: str) -> Hash | None:
-    versions = session.catalog.refs(repository).values()
-    return next(reversed(list(versions)), None)
+    return next(reversed(list(session.catalog.refs(repository).values())), None)
 
 
 class GetListing(Query, frozen=True):
@@ -149,4 +148,6 @@ def get_listing(context: Context, request: GetListing) -> Listing:
     if version is None:
         return Listing(erased=erased)
     root = from_blob(session.blobs, version, MapVersion)
-    return Listing(version, root, tuple(files_in(session.blobs, root.files)), erased)
+    return Listing(
+        version=version, root=root, files=tuple(files_in(session.blobs, root.files)), erased=erased
+    )

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 ANY_METHOD = "ANY"
 EACH_METHOD = "EACH"
-"""Those that the handler, if it is a class, has functions named after. Otherwise GET."""
+"""Every HTTP method that a handler class has a function for. For any other handler, GET."""
 SHARED = "@"
 """Starts the name of a router that a whole service shares, though no variable holds it."""
 

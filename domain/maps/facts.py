@@ -58,7 +58,7 @@ class Import(Struct, frozen=True, array_like=True):
 
 
 IMPLIED = 0
-"""The line of an import that the language makes unasked, such as of a file's own package."""
+"""The line of an import that the language implies, such as of a file's own package."""
 
 UNKNOWN = "?"
 """Heads a reference whose receiver cannot be told from the text: `?.save`."""
@@ -79,7 +79,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     text: Hash = ""
     language: str = ""
     title: str = ""
-    """What a source is called, which says of it what a path says of a file."""
+    """A source's title, which is searched as a file's path is."""
     path: str = ""
     """The file that a source was read from."""
     parts: tuple[Part, ...] = ()
@@ -99,7 +99,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
         )
 
     def as_blob(self, text: Hash) -> Blob:
-        """As the facts of that text, which they are erased with."""
+        """The blob of these facts. The text is its parent, so erasing the text erases it too."""
         return to_blob(replace(self, text=text), text)
 
     def qualified_name(self, index: int) -> str:

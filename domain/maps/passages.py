@@ -29,13 +29,15 @@ def passages(lines: Sequence[str], within: Lines, *, prose: bool) -> Iterator[Pa
         blank = not line.strip()
         full = size >= PASSAGE_CHARACTERS * (1 if blank else 2)
         if first and (full or number in cuts or line == PAGE_BREAK):
-            yield Part(PartKind.PASSAGE, title, (first, last), (first, first))
+            yield Part(
+                kind=PartKind.PASSAGE, name=title, lines=(first, last), signature=(first, first)
+            )
             first, size = 0, 0
         title = headings.get(number, title)
         if not blank:
             first, last, size = first or number, number, size + len(line)
     if first:
-        yield Part(PartKind.PASSAGE, title, (first, last), (first, first))
+        yield Part(kind=PartKind.PASSAGE, name=title, lines=(first, last), signature=(first, first))
 
 
 def frontmatter_of(lines: Sequence[str]) -> Lines | None:

@@ -31,7 +31,7 @@ class RepositoryIdentified(Event, frozen=True, tag="repository.identified.v1"):
 
 
 class Known(Struct, frozen=True):
-    """All that the checkouts of one repository have said."""
+    """The union of the identities of one repository's checkouts."""
 
     remotes: frozenset[Hash] = frozenset()
     roots: frozenset[Hash] = frozenset()

@@ -1,4 +1,4 @@
-"""An immutable picture of one repository.
+"""A map version: an immutable snapshot of one repository.
 
 A version is a small tree of blobs. Its files and its commits are each cut into chunks at
 boundaries that the content picks, so that an edit changes one chunk and the root, versions share
@@ -67,7 +67,7 @@ class File(Struct, frozen=True, array_like=True):
 
 
 NAMELESS = File(MASK, reason=Reason.ERASED)
-"""Stands in a chunk where a file's name has been erased, and so not in the order of paths."""
+"""Replaces a file whose name has been erased. It keeps that file's position in its chunk."""
 
 
 class Commit(Struct, frozen=True, array_like=True):
@@ -103,7 +103,9 @@ def stream(repository: str, ref: str) -> str:
 
 def record(current: Hash | None, repository: str, ref: str, version: Hash) -> list[MapRecorded]:
     """Move a ref to a version, unless it is there already."""
-    return [] if version == current else [MapRecorded(repository, ref, version)]
+    return (
+        [] if version == current else [MapRecorded(repository=repository, ref=ref, version=version)]
+    )
 
 
 def chunk_files(files: Iterable[File]) -> list[Blob]:
@@ -151,5 +153,5 @@ def without_names(names: Set[str], shape: type[File | Commit], chunk: bytes) -> 
 
 
 def mark_of(name: str) -> Hash:
-    """Once erased like a blob, it keeps a path or a commit's subject out of later versions."""
+    """The hash by which an erased path or commit subject is kept out of later versions."""
     return digest(f"\0name\0{name}".encode())

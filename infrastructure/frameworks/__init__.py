@@ -1,4 +1,7 @@
-"""One module for each framework. Whatever is in this folder and lists `FRAMEWORKS` is found."""
+"""One module for each framework. Whatever is in this folder and lists `FRAMEWORKS` is found.
+
+To add one, follow "Adding a framework" in `docs/map.md`.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -63,7 +66,7 @@ class Framework:
     """It reads the files in these languages, and those whose paths end in a match of `paths`."""
     paths: str = ""
     signs: Sequence[str] = ("",)
-    """A file that holds none of these strings is passed over."""
+    """A file that holds none of these strings is skipped."""
     reads_tests: bool = False
 
 
@@ -74,7 +77,7 @@ def frameworks() -> tuple[Framework, ...]:
 
 
 def clues_in(source: Source) -> tuple[Clue, ...]:
-    """Data files are passed over, as are tests for most: what they declare is not the system."""
+    """Every framework's clues in a file. Data files are skipped, and most frameworks skip tests."""
     purpose = purpose_of(source.path)
     readers = (
         one.read

@@ -34,7 +34,9 @@ def read(source: Source) -> Iterator[Clue]:
         name, build = _text(key), _field(service, "build")
         line, image = key.start_mark.line + 1, _text(_field(service, "image"))
         if build is not None:
-            yield Service(line, name, _folder(source.path, build), is_deployed=True)
+            yield Service(
+                line=line, name=name, folder=_folder(source.path, build), is_deployed=True
+            )
         elif system := re.split("[:@]", name_of(image))[0]:
             yield Container(line, name, name if "$" in system else _SYSTEMS.get(system, system))
         for other, _ in _entries(_field(service, "depends_on")):

@@ -1,4 +1,4 @@
-"""FastAPI, and Flask with its REST extensions. Routes often import neither, so both are one."""
+"""FastAPI, and Flask with its REST extensions. They share a reader: routes often import neither."""
 
 from collections.abc import Iterator
 
@@ -19,14 +19,28 @@ def read(source: Source) -> Iterator[Clue]:
         if verb.endswith(("Router", "Blueprint", "Api")):
             yield Prefix(line, router, prefix or "")
             if verb == "Api":
-                yield Mount(line, given.name(0, "app"), "", router)
+                yield Mount(line=line, router=given.name(0, "app"), prefix="", child=router)
         elif verb == "add_namespace":
-            yield Mount(line, router, given.string(1, "path") or "", given.name(0))
+            yield Mount(
+                line=line, router=router, prefix=given.string(1, "path") or "", child=given.name(0)
+            )
         elif verb == "add_resource" and len(given.positional) > 1:
-            yield Route(line, EACH_METHOD, given.string(1) or "", router, given.name(0))
+            yield Route(
+                line=line,
+                method=EACH_METHOD,
+                path=given.string(1) or "",
+                router=router,
+                handler=given.name(0),
+            )
         elif verb in ("include_router", "register_blueprint"):
             replaces = verb == "register_blueprint" and prefix is not None
-            yield Mount(line, router, prefix or "", given.name(0, "router"), "", replaces)
+            yield Mount(
+                line=line,
+                router=router,
+                prefix=prefix or "",
+                child=given.name(0, "router"),
+                replaces_prefix=replaces,
+            )
         elif given.get("view_func") and given.name(0) == router:
             for one in given.strings(1, "rule", "routes"):
                 yield from _routes(
@@ -35,17 +49,17 @@ def read(source: Source) -> Iterator[Clue]:
         elif path is None or path[:1] not in "/$" or router.endswith("mock"):
             continue
         elif verb == "mount":
-            yield Mount(line, router, path, given.name(1, "app"))
+            yield Mount(line=line, router=router, prefix=path, child=given.name(1, "app"))
         elif verb in _ROUTES:
             view = given.get("view_func", 2) if verb == "add_url_rule" else given.get(1, "endpoint")
             yield from _routes(line, path, router, given, handler_of(source, view))
         elif verb.upper() in (*METHODS, "WEBSOCKET"):
-            yield Route(line, verb.upper(), path, router)
+            yield Route(line=line, method=verb.upper(), path=path, router=router)
 
 
 def _routes(line: int, path: str, router: str, given: Arguments, view: str) -> Iterator[Route]:
     for method in given.strings("methods") or [EACH_METHOD]:
-        yield Route(line, method.upper(), path, router, view)
+        yield Route(line=line, method=method.upper(), path=path, router=router, handler=view)
 
 
 FRAMEWORKS = (

@@ -9,7 +9,7 @@ from domain.maps.facts import PartKind
 from domain.text.paths import stem_of
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.calls import Arguments, handler_of, name_of
-from infrastructure.frameworks.orm import Verb, accesses
+from infrastructure.frameworks.orm import Verb, accesses, table_of
 from infrastructure.languages import ancestors, line_of
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def routes(source: Source) -> Iterator[Clue]:
         if "child" in match:
             child = name_of(source, match["child"]).removesuffix(".urls")
             if "url" in router:
-                yield Mount(line_of(match["child"]), router, "", child)
+                yield Mount(line=line_of(match["child"]), router=router, prefix="", child=child)
             continue
         line, given = line_of(match["verb"]), Arguments(source, match["arguments"])
         if (pattern := _pattern(given)) is None or (
@@ -46,18 +46,27 @@ def routes(source: Source) -> Iterator[Clue]:
             continue
         if router:
             if "router" in router.lower():
-                yield Mount(line, router, pattern, viewset := name_of(source, view))
-                yield Route(line, ANY_METHOD, pattern, router, viewset)
-                yield Route(line, ANY_METHOD, f"{pattern}/<pk>", router, viewset)
+                viewset = name_of(source, view)
+                yield Mount(line=line, router=router, prefix=pattern, child=viewset)
+                for path in (pattern, f"{pattern}/<pk>"):
+                    yield Route(
+                        line=line, method=ANY_METHOD, path=path, router=router, handler=viewset
+                    )
             continue
         router, prefix = _position(source, match["arguments"])
         if name_of(source, view).rpartition(".")[2] == "include":
             yield from _included(source, view, line, router, f"{prefix}/{pattern}")
         elif name_of(source, view).endswith(".urls"):
             child = name_of(source, view).removesuffix(".urls")
-            yield Mount(line, router, f"{prefix}/{pattern}", child)
+            yield Mount(line=line, router=router, prefix=f"{prefix}/{pattern}", child=child)
         else:
-            yield Route(line, ANY_METHOD, f"{prefix}/{pattern}", router, handler_of(source, view))
+            yield Route(
+                line=line,
+                method=ANY_METHOD,
+                path=f"{prefix}/{pattern}",
+                router=router,
+                handler=handler_of(source, view),
+            )
 
 
 def actions(source: Source) -> Iterator[Route]:
@@ -66,7 +75,13 @@ def actions(source: Source) -> Iterator[Route]:
         given, name = Arguments(source, match["arguments"]), source.written(match["name"])
         item = "<pk>" if source.written(given.get("detail")) == "True" else ""
         path, viewset = f"{item}/{given.string('url_path') or name}", source.written(match["class"])
-        yield Route(line_of(match["name"]), ANY_METHOD, path, viewset, only_if_mounted=True)
+        yield Route(
+            line=line_of(match["name"]),
+            method=ANY_METHOD,
+            path=path,
+            router=viewset,
+            only_if_mounted=True,
+        )
 
 
 def _pattern(given: Arguments) -> str | None:
@@ -94,10 +109,16 @@ def _included(source: Source, call: "Node", line: int, router: str, prefix: str)
     if target and target.type == "tuple":
         target = Arguments(source, target).get(0)
     if target and target.type == "string":
-        yield Mount(line, router, prefix, "urlpatterns", source.written(target).strip("\"'"))
+        yield Mount(
+            line=line,
+            router=router,
+            prefix=prefix,
+            child="urlpatterns",
+            module=source.written(target).strip("\"'"),
+        )
     elif child := name_of(source, target):
         for spelling in (child.removesuffix(".urls"), f"{child}.urlpatterns"):
-            yield Mount(line, router, prefix, spelling)
+            yield Mount(line=line, router=router, prefix=prefix, child=spelling)
 
 
 def models(source: Source) -> Iterator[Table]:
@@ -107,7 +128,7 @@ def models(source: Source) -> Iterator[Table]:
         if _MODEL.search(text) and not _NO_TABLE.search(text):
             named = _TABLE.search(text)
             table = named[1] if named else "_".join([*folders[:end][-1:], part.name])
-            yield Table(part.lines[0], table, part.lines[1], part.name)
+            yield table_of(part, table)
 
 
 FRAMEWORKS = (

@@ -46,7 +46,13 @@ def read(source: Source) -> Iterator[Clue]:
         elif (last := given.get(-1)) and last.type not in _NEVER_HANDLERS:
             method = ANY_METHOD if verb == "all" else verb.upper()
             for path in routed or paths:
-                yield Route(line, method, path, router, handler_of(source, last))
+                yield Route(
+                    line=line,
+                    method=method,
+                    path=path,
+                    router=router,
+                    handler=handler_of(source, last),
+                )
     for match in entries if looping else ():
         prefix = Arguments(source, match["entry"]).string("path") or ""
         yield _mount(source, line_of(match["entry"]), looping, prefix, match["child"])
@@ -72,8 +78,8 @@ def _start_of_chain(source: Source, node: "Node") -> tuple[str | None, list[str]
 def _mount(source: Source, line: int, router: str, prefix: str, child: "Node") -> Mount:
     if (name := name_of(source, child)) == "require":
         module = Arguments(source, child.child_by_field_name("arguments")).string(0)
-        return Mount(line, router, prefix, "default", module or "")
-    return Mount(line, router, prefix, name or "?")
+        return Mount(line=line, router=router, prefix=prefix, child="default", module=module or "")
+    return Mount(line=line, router=router, prefix=prefix, child=name or "?")
 
 
 FRAMEWORKS = (Framework(read, ["javascript"], signs=["express", "Router", "router.", "app."]),)

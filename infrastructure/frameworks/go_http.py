@@ -22,15 +22,23 @@ def read(source: Source) -> Iterator[Clue]:
         line, router = line_of(match["router"]), _router(source, match["router"])
         if "function" in match:
             if router in groups:
-                yield Mount(line, router, "", name_of(source, match["function"]))
+                yield Mount(
+                    line=line, router=router, prefix="", child=name_of(source, match["function"])
+                )
             continue
         verb, given = source.written(match["verb"]), Arguments(source, match["arguments"])
         if verb == "Group" and (prefix := given.string(0)) is not None:
             groups.add(group := _holder(source, match["call"]))
-            yield Mount(line, router, prefix, group)
+            yield Mount(line=line, router=router, prefix=prefix, child=group)
         elif len(given.positional) > 1:
             for method, path in _patterns(source, verb, given):
-                yield Route(line, method, path, router, handler_of(source, given.get(-1)))
+                yield Route(
+                    line=line,
+                    method=method,
+                    path=path,
+                    router=router,
+                    handler=handler_of(source, given.get(-1)),
+                )
 
 
 def _patterns(source: Source, verb: str, given: Arguments) -> list[tuple[str, str]]:
@@ -50,7 +58,7 @@ def _patterns(source: Source, verb: str, given: Arguments) -> list[tuple[str, st
 
 
 def _router(source: Source, node: "Node") -> str:
-    """A group that no variable holds goes by where its call ends. `Use` gives back its router."""
+    """A group that no variable holds is named by where its call ends. `Use` returns its router."""
     for _ in range(LONGEST_CHAIN):
         callee = node.child_by_field_name("function")
         if not (callee and source.written(callee.child_by_field_name("field")) == "Use"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from domain.maps.clues import Table
 from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
-from infrastructure.frameworks.orm import Verb, accesses, snake_case
+from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"')
 _READS = ("First", "Find", "Take", "Last", "Count", "Pluck")
@@ -23,7 +23,7 @@ def models(source: Source) -> Iterator[Table]:
     for part, text in source.parts(PartKind.CLASS):
         if "gorm.Model" in text or 'gorm:"' in text:
             table = named.get(part.name) or _plural(snake_case(part.name))
-            yield Table(part.lines[0], table, part.lines[1], part.name)
+            yield table_of(part, table)
 
 
 def _plural(word: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from domain.maps.clues import Clue, Gateway, Table
+from domain.maps.clues import Clue, Gateway
 from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
-from infrastructure.frameworks.orm import Verb, accesses, snake_case
+from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r'@Table\s*\((?:[^()]*?\bname\s*=\s*)?\\?"+(\w+)')
 _REPOSITORY = re.compile(r"\bextends\s+\w*Repository<(\w+)")
@@ -25,7 +25,7 @@ def models(source: Source) -> Iterator[Clue]:
         head = "\n".join(source.lines[part.signature[0] - 1 : part.signature[1]])
         if re.search(r"@Entity\b", head):
             table = named[1] if (named := _NAMED.search(head)) else snake_case(part.name)
-            yield Table(part.lines[0], table, part.lines[1], part.name)
+            yield table_of(part, table)
         elif repository := _REPOSITORY.search(head):
             yield Gateway(part.lines[0], repository[1])
 

@@ -55,7 +55,7 @@ def hosts(source: Source) -> Iterator[Outside]:
 
 _ALL = [language.name for language in languages()]
 FRAMEWORKS = (
-    Framework(requests, _ALL, signs=['"/', "'/", "`/", "}/"], reads_tests=True),
+    Framework(read=requests, languages=_ALL, signs=['"/', "'/", "`/", "}/"], reads_tests=True),
     Framework(constants, _ALL, signs=['"/', "'/", "prefix", "PREFIX", "base", "BASE"]),
     Framework(hosts, _ALL, signs=["://"]),
 )

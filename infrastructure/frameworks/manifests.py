@@ -79,7 +79,7 @@ _READERS: dict[str, Callable[[str], _Package]] = {
     ),
     r"[^/]+\.csproj": lambda text: _Package("", "", re.findall(r"\b([\w.]{1,99})\.csproj", text)),
 }
-"""A manifest that never says its package's name gives '', and goes by where it lies."""
+"""A manifest that never says its package's name gives '', and is named after its path."""
 
 
 def read(source: Source) -> Iterator[Clue]:
@@ -89,7 +89,7 @@ def read(source: Source) -> Iterator[Clue]:
     if isinstance(name, str) and (name := name[:200] or _unnamed(folder, file)):
         line = source.text.count("\n", 0, max(source.text.find(name), 0)) + 1
         summary = " ".join(summary.split())[:300] if isinstance(summary, str) else ""
-        yield Service(line, name, folder, summary)
+        yield Service(line=line, name=name, folder=folder, summary=summary)
         words = re.compile(r"[\w@.-]+(?:/[\w.-]+)*")
         lines = {name_of(word[0]): at for at, word in source.search(words)}
         yield from (Need(lines.get(name_of(other), line), name, other) for other in needs)
@@ -100,7 +100,7 @@ def _unnamed(folder: str, file: str) -> str:
 
 
 def check_tsconfig(source: Source) -> Iterable[Clue]:
-    """Only the linker uses it, and that is too late to report a broken one."""
+    """Raise `Malformed` for a broken tsconfig now, since the linker cannot report one."""
     parse_json(source.text)
     return ()
 

@@ -28,7 +28,12 @@ def read(source: Source) -> Iterator[Clue]:
             method = ANY_METHOD if verb == "All" else verb.upper()
             for prefix in prefixes:
                 for path in given.strings(0) or [""]:
-                    yield Route(line_of(target), method, f"{prefix}/{path}", _APPLICATION)
+                    yield Route(
+                        line=line_of(target),
+                        method=method,
+                        path=f"{prefix}/{path}",
+                        router=_APPLICATION,
+                    )
 
 
 FRAMEWORKS = (Framework(read, ["javascript"], signs=["@Controller", "setGlobalPrefix"]),)

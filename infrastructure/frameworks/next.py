@@ -23,11 +23,16 @@ def read(source: Source) -> Iterator[Route]:
     lines = {one.alias: lines.get(one.name, one.line) for one in source.facts.imports} | lines
     if place["kind"] == "route":
         yield from (
-            Route(lines[name], name, path, handler=name) for name in METHODS if name in lines
+            Route(line=lines[name], method=name, path=path, handler=name)
+            for name in METHODS
+            if name in lines
         )
     elif "default" in lines:
         yield Route(
-            lines["default"], ANY_METHOD if place["api"] else "GET", path, handler="default"
+            line=lines["default"],
+            method=ANY_METHOD if place["api"] else "GET",
+            path=path,
+            handler="default",
         )
 
 

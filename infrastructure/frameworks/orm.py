@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from domain.maps.clues import Access
-from domain.maps.facts import Reference
+from domain.maps.clues import Access, Table
+from domain.maps.facts import Part, Reference
 from infrastructure.frameworks import Source
 
 _CLASS = re.compile(r"(?:[a-z_]\w*\.)*[A-Z]\w*")
@@ -38,12 +38,14 @@ def accesses(verbs: Sequence[Verb]) -> Callable[[Source], Iterator[Access]]:
             own = match.groupdict().get("model")
             beside = [name for name in classes.get(one.line, ()) if not one.name.startswith(name)]
             for model in [own] if own else beside:
-                yield Access(one.line, verb.writes, True, model=model)
+                yield Access(line=one.line, writes=verb.writes, certain=True, model=model)
             if not (own or beside or verb.same_line):
                 loose.setdefault(verb.writes, one.line)
         for writes, line in loose.items():
             for names in classes.values():
-                yield from (Access(line, writes, False, model=model) for model in names)
+                yield from (
+                    Access(line=line, writes=writes, certain=False, model=model) for model in names
+                )
 
     def read(source: Source) -> Iterator[Access]:
         by_part = defaultdict(list)
@@ -53,6 +55,11 @@ def accesses(verbs: Sequence[Verb]) -> Callable[[Source], Iterator[Access]]:
             yield from within(references)
 
     return read
+
+
+def table_of(model: Part, name: str) -> Table:
+    first, last = model.lines
+    return Table(line=first, name=name, last_line=last, model=model.name)
 
 
 def snake_case(name: str) -> str:

@@ -19,12 +19,14 @@ _CALL = re.compile(
 def models(source: Source) -> Iterator[Table]:
     for line, model in source.search(_MODEL):
         named = _NAMED.search(model[2]) or model
-        yield Table(line, named[1], line + model[2].count("\n") + 1, model[1])
+        yield Table(
+            line=line, name=named[1], last_line=line + model[2].count("\n") + 1, model=model[1]
+        )
 
 
 def calls(source: Source) -> Iterator[Access]:
     for line, call in source.search(_CALL):
-        yield Access(line, bool(call["write"]), True, table=call[1])
+        yield Access(line=line, writes=bool(call["write"]), certain=True, table=call[1])
 
 
 FRAMEWORKS = (

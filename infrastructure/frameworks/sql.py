@@ -49,7 +49,7 @@ def read(source: Source) -> Iterator[Clue]:
             if use["name"].lower() in passed_over:
                 continue
             if not use["create"]:
-                yield Access(at, bool(use["write"]), is_sure, table=use["name"])
+                yield Access(line=at, writes=bool(use["write"]), certain=is_sure, table=use["name"])
             elif is_sure or "(" in statement:
                 yield Table(at, use["name"], line + statement.rstrip().count("\n"))
 
@@ -70,7 +70,7 @@ def _statement(text: str, start: re.Match[str]) -> str:
 
 FRAMEWORKS = (
     Framework(
-        read,
+        read=read,
         languages=[language.name for language in languages()],
         paths=r"\.(sql|ddl)",
         signs=[

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from domain.maps.clues import Table
 from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
-from infrastructure.frameworks.orm import Verb, accesses, snake_case
+from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r"""__tablename__[^=\n]{0,40}= *["'](\w+)""")
 _CORE = re.compile(r"""\w+ = (?:\w+\.)?Table\(\s*["'](\w+)""")
@@ -25,14 +25,14 @@ def models(source: Source) -> Iterator[Table]:
     for part, text in source.parts(PartKind.CLASS):
         head = "".join(source.lines[part.signature[0] - 1 : part.signature[1]])
         if named := _NAMED.search(text):
-            yield Table(part.lines[0], named[1], part.lines[1], part.name)
+            yield table_of(part, named[1])
         elif "db.Model" in head and "__abstract__" not in text:
-            yield Table(part.lines[0], snake_case(part.name), part.lines[1], part.name)
+            yield table_of(part, snake_case(part.name))
         elif "table=True" in head:
-            yield Table(part.lines[0], part.name, part.lines[1], part.name)
+            yield table_of(part, part.name)
     for part, text in source.parts(PartKind.VARIABLE):
         if named := _CORE.match(text):
-            yield Table(part.lines[0], named[1], part.lines[1], part.name)
+            yield table_of(part, named[1])
 
 
 FRAMEWORKS = (

@@ -1,4 +1,7 @@
-"""One module for each language. Whatever is in this folder and lists `LANGUAGES` is found."""
+"""One module for each language. Whatever is in this folder and lists `LANGUAGES` is found.
+
+To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `docs/map.md`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field

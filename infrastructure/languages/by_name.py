@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 def included(node: "Node", text: Text) -> Iterator[Import]:
     """Reads the string that names a file to be loaded."""
-    yield Import(text(node).strip("\"'<>").removeprefix("/"), "*", "", line_of(node))
+    yield Import(
+        module=text(node).strip("\"'<>").removeprefix("/"), name="*", alias="", line=line_of(node)
+    )
 
 
 class ByName(Resolver):

@@ -5,7 +5,14 @@ from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
 
 LANGUAGES = (
-    Language("c", (".c",), "tree_sitter_c:language", ("c.scm",), included, ByName),
+    Language(
+        name="c",
+        extensions=(".c",),
+        grammar="tree_sitter_c:language",
+        queries=("c.scm",),
+        imports=included,
+        resolver=ByName,
+    ),
     Language(
         name="c",
         extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"),

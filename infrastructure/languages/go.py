@@ -19,11 +19,13 @@ _NOT_THE_NAME = re.compile(r"[./]v\d+$|[.-]go$|(?<=/)go-")
 
 def imports(node: "Node", text: Text) -> Iterator[Import]:
     if node.type == "package_clause":
-        yield Import(_OWN_PACKAGE, "*", "", IMPLIED)
+        yield Import(module=_OWN_PACKAGE, name="*", alias="", line=IMPLIED)
         return
     path = text(node.child_by_field_name("path")).strip('"`')
     alias = text(node.child_by_field_name("name")) or name_of(_NOT_THE_NAME.sub("", path))
-    yield Import(path, "*" * (alias == "."), alias.strip("._"), line_of(node))
+    yield Import(
+        module=path, name="*" * (alias == "."), alias=alias.strip("._"), line=line_of(node)
+    )
 
 
 class GoResolver(Resolver):

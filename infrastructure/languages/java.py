@@ -18,17 +18,24 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
     """`a.b.C.D` is the name `C.D` of the module `a.b.C`, since packages are in lower case."""
     written = next((text(n) for n in node.named_children if n.type.endswith("identifier")), "")
     if not node.type.endswith("declaration"):
-        yield Import(text(node), text(node).rpartition(".")[2], text(node), line_of(node))
+        yield Import(
+            module=text(node),
+            name=text(node).rpartition(".")[2],
+            alias=text(node),
+            line=line_of(node),
+        )
         return
     steps = "".join(written.split()).split(".")
     package = list(takewhile(lambda step: not step[:1].isupper(), steps))
     module = ".".join(steps[: len(package) + 1])
     if node.type == "package_declaration":
-        yield Import(".".join(steps), "*", "", IMPLIED)
+        yield Import(module=".".join(steps), name="*", alias="", line=IMPLIED)
     elif any(child.type == "asterisk" for child in node.children):
-        yield Import(module, "*", "", line_of(node))
+        yield Import(module=module, name="*", alias="", line=line_of(node))
     else:
-        yield Import(module, ".".join(steps[len(package) :]), steps[-1], line_of(node))
+        yield Import(
+            module=module, name=".".join(steps[len(package) :]), alias=steps[-1], line=line_of(node)
+        )
 
 
 class JavaResolver(Resolver):

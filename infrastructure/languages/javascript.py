@@ -30,7 +30,7 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
     module = text(source).strip("\"'")
     for name, alias in bindings or [("", "")]:
         if module or (name and name != alias):
-            yield Import(module, name, alias, line_of(node))
+            yield Import(module=module, name=name, alias=alias, line=line_of(node))
 
 
 def _declared(node: "Node", text: Text) -> Iterator[_Binding]:

@@ -18,14 +18,14 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
     line = line_of(node)
     source = "".join(text(node.child_by_field_name("module_name")).split())
     if any(child.type == "wildcard_import" for child in node.children):
-        yield Import(source, "*", "", line)
+        yield Import(module=source, name="*", alias="", line=line)
     for child in node.children_by_field_name("name"):
         name = text(child.child_by_field_name("name") or child)
         alias = text(child.child_by_field_name("alias")) or name
         if node.type == "import_statement":
-            yield Import(name, "", alias, line)
+            yield Import(module=name, name="", alias=alias, line=line)
         elif source:
-            yield Import(source, name, alias, line)
+            yield Import(module=source, name=name, alias=alias, line=line)
 
 
 class PythonResolver(Resolver):

@@ -22,9 +22,13 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
     line, name = line_of(node), text(node.child_by_field_name("name"))
     inline = [text(n.child_by_field_name("name")) for n in ancestors(node) if n.type == "mod_item"]
     if node.type == "mod_item":
-        yield Import("::".join(("self", *reversed(inline), name)), "", name, line)
+        yield Import(
+            module="::".join(("self", *reversed(inline), name)), name="", alias=name, line=line
+        )
     elif node.type == "extern_crate_declaration":
-        yield Import(name, "", text(node.child_by_field_name("alias")) or name, line)
+        yield Import(
+            module=name, name="", alias=text(node.child_by_field_name("alias")) or name, line=line
+        )
     for steps, alias in _used(node.child_by_field_name("argument"), text):
         # What an inline module defines counts as the file's own, so its `super` is this file.
         while inline and steps[:1] == ["super"] and len(inline) >= steps.count("super"):
@@ -33,9 +37,14 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
         if last == "self" and module:
             *module, last = module
         if not module:
-            yield Import(last, "", alias or last, line)
+            yield Import(module=last, name="", alias=alias or last, line=line)
         elif module != ["self"] or last != "*":
-            yield Import("::".join(module), last, "" if last == "*" else alias or last, line)
+            yield Import(
+                module="::".join(module),
+                name=last,
+                alias="" if last == "*" else alias or last,
+                line=line,
+            )
 
 
 def _used(tree: "Node | None", text: Text) -> Iterator[tuple[list[str], str]]:

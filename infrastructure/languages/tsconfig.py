@@ -41,7 +41,7 @@ class Tsconfigs:
 
     def _options(self, config: str) -> Options:
         declared: dict[str, tuple[Any, str]] = {}
-        for path in self._lineage(config, set()):
+        for path in self._extends_chain(config, set()):
             for name, value in as_object(self._read(path).get("compilerOptions")).items():
                 declared.setdefault(name, (value, folder_of(path)))
 
@@ -60,16 +60,18 @@ class Tsconfigs:
             pattern: [anchored(one, start) for one in as_list(targets) if isinstance(one, str)]
             for pattern, targets in as_object(patterns).items()
         }
-        return Options(paths, base_url, place("outDir"), place("rootDir"))
+        return Options(
+            paths=paths, base_url=base_url, out_dir=place("outDir"), root_dir=place("rootDir")
+        )
 
-    def _lineage(self, config: str, seen: set[str]) -> Iterator[str]:
+    def _extends_chain(self, config: str, seen: set[str]) -> Iterator[str]:
         """A configuration and those it extends, the one whose settings win coming first."""
         seen.add(config)
         yield config
         for spelling in reversed(as_list(self._read(config).get("extends"))):
             parent = self._locate(config, spelling) if isinstance(spelling, str) else None
             if parent and parent not in seen:
-                yield from self._lineage(parent, seen)
+                yield from self._extends_chain(parent, seen)
 
     def _locate(self, config: str, spelling: str) -> str | None:
         if spelling.startswith("."):

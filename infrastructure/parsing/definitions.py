@@ -32,7 +32,7 @@ class Definition:
 
 
 class Definitions(list[Definition]):
-    """Those that stand as symbols, in the order of the text, each with its parent."""
+    """The definitions that become symbols, in the order of the text, each with its parent."""
 
     def __init__(self, found: Iterable[Definition]) -> None:
         around: list[int] = []
@@ -62,7 +62,7 @@ class Definitions(list[Definition]):
 
 
 def _order(one: Definition) -> tuple[int, int, int, bool]:
-    """Where two patterns match one node, the reading that says more comes first."""
+    """Where two patterns match one node, the more specific match comes first."""
     return one.start, -one.end, _MOST_TELLING_FIRST.index(one.kind), not one.receiver
 
 

@@ -38,7 +38,7 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
     is_empty = not facts.imports and all(part.kind == PartKind.PASSAGE for part in facts.parts)
     if syntax.has_errors and is_empty:
         raise ParseFailure
-    return replace(facts, clues=clues_in(Source(path, text, facts, syntax)))
+    return replace(facts, clues=clues_in(Source(path=path, text=text, facts=facts, syntax=syntax)))
 
 
 class _Extraction:
@@ -145,7 +145,7 @@ class _Extraction:
         return []
 
     def _loose_code(self, symbols: Sequence[Part], imports: Sequence[Node]) -> Iterator[Part]:
-        """Passages of what is neither a symbol nor an import, where that amounts to something."""
+        """Passages of what is neither a symbol nor an import, unless it is only a few lines."""
         spans = [(part.lines[0] - part.comment_lines, part.lines[1]) for part in symbols]
         spans += [(line_of(node), node.end_point[0] + 1) for node in imports]
         start = 1

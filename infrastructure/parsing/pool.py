@@ -71,19 +71,19 @@ class _Workers:
                 yield from _results(batch, future.result())
                 self._pending.popleft()
             except BrokenExecutor:
-                yield from self._find_the_culprit()
+                yield from self._retry_singly()
 
     def stop(self) -> None:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
         self._executor = None
 
-    def _find_the_culprit(self) -> Iterator[Parsed]:
-        """A crash fails all the work in hand. One file at a time, it fails only the cause."""
-        suspects = [file for batch, _ in self._pending for file in batch]
+    def _retry_singly(self) -> Iterator[Parsed]:
+        """A crash fails every pending batch. Parse their files singly, to fail only its cause."""
+        files = [file for batch, _ in self._pending for file in batch]
         self._pending.clear()
         self._restart()
-        for path, text in suspects:
+        for path, text in files:
             try:
                 yield from _results([(path, text)], self._run([(path, text)]).result())
             except BrokenExecutor:

@@ -1,4 +1,4 @@
-"""The names that each definition uses, as far as the file itself tells whose they are."""
+"""The names that each definition uses, with each receiver's type where the file states it."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -63,7 +63,7 @@ class References:
                 name = self._name(written, owner)
                 if name and (use == "call" or name[0] != UNKNOWN) and (owner, name) not in seen:
                     seen.add((owner, name))
-                    yield Reference(owner, name, use, line_of(node))
+                    yield Reference(part=owner, name=name, use=use, line=line_of(node))
 
     def _declare(self, matches: Mapping[str, Sequence[Match]], text: Text) -> None:
         definitions = self._definitions

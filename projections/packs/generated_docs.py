@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from domain.identity import Hash
 from domain.maps.facts import Facts
+from domain.maps.visibility import is_declared_public
 from domain.packs.block import Reader, one_line
 from domain.packs.corpus import Bools, Ints, Relation, Shape
 from domain.packs.exact import best
@@ -16,10 +17,10 @@ from projections.graph.components.table import NOWHERE, Section
 from projections.packs.view import View
 
 TITLES = ("Purpose", "Public symbols", "Endpoints", "Data", "Dependencies", "Tests")
-"""A section's number, which its citation holds, is its place here."""
+"""A section's position here, from 1, is the number in its citation."""
 PURPOSE_CHARACTERS = 400
 OWN_WORDS = frozenset({"depends", "used", "outside", "systems", "reads", "writes"})
-"""Those of a page that come from no file."""
+"""The words of a page's labels, which come from no file."""
 
 _SEARCHED_CHARACTERS = 4000
 _INTRODUCTIONS = (
@@ -33,13 +34,11 @@ _DOCUMENTATION = re.compile(
     re.MULTILINE,
 )
 _PROSE = re.compile(r"[*_`]*\w[^\n|]*(?:\n(?![=~-]{3})[^\n]+)*")
-_MARKING = ("csharp", "java", "javascript", "rust")
-_MARK = re.compile(r"\b(exports?|pub|public)\b")
-_PUBLIC = (Shape.CLASS, Shape.FUNCTION, Shape.TYPE)
+_LISTED_SHAPES = (Shape.CLASS, Shape.FUNCTION, Shape.TYPE)
 
 
 class GeneratedDocs:
-    """`entries` bounds each list. Summaries are for people: a pack would have them twice."""
+    """`entries` limits each list. Packs go without `summaries`, since they show the symbols."""
 
     def __init__(
         self,
@@ -50,14 +49,14 @@ class GeneratedDocs:
         *,
         summaries: bool,
     ) -> None:
-        self._view, self._component_table = view, view.component_table
+        self._view, self._components = view, view.component_table
         self._facts, self._lines = facts, lines
         self._entries, self._summaries = entries, summaries
 
     def sections(self, node: int) -> list[Section]:
-        """Those that have something to say."""
-        holds = np.append(self._component_table.holds(node), False)
-        inside = holds[self._listed]
+        """The sections of a module's or a service's page that are not empty."""
+        holds = np.append(self._components.holds(node), False)
+        inside = holds[self._file_index]
         inside[node] = True
         edges = self._view.edges
         starts, ends = inside[edges.source], inside[edges.target]
@@ -66,20 +65,20 @@ class GeneratedDocs:
         purpose, quotes = self._purpose(node)
         texts = (
             purpose,
-            self._symbols(self._public(np.flatnonzero(inside & self._is_top))),
+            self._symbols(self._public(np.flatnonzero(inside & self._is_top_level))),
             self._list(self._reached(leaving, Relation.HANDLES), self._name),
             self._grouped(leaving, Reads=Relation.READS, Writes=Relation.WRITES),
             self._dependencies(node, leaving, arriving),
-            self._list(_commonest(self._listed[edges.source[ends & is_test]]), self._path),
+            self._list(_commonest(self._file_index[edges.source[ends & is_test]]), self._path),
         )
         return [
-            Section(number, title, text, quotes if number == 1 else None)
+            Section(number=number, title=title, text=text, quotes=quotes if number == 1 else None)
             for number, (title, text) in enumerate(zip(TITLES, texts, strict=True), 1)
             if text
         ]
 
     def _purpose(self, node: int) -> tuple[str, Hash | None]:
-        component = self._component_table[node]
+        component = self._components[node]
         for name in _INTRODUCTIONS:
             at = self._view.file_at(f"{component.folder}/{name}".removeprefix("/"))
             # The facts of an erased file name no text.
@@ -89,17 +88,13 @@ class GeneratedDocs:
         return component.summary, None
 
     def _public(self, nodes: Ints) -> Ints:
-        """Those that another file uses and, on a page for people, those that say that they are."""
+        """The public ones among these symbols. A pack lists only those that another file uses."""
 
         def is_declared(node: int) -> bool:
             file, index = self._view.place_of(node)
-            part = (facts := self._facts(file.facts)).parts[index]
-            if facts.language == "go":
-                return part.name[:1].isupper()
-            if facts.language not in _MARKING:
-                return not part.name.startswith("_")
-            first, last = part.signature
-            return any(map(_MARK.search, self._lines(facts.text)[first - 1 : last]))
+            facts = self._facts(file.facts)
+            lines = partial(self._lines, facts.text)
+            return is_declared_public(facts.language, facts.parts[index], lines)
 
         is_public = self._users[nodes] > 0
         if self._summaries:
@@ -116,14 +111,12 @@ class GeneratedDocs:
         return self._list(best(self._users.astype(float), nodes, len(nodes)).tolist(), entry)
 
     def _dependencies(self, node: int, leaving: Ints, arriving: Ints) -> str:
-        edges, component_table = self._view.edges, self._component_table
+        edges, components = self._view.edges, self._components
         holders = (
-            component_table.modules
-            if component_table[node].shape == Shape.MODULE
-            else component_table.services
+            components.modules if components[node].shape == Shape.MODULE else components.services
         )
-        holder = np.append(holders, NOWHERE)[self._listed]
-        for other in component_table.of_shape(Shape.SERVICE):
+        holder = np.append(holders, NOWHERE)[self._file_index]
+        for other in components.of_shape(Shape.SERVICE):
             holder[other] = other
 
         def others(among: Ints, ends: Ints) -> list[int]:
@@ -157,16 +150,16 @@ class GeneratedDocs:
             yield f"and {len(items) - self._entries:,} more"
 
     def _name(self, node: int) -> str:
-        return self._component_table[node].title
+        return self._components[node].title
 
     def _path(self, file: int) -> str:
         return self._view.files[file].path
 
     @cached_property
-    def _listed(self) -> Ints:
-        """Each node's file, by its place in the listing."""
+    def _file_index(self) -> Ints:
+        """Each node's file, as an index in the listing."""
         listed: Ints = np.cumsum(self._view.nodes.shape == Shape.FILE) - 1
-        listed[self._component_table.first :] = NOWHERE
+        listed[self._components.first :] = NOWHERE
         return listed
 
     @cached_property
@@ -178,9 +171,9 @@ class GeneratedDocs:
         return np.bincount(np.append(used, owners[owners != file[used]]), minlength=len(file))
 
     @cached_property
-    def _is_top(self) -> Bools:
+    def _is_top_level(self) -> Bools:
         nodes = self._view.nodes
-        is_top = np.isin(nodes.shape, _PUBLIC) & (nodes.parent == nodes.file)
+        is_top = np.isin(nodes.shape, _LISTED_SHAPES) & (nodes.parent == nodes.file)
         return np.asarray(is_top & (nodes.purpose == Purpose.SOURCE))
 
 

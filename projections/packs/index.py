@@ -24,18 +24,18 @@ from projections.core.warm import Slot, Warm, Weighed
 from projections.graph.components.table import Section
 from projections.graph.linking.links import link
 from projections.graph.linking.resolver import Resolvers
-from projections.packs import commit_index as commits
+from projections.packs import commit_index
 from projections.packs.commit_index import Commits
 from projections.packs.generated_docs import GeneratedDocs
-from projections.packs.view import View, lay_out, segment_keys
+from projections.packs.view import View, segment_keys, view_arrays
 from projections.search import batches
 from projections.search.meaning import WordVectors
 from projections.search.segment import Segment, file_keys
 
 MAP_VERSIONS = 8
-"""Of one repository, kept warm. Branches, and runs that began earlier, each read their own."""
+"""How many versions of a repository stay warm. Each branch and each older run reads its own."""
 COLLECTION_VERSIONS = 3
-"""Of one collection, kept warm. Most readers want the latest."""
+"""How many versions of a collection stay warm. Most readers want the latest."""
 READ_AHEAD = 3
 
 _MOST_FACTS_BYTES = 32 * MIB
@@ -51,18 +51,18 @@ Workers = Callable[[Callable[[batches.Batch], Arrays], Iterable[batches.Batch]],
 
 
 def unobserved(step: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """A `Progress` that reports nothing."""
 
 
 class Indexed(NamedTuple):
-    """A repository's map or, with no repository, a shelf of sources or added nodes."""
+    """A repository's map or, with no repository, a collection of sources or added nodes."""
 
     repository: str | None
     view: View
     commits: Commits
     facts: Callable[[Hash | None], Facts]
     sections: Callable[[int], Sequence[Section]]
-    """The generated page of a module or a service, as short as a pack wants it."""
+    """The generated page of a module or a service, in the short form that packs use."""
 
 
 class Index:
@@ -95,10 +95,8 @@ class Index:
 
         A caller that has kept their `content_of` saves the time of hashing them again.
         """
-        slot, content = (
-            Slot(("shelf", scope, name), COLLECTION_VERSIONS),
-            content or content_of(files),
-        )
+        slot = Slot(("collection", scope, name), COLLECTION_VERSIONS)
+        content = content or content_of(files)
         return self._cache.keep(
             slot, content, partial(self._collection, scope, name, content, files)
         )
@@ -111,55 +109,63 @@ class Index:
         )
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
-            self._cache.put(key, history := commits.index(commits_in(blobs, root.history)))
+            self._cache.put(key, history := commit_index.index(commits_in(blobs, root.history)))
         return self._indexed(scope, repository, view, history)
 
     def _collection(
         self, scope: Scope, name: str, content: Hash, files: Sequence[File]
     ) -> Weighed[Indexed]:
         view = self._view(
-            scope, f"shelf/{name}", content, lambda: files, lambda _: Purpose.KNOWLEDGE
+            scope, f"collection/{name}", content, lambda: files, lambda _: Purpose.KNOWLEDGE
         )
-        return self._indexed(scope, None, view, commits.index([]))
+        return self._indexed(scope, None, view, commit_index.index([]))
 
     def _indexed(
         self, scope: Scope, name: str | None, view: View, history: Arrays
     ) -> Weighed[Indexed]:
-        """What it remembers lasts only as long as the view that it serves."""
+        """Add caches of facts and generated pages to a view. They are dropped with it."""
         blobs = self._blobs(scope)
         facts_bytes = min(_FACTS_BYTES_PER_NODE * len(view), _MOST_FACTS_BYTES)
         facts = partial(_warm_facts, Warm(facts_bytes), blobs)
         pages = GeneratedDocs(view, facts, partial(lines_of, blobs), PAGE_ENTRIES, summaries=False)
         return Weighed(
-            Indexed(name, view, Commits(history, view), facts, cache(pages.sections)),
+            Indexed(
+                repository=name,
+                view=view,
+                commits=Commits(history, view),
+                facts=facts,
+                sections=cache(pages.sections),
+            ),
             view.size_bytes + facts_bytes + _HISTORY_GROWTH * bytes_in(history),
         )
 
     def _view(
         self,
         scope: Scope,
-        lineage: str,
+        series: str,
         content: object,
         listing: Callable[[], Sequence[File]],
         purpose: Callable[[str], Purpose],
     ) -> View:
-        """The view of a listing, built on the last one of the same lineage if need be."""
-        key, pointer = _key("view", scope, content), _key("latest", scope, lineage)
+        """The cached view of a listing, or else a new one that reuses the latest of its series."""
+        key, pointer = _key("view", scope, content), _key("latest", scope, series)
         if (view := self._load(key)) is not None:
             return view
         latest = self._cache.get(pointer)
         earlier = self._load(unpacked(latest["view"], str)) if latest else None
         files = [file for file in listing() if file.text and file.text not in self._erased]
         reusable = None if earlier is None else (earlier.files, earlier.links)
-        kept, new = _divided(files, earlier.segments if earlier else ())
-        # Linking would starve the reading of batches, and leave the workers with nothing to do.
+        kept, new = _split_reusable(files, earlier.segments if earlier else ())
+        # Read some batches before linking takes the interpreter, or the workers would sit idle.
         unread = batches.batches(self._blobs(scope), new)
         jobs = chain(list(islice(unread, READ_AHEAD)), unread)
         with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
             segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
             self._progress("Linking", 0, 1)
-        arrays = lay_out(files, [purpose(file.path) for file in files], segments, links.result())
+        arrays = view_arrays(
+            files, [purpose(file.path) for file in files], segments, links.result()
+        )
         self._cache.put(key, arrays)
         self._cache.put(pointer, {"view": packed(key)})
         self._progress("Linking", 1, 1)
@@ -205,7 +211,9 @@ def _key(kind: str, scope: Scope, content: object) -> str:
     return f"{kind}-{short_id(*scope, content, length=32)}"
 
 
-def _divided(files: Sequence[File], earlier: Sequence[Segment]) -> tuple[list[Segment], list[File]]:
+def _split_reusable(
+    files: Sequence[File], earlier: Sequence[Segment]
+) -> tuple[list[Segment], list[File]]:
     """The earlier segments that are worth keeping, and the files that they lack."""
     keys = file_keys(files)
     kept = [one for one in earlier if 2 * np.isin(one.files, keys).sum() >= len(one.files)]

@@ -23,7 +23,7 @@ from projections.core.arrays import (
     unpacked,
 )
 from projections.graph.components.component import Component
-from projections.graph.components.detect import survey
+from projections.graph.components.detect import detect_components
 from projections.graph.components.table import ComponentTable
 from projections.graph.linking.edges import Edges, connect
 from projections.graph.linking.links import Links
@@ -34,17 +34,18 @@ from projections.search.segment import Rows, Segment, file_keys
 HIDDEN = -1
 """The node of a segment's row that this view does not show."""
 
-# The most that is computed from a view and kept with it: its listing, chart, pages and atlas.
+# The most that is computed from a view and kept with it: its listing, its component table, its
+# generated pages and its keyed graph, rustworkx's part included.
 _BYTES_PER_BUNDLE = 64_000
 _BYTES_PER_FILE = 700
-_BYTES_PER_NODE = 700
-_BYTES_PER_EDGE = 150
+_BYTES_PER_NODE = 800
+_BYTES_PER_EDGE = 230
 
 
 class View:
     """Nodes are numbered by path, each file before its parts, however the segments are laid out.
 
-    The landmarks come last, and have no rows.
+    The components come last, and have no rows.
     """
 
     def __init__(self, arrays: Arrays, segments: Sequence[Segment]) -> None:
@@ -78,7 +79,7 @@ class View:
 
     @cached_property
     def component_table(self) -> ComponentTable:
-        components = unpacked(self._arrays["landmarks"], list[Component])
+        components = unpacked(self._arrays["components"], list[Component])
         return ComponentTable(components, len(self) - len(components), self.files)
 
     @cached_property
@@ -112,9 +113,9 @@ class View:
 
     def vectors(self, nodes: Ints) -> Vectors:
         vectors = np.zeros((len(nodes), DIMENSIONS), np.int8)
-        homes, rows = self._arrays["segment"][nodes], self._arrays["row"][nodes]
+        segment_of, rows = self._arrays["segment"][nodes], self._arrays["row"][nodes]
         for number, segment in enumerate(self.segments):
-            vectors[homes == number] = segment.vectors[rows[homes == number]]
+            vectors[segment_of == number] = segment.vectors[rows[segment_of == number]]
         return vectors
 
 
@@ -122,29 +123,29 @@ def segment_keys(arrays: Arrays) -> list[str]:
     return unpacked(arrays["segments"], list[str])
 
 
-def lay_out(
+def view_arrays(
     files: Sequence[File], purposes: Sequence[Purpose], segments: Sequence[Segment], links: Links
 ) -> Arrays:
     """The arrays of a view of `files`, each of which must be in one of the segments."""
     keys = file_keys(files)
-    home, first_row, sizes = np.zeros((3, len(files)), np.int64)
+    segment_of, first_row, sizes = np.zeros((3, len(files)), np.int64)
     for number, segment in enumerate(segments):
         file, at = locate(keys, segment.files)
-        home[file], first_row[file] = number, segment.offsets[at]
+        segment_of[file], first_row[file] = number, segment.offsets[at]
         sizes[file] = segment.offsets[at + 1] - segment.offsets[at]
     file, row = spread(first_row, first_row + sizes)
     file_nodes = offsets_of(sizes)[:-1]
 
     node_of_row = [np.full(len(segment.vectors), HIDDEN, np.int32) for segment in segments]
     for number, mapping in enumerate(node_of_row):
-        here = np.flatnonzero(home[file] == number)
+        here = np.flatnonzero(segment_of[file] == number)
         mapping[row[here]] = here
     rows = Rows._make(
         _gather([segment.rows[column] for segment in segments], node_of_row, len(row), np.int64)
         for column in range(len(Rows._fields))
     )
     paths = [one.path for one in files]
-    components, ties = survey(paths, purposes, links.findings, offsets_of(sizes))
+    components, component_edges = detect_components(paths, purposes, links.clues, offsets_of(sizes))
     themselves = len(row) + np.arange(len(components))
 
     def column(of_rows: Ints, of_components: ArrayLike, dtype: type) -> Ints:
@@ -163,15 +164,15 @@ def lay_out(
     return {
         "files": packed(files),
         "paths": hashed(paths),
-        "landmarks": packed(components),
+        "components": packed(components),
         "file_nodes": file_nodes,
         "segments": packed([segment.key for segment in segments]),
-        "segment": column(home[file], HIDDEN, np.int16),
+        "segment": column(segment_of[file], HIDDEN, np.int16),
         "row": column(row, 0, np.int32),
         **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),
         **prefixed("nodes", nodes._asdict()),
         **prefixed("links", links._asdict()),
-        **prefixed("edges", connect(links, ties, nodes, file_nodes)._asdict()),
+        **prefixed("edges", connect(links, component_edges, nodes, file_nodes)._asdict()),
     }
 
 

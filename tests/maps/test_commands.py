@@ -22,6 +22,8 @@ ANSWERS = {
     ("neighbours", "place"): "possibly depends-on  service:payments",
     ("path", "POST /orders", "total"): "orders/core/placing.py:7",
     ("impact", "pricing.py", "schema.sql"): "endpoint:orders:GET /orders/{id}  3",
+    ("cycles", "--format", "json"): '"items": []',
+    ("hubs", "--level", "module", "--tests"): "module:orders/core  2",
     ("diff",): "ADDED  ",
     ("docs", "orders"): "# service orders\n\n## Purpose\n\nTakes orders",
     ("export", "--level", "file"): '"relation": "handles"',

@@ -4,7 +4,8 @@ import pytest
 
 from application.maps import exports, queries
 from domain.errors import Invalid, NotFound, TooLarge
-from projections.graph.queries.keyed_graph import KeyedGraph, MapEdge, MapNode
+from projections.graph.queries.elements import MapEdge, MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph
 from projections.graph.queries.mermaid import MOST_CHARACTERS, MOST_EDGES, flowchart
 from tests.maps.support import ORDERS, Asker
 from tests.support import Repo, Store

@@ -9,12 +9,13 @@ import typer
 from api.cli.map_options import MapOptions
 from api.cli.options import Format, FormatOption, with_shared_options
 from api.cli.output import remark, show, table
-from application.maps import exports, queries
+from application.maps import exports, queries, structure
 from application.maps.opening import LISTED, Listed
 from application.maps.queries import DEPTH, NodeKind
 from domain.errors import Refusal
 from domain.packs.block import one_line
-from projections.graph.queries.keyed_graph import MapEdge, MapNode
+from projections.graph.queries.dependencies import Hub
+from projections.graph.queries.elements import MapEdge, MapNode
 from projections.graph.queries.overview import Level
 from projections.graph.queries.reach import Affected
 
@@ -22,6 +23,12 @@ T = TypeVar("T")
 
 NodeArgument = Annotated[str, typer.Argument(help="A key, a path, or a name that only one has.")]
 LimitOption = Annotated[int, typer.Option(min=1, help="The most entries in each list.")]
+WithinArgument = Annotated[
+    str | None, typer.Argument(help="Count only the dependencies inside this folder or node.")
+]
+LevelOption = Annotated[Level, typer.Option(help="The kind of node to look at.")]
+PossibleOption = Annotated[bool, typer.Option("--possible", help="Count possible edges too.")]
+TestsOption = Annotated[bool, typer.Option("--tests", help="Count tests and test files too.")]
 
 app = typer.Typer(
     help='Ask about the map of a repository.\n\nExample: satchel map neighbours "POST /orders"',
@@ -118,6 +125,63 @@ def impact(
         _affected("TEST FILES", found.test_files),
         _affected("TESTS", found.tests),
     )
+
+
+@app.command("cycles")
+@with_shared_options
+def cycles(
+    source: MapOptions,
+    within: WithinArgument = None,
+    level: LevelOption = Level.FILE,
+    possible: PossibleOption = False,
+    tests: TestsOption = False,
+    limit: LimitOption = LISTED,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List the groups of files or modules that depend on one another, each with a shortest cycle.
+
+    Example: satchel map cycles --level module
+    """
+    found = source.ask(
+        structure.get_cycles,
+        structure.GetCycles,
+        within=within and source.typed(within),
+        level=level,
+        possible=possible,
+        tests=tests,
+        limit=limit,
+    )
+    groups = (_cycle_group(level, group) for group in found.groups.items)
+    if_empty = _none_found(f"No cycle among {level}s", possible)
+    _report(found, format, if_empty, *groups, _more(found.groups))
+
+
+@app.command("hubs")
+@with_shared_options
+def hubs(
+    source: MapOptions,
+    within: WithinArgument = None,
+    level: LevelOption = Level.FILE,
+    possible: PossibleOption = False,
+    tests: TestsOption = False,
+    limit: LimitOption = LISTED,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Rank files, modules or symbols by how many others depend on them.
+
+    Example: satchel map hubs --limit 10
+    """
+    found = source.ask(
+        structure.get_hubs,
+        structure.GetHubs,
+        within=within and source.typed(within),
+        level=level,
+        possible=possible,
+        tests=tests,
+        limit=limit,
+    )
+    if_empty = _none_found(f"No {level} depends on another", possible)
+    _report(found, format, if_empty, _hubs(level, found.hubs))
 
 
 @app.command("diff")
@@ -228,6 +292,32 @@ def _affected(head: str, affected: Listed[Affected]) -> str:
         return one.node.key, f"{one.distance}{'' if one.certain else ', possibly'}"
 
     return _list((head, "DISTANCE"), affected, row)
+
+
+def _cycle_group(level: Level, group: structure.CycleGroup) -> str:
+    def row(step: structure.CycleStep) -> tuple[object, ...]:
+        first, count = step.edges.items[0], len(step.edges.items) + step.edges.omitted
+        return step.source, _verb(first), step.target, _line(first), f"{count:,}"
+
+    size = len(group.members.items) + group.members.omitted
+    text = f"{size:,} {level}s depend on one another. A shortest cycle:\n"
+    text += table(("FROM", "EDGE", "TO", "AT", "EDGES"), map(row, group.cycle))
+    if size > len(group.cycle):
+        text += _list(("MEMBERS",), group.members, lambda key: (key,))
+    return text
+
+
+def _hubs(level: Level, hubs: Listed[Hub]) -> str:
+    def row(hub: Hub) -> tuple[str, ...]:
+        counts = hub.dependents, hub.all_dependents, hub.dependencies
+        return hub.node.key, *(f"{count:,}" for count in counts)
+
+    return _list((level.upper(), "DEPENDENTS", "WITH INDIRECT", "DEPENDS ON"), hubs, row)
+
+
+def _none_found(statement: str, possible: bool) -> str:
+    hint = "" if possible else " by certain edges. --possible also counts those matched by name"
+    return f"{statement}{hint}."
 
 
 def _verb(edge: MapEdge) -> str:

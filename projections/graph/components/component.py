@@ -8,7 +8,7 @@ from msgspec import Struct
 from domain.maps.facts import Lines
 from domain.packs.corpus import Relation, Shape
 from projections.graph.linking.names import Symbol
-from projections.graph.linking.resolved_clues import Finding
+from projections.graph.linking.resolved_clues import ResolvedClue
 
 KINDS = {
     Shape.SERVICE: "service",
@@ -23,7 +23,7 @@ class Component(Struct, frozen=True, array_like=True):
     shape: Shape
     name: str
     file: int | None = None
-    """The place in the listing of the file that declares it."""
+    """The index in the listing of the file that declares it."""
     lines: Lines | None = None
     folder: str | None = None
     """Where a service's or a module's files are."""
@@ -38,13 +38,13 @@ class Component(Struct, frozen=True, array_like=True):
 
     @property
     def key(self) -> str:
-        """Two services may each have a `GET /health`."""
+        """An endpoint's key names its service, since two may each have a `GET /health`."""
         owner = self.service if self.shape == Shape.ENDPOINT else ""
         return ":".join(filter(None, (KINDS[self.shape], owner, self.name)))
 
 
-class Tie(NamedTuple):
-    """An edge that a clue shows. A key stands for a landmark."""
+class ComponentEdge(NamedTuple):
+    """An edge that a clue shows. An end that is a string is the key of a component."""
 
     source: Symbol | str
     relation: Relation
@@ -54,32 +54,41 @@ class Tie(NamedTuple):
     line: int
 
 
-class Survey:
-    """Collects landmarks and their edges. The first to be added under a key stands."""
+class ComponentCollector:
+    """Collects components and their edges. Of two components with one key, the first is kept."""
 
-    def __init__(self, paths: Sequence[str], findings: Sequence[Finding]) -> None:
+    def __init__(self, paths: Sequence[str], clues: Sequence[ResolvedClue]) -> None:
         self.paths = paths
-        self.findings = findings
+        self.clues = clues
         self.components: dict[str, Component] = {}
-        self.ties: list[Tie] = []
+        self.edges: list[ComponentEdge] = []
 
     def add(self, component: Component) -> str:
         self.components.setdefault(key := component.key, component)
         return key
 
-    def tie(
+    def add_edge(
         self,
-        shown: Finding,
+        found: ResolvedClue,
         relation: Relation,
         target: Symbol | str,
         *,
         source: Symbol | str | None = None,
         certain: bool = True,
     ) -> None:
-        """By default the edge leads from the part that shows it."""
-        start = source or Symbol(shown.file, shown.part)
-        self.ties.append(Tie(start, relation, target, certain, shown.file, shown.clue.line))
+        """Add an edge at a clue's line. By default its source is the part that the clue is in."""
+        start = source or Symbol(found.file, found.part)
+        self.edges.append(
+            ComponentEdge(
+                source=start,
+                relation=relation,
+                target=target,
+                certain=certain,
+                file=found.file,
+                line=found.clue.line,
+            )
+        )
 
 
-def declared(shape: Shape, name: str, at: Finding) -> Component:
-    return Component(shape, name, at.file, (at.clue.line, at.clue.line))
+def declared(shape: Shape, name: str, at: ResolvedClue) -> Component:
+    return Component(shape=shape, name=name, file=at.file, lines=(at.clue.line, at.clue.line))

@@ -10,11 +10,11 @@ from domain.maps.clues import Constant, Mount, Prefix, Request, Route
 from domain.maps.endpoints import RouteTable, route_path
 from domain.packs.corpus import Relation, Shape
 from domain.text.paths import Purpose
-from projections.graph.components.component import Survey, declared
-from projections.graph.components.services import Homes
+from projections.graph.components.component import ComponentCollector, declared
+from projections.graph.components.services import ServiceFolders
 from projections.graph.linking.edges import MOST_NAMESAKES
 from projections.graph.linking.names import Symbol
-from projections.graph.linking.resolved_clues import EVERY_FILE, Finding, Router
+from projections.graph.linking.resolved_clues import EVERY_FILE, ResolvedClue, Router
 
 MOST_MOUNTS = 16
 """How many routers deep a route is followed, and at how many places it is shown."""
@@ -23,41 +23,45 @@ _CONSTANT = re.compile(r"\$\{(?:\w+\.)*(\w+)\}")
 _BASE_URL = re.compile(r"^\$\{[\w.]+\}")
 
 
-def survey_endpoints(survey: Survey, homes: Homes, purposes: Sequence[Purpose]) -> None:
-    routers, routes = _Routers(survey, homes), []
+def detect_endpoints(
+    collector: ComponentCollector, folders: ServiceFolders, purposes: Sequence[Purpose]
+) -> None:
+    routers, routes = _Routers(collector, folders), []
     handlers: dict[str, Symbol] = {}
-    for found in survey.findings:
+    for found in collector.clues:
         if isinstance(route := found.clue, Route):
             for path in routers.paths(found, route):
                 endpoint = declared(Shape.ENDPOINT, f"{route.method} {path}", found)
-                key = survey.add(
-                    replace(endpoint, service=homes.name_for(survey.paths[found.file]))
+                key = collector.add(
+                    replace(endpoint, service=folders.service_name(collector.paths[found.file]))
                 )
                 routes.append((route.method, path, key))
                 handlers[key] = found.target or Symbol(found.file, found.part)
                 is_known = not found.is_guess
-                survey.tie(found, Relation.HANDLES, key, source=found.target, certain=is_known)
+                collector.add_edge(
+                    found, Relation.HANDLES, key, source=found.target, certain=is_known
+                )
     table = RouteTable(dict.fromkeys(routes))
-    for found in survey.findings if routes else ():
+    for found in collector.clues if routes else ():
         if isinstance(request := found.clue, Request):
             keys = table.find(
-                request.method, _BASE_URL.sub("", routers.spelled(found, request.path))
+                request.method, _BASE_URL.sub("", routers.expanded(found, request.path))
             )
             is_test = purposes[found.file] == Purpose.TEST
             for key in keys if len(keys) <= MOST_NAMESAKES else ():
                 relation = Relation.TESTS if is_test else Relation.DEPENDS_ON
-                survey.tie(found, relation, key, certain=False)
-                survey.tie(found, relation, handlers[key], certain=False)
+                collector.add_edge(found, relation, key, certain=False)
+                collector.add_edge(found, relation, handlers[key], certain=False)
 
 
 class _Routers:
-    def __init__(self, survey: Survey, homes: Homes) -> None:
-        self._survey, self._homes = survey, homes
-        self._mounts: dict[Router, list[tuple[Mount, Finding]]] = defaultdict(list)
-        self._prefixes: dict[Router, tuple[Prefix, Finding]] = {}
+    def __init__(self, collector: ComponentCollector, folders: ServiceFolders) -> None:
+        self._collector, self._folders = collector, folders
+        self._mounts: dict[Router, list[tuple[Mount, ResolvedClue]]] = defaultdict(list)
+        self._prefixes: dict[Router, tuple[Prefix, ResolvedClue]] = {}
         self._constants: dict[str, dict[int, str]] = defaultdict(dict)
         self._known: dict[Router, list[str]] = {}
-        for found in survey.findings:
+        for found in collector.clues:
             match clue := found.clue:
                 case Mount() if found.child and found.child != found.router:
                     self._mounts[found.child].append((clue, found))
@@ -66,15 +70,15 @@ class _Routers:
                 case Constant():
                     self._constants[clue.name].setdefault(found.file, clue.value)
 
-    def paths(self, found: Finding, route: Route) -> list[str]:
-        router, path = self._router_of(found), self.spelled(found, route.path)
+    def paths(self, found: ResolvedClue, route: Route) -> list[str]:
+        router, path = self._router_of(found), self.expanded(found, route.path)
         starts = (
             self._starts(router, 0) if router in self._mounts or not route.only_if_mounted else []
         )
         return list(dict.fromkeys(route_path(one, path) for one in starts))
 
-    def spelled(self, found: Finding, path: str) -> str:
-        """With the value of each constant that this file sets, or that has only one anywhere."""
+    def expanded(self, found: ResolvedClue, path: str) -> str:
+        """Fill in each constant that this file sets, or that has only one value anywhere."""
 
         def value(match: re.Match[str]) -> str:
             values = self._constants.get(match[1], {})
@@ -84,11 +88,11 @@ class _Routers:
 
         return _CONSTANT.sub(value, path)
 
-    def _router_of(self, found: Finding) -> Router:
+    def _router_of(self, found: ResolvedClue) -> Router:
         assert found.router
         if found.router.file != EVERY_FILE:
             return found.router
-        service = self._homes.name_for(self._survey.paths[found.file])
+        service = self._folders.service_name(self._collector.paths[found.file])
         return found.router._replace(name=f"{found.router.name} {service}")
 
     def _starts(self, router: Router, depth: int) -> list[str]:
@@ -100,11 +104,11 @@ class _Routers:
 
     def _find_starts(self, router: Router, depth: int) -> list[str]:
         prefix = self._prefixes.get(router)
-        own = self.spelled(prefix[1], prefix[0].prefix) if prefix else ""
+        own = self.expanded(prefix[1], prefix[0].prefix) if prefix else ""
         # A function's variable that nothing mounts is what the function is given or gives back.
         mounts = self._mounts.get(router) or self._mounts.get(router._replace(name=""), [])
         starts = [
-            f"{start}/{self.spelled(found, mount.prefix)}/{'' if mount.replaces_prefix else own}"
+            f"{start}/{self.expanded(found, mount.prefix)}/{'' if mount.replaces_prefix else own}"
             for mount, found in (mounts if depth < MOST_MOUNTS else ())
             for start in self._starts(self._router_of(found), depth + 1)
         ]

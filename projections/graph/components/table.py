@@ -1,4 +1,4 @@
-"""A version's landmarks, and which files belong to each."""
+"""A version's components, and which files belong to each."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -12,23 +12,23 @@ from domain.maps.version import File
 from domain.packs.corpus import Bools, Ints, Shape
 from domain.text.paths import folder_of
 from projections.graph.components.component import Component
-from projections.graph.components.services import Homes
+from projections.graph.components.services import ServiceFolders
 
 NOWHERE = -1
 
 
 class Section(NamedTuple):
-    """Of the generated page of a service or a module."""
+    """One section of the generated page of a service or a module."""
 
     number: int
     title: str
     text: str
     quotes: Hash | None = None
-    """The file whose words these are."""
+    """The text of the file that it quotes, if any."""
 
 
 class ComponentTable(dict[int, Component]):
-    """Each landmark by its node. They follow the last file's parts."""
+    """Each component by its node number. The numbers start after the last file's parts."""
 
     def __init__(self, components: Sequence[Component], first: int, files: Sequence[File]) -> None:
         super().__init__(enumerate(components, first))
@@ -71,8 +71,8 @@ class ComponentTable(dict[int, Component]):
         return self.by_key.get(Component(Shape.SERVICE, component.service).key, NOWHERE)
 
     def service_at(self, folder: str) -> int:
-        home = self._homes.around(folder)
-        return self.by_key[home.key] if home else NOWHERE
+        service = self._folders.service_at(folder)
+        return self.by_key[service.key] if service else NOWHERE
 
     def holds(self, node: int) -> Bools:
         """Which files of the listing a module or a service holds. Two services may share them."""
@@ -81,5 +81,5 @@ class ComponentTable(dict[int, Component]):
         return np.equal(self.services, self.service_at(self[node].folder or ""))
 
     @cached_property
-    def _homes(self) -> Homes:
-        return Homes(self.values())
+    def _folders(self) -> ServiceFolders:
+        return ServiceFolders(self.values())

@@ -10,7 +10,7 @@ from projections.core.arrays import locate, offsets_of, spread
 from projections.graph.linking.links import Links
 
 MOST_NAMESAKES = 3
-"""A call to a method that has more namesakes than this says nothing about any of them."""
+"""If more definitions than this share a name, a use of that name is linked to none of them."""
 
 
 class Edges(NamedTuple):
@@ -20,7 +20,7 @@ class Edges(NamedTuple):
     certain: Bools
     line: Ints
     shown_in: Ints
-    """The node of the file that the line is in, or else of the source."""
+    """The node of the file that `line` is in. For an edge without a line, its source."""
     offsets: Ints
     """Where each node's entries start in `incident`."""
     incident: Ints
@@ -30,13 +30,20 @@ class Edges(NamedTuple):
         edge = self.incident[at]
         outgoing = self.source[edge] == nodes[origin]
         other = np.where(outgoing, self.target[edge], self.source[edge])
-        return Steps(origin, other, edge, self.relation[edge], self.certain[edge], outgoing)
+        return Steps(
+            origin=origin,
+            node=other,
+            edge=edge,
+            relation=self.relation[edge],
+            certain=self.certain[edge],
+            outgoing=outgoing,
+        )
 
 
-def connect(links: Links, ties: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
+def connect(links: Links, component_edges: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
     """One edge of a kind for each pair of nodes, citing the first line that shows it.
 
-    A row of `ties` holds the first six columns of `Edges`.
+    A row of `component_edges` holds the first six columns of `Edges`.
     """
     file, part, line, target_file, target_part = links.resolved.T
     certain = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
@@ -46,7 +53,7 @@ def connect(links: Links, ties: Ints, nodes: Nodes, file_nodes: Ints) -> Edges:
     relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
     linked = source, target, relation, np.arange(len(line)) < len(file), line, nodes.file[source]
 
-    columns = [np.concatenate(pair) for pair in zip(linked, ties.T, strict=True)]
+    columns = [np.concatenate(pair) for pair in zip(linked, component_edges.T, strict=True)]
     source, target, relation, is_certain, line, shown_in = columns
     identity = (source * len(nodes.shape) + target) * len(Relation) + relation
     order = np.lexsort((shown_in << 32 | line, is_certain == 0, identity))

@@ -13,27 +13,27 @@ from domain.packs.corpus import Ints
 from projections.core.arrays import hashed, packed, unpacked
 from projections.core.documents import documents, read_facts
 from projections.graph.linking.names import Module, Names, Symbol
-from projections.graph.linking.resolved_clues import EVERY_FILE, Finding, findings
+from projections.graph.linking.resolved_clues import EVERY_FILE, ResolvedClue, resolve_clues
 from projections.graph.linking.resolver import Resolver, Resolvers
 
 
 class Links(NamedTuple):
-    """Tables whose first column is a file's place in the listing."""
+    """Tables whose first column is a file's index in the listing."""
 
     resolved: Ints
     """File, part, line, target file, target part."""
     guessed: Ints
-    """File, part, line, and the hash of a name that is all there is to go by."""
+    """File, part, line, and the hash of a name that could not be resolved."""
     offered: Ints
     """The same, for the definitions that such a name may mean."""
     consulted: Ints
-    """File, and a file on which its links rest. Configuration is consulted by `EVERY_FILE`."""
-    packed_findings: Ints
+    """File, and a file that its links depend on. Configuration is consulted by `EVERY_FILE`."""
+    packed_clues: Ints
 
     @property
-    def findings(self) -> list[Finding]:
+    def clues(self) -> list[ResolvedClue]:
         """In the order of their files."""
-        return unpacked(self.packed_findings, list[Finding])
+        return unpacked(self.packed_clues, list[ResolvedClue])
 
 
 class _Tree:
@@ -68,12 +68,12 @@ def link(
     kept = (table[~np.isin(table[:, 0], stale)] for table in earlier[1][:-1])
     tables = map(np.concatenate, zip(kept, fresh[:-1], strict=True))
     relinked = set(stale)
-    found = [one for one in earlier[1].findings if one.file not in relinked] + fresh.findings
+    found = [one for one in earlier[1].clues if one.file not in relinked] + fresh.clues
     return Links._make((*tables, packed(sorted(found, key=lambda one: one.file))))
 
 
 def _stale(files: Sequence[File], before: Sequence[File], links: Links) -> list[int] | None:
-    """The files to link again, or None for all: a path that comes or goes can change any import."""
+    """The files to link again, or None for all: a new or removed path can change any import."""
     if [file.path for file in files] != [file.path for file in before]:
         return None
     changed = [number for number, file in enumerate(files) if file != before[number]]
@@ -89,7 +89,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
         resolver=cache(lambda language: resolvers(language, tree)),
     )
     resolved, guessed, offered, consulted = [], [], [], []
-    found: list[Finding] = []
+    found: list[ResolvedClue] = []
     for file in which:
         names.consulted = set()
         facts = names.outline(file).facts
@@ -103,7 +103,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
             for index, part in enumerate(facts.parts)
             if _is_guessable(part, names.resolver(file))
         ]
-        found += findings(names, file)
+        found += resolve_clues(names, file)
         consulted += [(file, other) for other in names.consulted]
     consulted += [(EVERY_FILE, other) for other in tree.consulted]
     return Links(
@@ -111,7 +111,7 @@ def _link(blobs: Blobs, resolvers: Resolvers, files: Sequence[File], which: Sequ
         guessed=_named_table(guessed),
         offered=_named_table(offered),
         consulted=np.array(consulted, np.int32).reshape(-1, 2),
-        packed_findings=packed(found),
+        packed_clues=packed(found),
     )
 
 
@@ -127,7 +127,7 @@ def _is_guessable(part: Part, resolver: Resolver) -> bool:
 
 
 def _targets(names: Names, file: int) -> Iterator[tuple[int, int, Symbol | str]]:
-    """A part and a line, with the symbol meant there or else the last step of its name."""
+    """Each reference's part and line, with the symbol that it means or else its last name."""
     facts, resolver = names.outline(file).facts, names.resolver(file)
     used: dict[int, int] = {}
     for reference in facts.references:

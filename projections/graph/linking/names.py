@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 class Names:
-    """Resolves names, noting in `consulted` every file on which an answer rests."""
+    """Resolves names, noting in `consulted` every file that an answer depends on."""
 
     def __init__(
         self,
@@ -125,7 +125,7 @@ class Names:
                 return self._package(owner).get(name)
             found = (self._top_level(_Wanted(file, name)) for file in self._files(owner))
             return next(filter(None, found), None) or self._submodule(owner, name)
-        for file, part in (self._lineage(owner) if inherit else [owner])[skip_own:]:
+        for file, part in (self._ancestry(owner) if inherit else [owner])[skip_own:]:
             outline = self.outline(file)
             if (index := outline.member(part, name)) is not None:
                 return Symbol(file, index)
@@ -151,7 +151,7 @@ class Names:
         return self._remember(("name", wanted), lambda: self._search(wanted))
 
     def _search(self, start: _Wanted) -> Symbol | Module | None:
-        """Chase a name through re-exports, which may well form a cycle."""
+        """Follow a name through re-exports, which may well form a cycle."""
         stack: list[_Wanted | Symbol | Module] = [start]
         seen = set()
         while stack:
@@ -163,10 +163,10 @@ class Names:
                 index = self.outline(wanted.file).defined.get(wanted.name)
                 if index is not None:
                     return Symbol(wanted.file, index)
-                stack += reversed(list(self._leads(wanted)))
+                stack += reversed(list(self._candidates(wanted)))
         return None
 
-    def _leads(self, wanted: _Wanted) -> Iterator[_Wanted | Symbol | Module]:
+    def _candidates(self, wanted: _Wanted) -> Iterator[_Wanted | Symbol | Module]:
         aliases = self.outline(wanted.file).aliases
         for one in aliases.get(wanted.name) or aliases.get("*", []):
             module = Module(wanted.file, one.module)
@@ -184,19 +184,19 @@ class Names:
             elif one.name != "*" and not files:
                 yield module  # external, which is worth knowing
 
-    def _lineage(self, start: Symbol) -> list[Symbol]:
+    def _ancestry(self, start: Symbol) -> list[Symbol]:
         """A class and its ancestors, in the order in which they are searched."""
 
         def trace() -> list[Symbol]:
-            lineage: dict[Symbol, None] = {}
+            ancestry: dict[Symbol, None] = {}
             stack = [start]
             while stack:
-                if (symbol := stack.pop()) not in lineage:
-                    lineage[symbol] = None
+                if (symbol := stack.pop()) not in ancestry:
+                    ancestry[symbol] = None
                     stack += reversed(self._bases(symbol))
-            return list(lineage)
+            return list(ancestry)
 
-        return self._remember(("lineage", start), trace)
+        return self._remember(("ancestry", start), trace)
 
     def _bases(self, symbol: Symbol) -> list[Symbol]:
         outline = self.outline(symbol.file)
@@ -225,7 +225,7 @@ class Names:
         return self._outlines[file]
 
     def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute once, but count the files that it consulted every time."""
+        """Compute a value once, but add the files that it consulted to `consulted` every time."""
         if key not in self._memo:
             outer, self.consulted = self.consulted, set()
             self._memo[key] = compute(), self.consulted

@@ -34,7 +34,9 @@ class Router(NamedTuple):
     name: str = ""
 
 
-class Finding(Struct, frozen=True, array_like=True):
+class ResolvedClue(Struct, frozen=True, array_like=True):
+    """A clue, with the part that it is in and the symbols that it names."""
+
     file: int
     part: int
     clue: Clue
@@ -43,10 +45,10 @@ class Finding(Struct, frozen=True, array_like=True):
     target: Symbol | None = None
     """The handler or the model that the clue names."""
     is_guess: bool = False
-    """The handler is matched by name, or is not known and the part around the line stands in."""
+    """The handler was only matched by name, or is unknown and the enclosing part is used."""
 
 
-def findings(names: Names, file: int) -> Iterator[Finding]:
+def resolve_clues(names: Names, file: int) -> Iterator[ResolvedClue]:
     facts = names.outline(file).facts
     owners = _owners(facts) if facts.clues else {}
     routed = {clue.line for clue in facts.clues if isinstance(clue, Route)}
@@ -55,24 +57,26 @@ def findings(names: Names, file: int) -> Iterator[Finding]:
         here = Symbol(file, owners.get(clue.line, TOP_LEVEL))
         match clue:
             case Route(router=router):
-                yield from _handled(names, Finding(*here, clue, _router(names, here, router)), clue)
+                yield from _with_handlers(
+                    names, ResolvedClue(*here, clue, _router(names, here, router)), clue
+                )
             case Mount(router=router, child=child, module=module) if child:
                 mounted = _router(names, here, child, module)
-                yield Finding(*here, clue, _router(names, here, router), mounted)
+                yield ResolvedClue(*here, clue, router=_router(names, here, router), child=mounted)
             case Prefix(router=router):
-                yield Finding(*here, clue, _router(names, here, router))
+                yield ResolvedClue(*here, clue, _router(names, here, router))
             case Access(model=model) | Gateway(model=model) if model:
                 if target := _symbol(names, here, model):
-                    yield Finding(*here, clue, target=target)
+                    yield ResolvedClue(*here, clue, target=target)
             case Request() if clue.line in routed:
                 pass  # `router.get("/")` looks like a request
-            case Outside(is_host=False) if _is_namesake(facts, clue, local):
+            case Outside(is_host=False) if _is_own_module(facts, clue, local):
                 pass
             case _:
-                yield Finding(*here, clue)
+                yield ResolvedClue(*here, clue)
 
 
-def _handled(names: Names, found: Finding, route: Route) -> Iterator[Finding]:
+def _with_handlers(names: Names, found: ResolvedClue, route: Route) -> Iterator[ResolvedClue]:
     here = Symbol(found.file, found.part)
     handler, is_sure = _handler(names, here, route.handler) if route.handler else (here, True)
     members: dict[str, Symbol] = {}
@@ -86,7 +90,7 @@ def _handled(names: Names, found: Finding, route: Route) -> Iterator[Finding]:
 
 
 def _handler(names: Names, here: Symbol, name: str) -> tuple[Symbol, bool]:
-    """What `orders.list` means, and whether that is sure. `orders` is often a local variable."""
+    """The symbol that a name like `orders.list` means, and whether that is certain."""
     if known := _symbol(names, here, name):
         return known, True
     outline, (_, dot, member) = names.outline(here.file), name.rpartition(".")
@@ -104,7 +108,7 @@ def _handler(names: Names, here: Symbol, name: str) -> tuple[Symbol, bool]:
     return namesakes.pop() if dot and len(namesakes) == 1 else here, False
 
 
-def _is_namesake(facts: Facts, use: Outside, local: set[int]) -> bool:
+def _is_own_module(facts: Facts, use: Outside, local: set[int]) -> bool:
     """Whether what looks like a client library is a module of this repository."""
     uses = (one for one in facts.clues if isinstance(one, Outside) and one.name == use.name)
     return next(uses).line in local

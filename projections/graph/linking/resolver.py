@@ -34,7 +34,7 @@ class Resolver(ABC):
 
     @abstractmethod
     def files(self, place: str, module: str) -> Sequence[str]:
-        """The files that an import of `module` means at a place. None, if it is external."""
+        """The files that an import of `module` means at a place. Empty if it is external."""
 
     def place(self, path: str) -> str:
         """What a file's imports are relative to."""

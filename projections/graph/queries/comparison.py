@@ -6,7 +6,8 @@ from domain.log.blob import Blobs
 from domain.maps.facts import PartKind
 from domain.maps.version import File
 from projections.core.documents import Document, documents
-from projections.graph.queries.keyed_graph import CONTAINS, KeyedGraph, MapEdge, MapNode, symbol_key
+from projections.graph.queries.elements import CONTAINS, MapEdge, MapNode, symbol_key
+from projections.graph.queries.keyed_graph import KeyedGraph
 
 
 def nodes_only_in(one: KeyedGraph, other: KeyedGraph) -> list[MapNode]:
@@ -14,7 +15,7 @@ def nodes_only_in(one: KeyedGraph, other: KeyedGraph) -> list[MapNode]:
 
 
 def edges_only_in(one: KeyedGraph, other: KeyedGraph) -> list[MapEdge]:
-    """An edge that moves to another line is the same edge. Containment comes with the nodes."""
+    """An edge that moves to another line is the same edge. `contains` edges are left out."""
     known = {edge.identity for edge in other.edges}
     new = (edge for edge in one.edges if edge.relation != CONTAINS and edge.identity not in known)
     return sorted(new, key=lambda edge: edge.identity)

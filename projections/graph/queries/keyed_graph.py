@@ -1,58 +1,45 @@
 """A map version as people ask about it: nodes by their keys, and the edges between keys."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from msgspec import Struct
-
 from domain.log.blob import Blobs
-from domain.maps.facts import Lines, PartKind
+from domain.maps.facts import PartKind
 from domain.packs.corpus import Relation
 from domain.text.paths import name_of
 from projections.core.documents import documents
 from projections.graph.components.component import KINDS
 from projections.graph.components.table import NOWHERE
+from projections.graph.queries.elements import CONTAINS, MapEdge, MapNode, symbol_key
+from projections.graph.queries.use_graph import UseGraph
 from projections.packs.view import View
-
-CONTAINS = "contains"
-
-
-class MapNode(Struct, frozen=True, gc=False):
-    key: str
-    """`path`, `path::Class.method` or `kind:name`. It holds across versions."""
-    kind: str
-    name: str
-    path: str | None = None
-    lines: Lines | None = None
-
-
-class MapEdge(Struct, frozen=True, gc=False):
-    source: str
-    relation: str
-    target: str
-    certain: bool = True
-    path: str | None = None
-    """With `line`, the first place that shows it."""
-    line: int | None = None
-
-    @property
-    def identity(self) -> tuple[str, str, str]:
-        return self.source, self.relation, self.target
 
 
 @dataclass(frozen=True)
 class KeyedGraph:
+    """What is derived from the nodes and edges is computed when first used, and then kept."""
+
     nodes: Mapping[str, MapNode]
     edges: Sequence[MapEdge]
 
     def extended(self, nodes: Iterable[MapNode], edges: Iterable[MapEdge]) -> "KeyedGraph":
-        """With these nodes too, and those of the edges that have both their ends."""
-        joined = {**self.nodes, **{node.key: node for node in nodes}}
-        whole = (edge for edge in edges if edge.source in joined and edge.target in joined)
-        return KeyedGraph(joined, [*self.edges, *whole])
+        """A copy with these nodes too, and those of the edges that have both their ends.
+
+        None of the edges may be `contains`.
+        """
+        added = {node.key: node for node in nodes}
+        joined = {**self.nodes, **added}
+        whole = [edge for edge in edges if edge.source in joined and edge.target in joined]
+        return _Extended(
+            nodes=joined,
+            edges=[*self.edges, *whole],
+            base=self,
+            added_keys=list(added),
+            added_edges=whole,
+        )
 
     def within(self, keys: Iterable[str]) -> set[str]:
         """These nodes, and all that they contain."""
@@ -66,8 +53,20 @@ class KeyedGraph:
     def under(self, folder: str) -> list[str]:
         """The files in a folder, at any depth."""
         start = "" if folder in ("", ".") else f"{folder.rstrip('/')}/"
-        files = (key for key, node in self.nodes.items() if node.kind == "file")
-        return [key for key in files if key.startswith(start)]
+        return [key for key in self.files if key.startswith(start)]
+
+    @cached_property
+    def files(self) -> list[str]:
+        return [key for key, node in self.nodes.items() if node.kind == "file"]
+
+    @cached_property
+    def uses(self) -> UseGraph:
+        return UseGraph.of(self.nodes, self.edges)
+
+    @cached_property
+    def times_used(self) -> Counter[str]:
+        """How many edges other than `contains` lead to each node."""
+        return Counter(edge.target for edge in self.edges if edge.relation != CONTAINS)
 
     @cached_property
     def holders(self) -> dict[str, str]:
@@ -83,21 +82,37 @@ class KeyedGraph:
         return contents
 
 
-def symbol_key(path: str, name: str) -> str:
-    return f"{path}::{name}"
+@dataclass(frozen=True)
+class _Extended(KeyedGraph):
+    """Lasts for one question, so it starts from what the warm graph has already computed."""
+
+    base: KeyedGraph
+    added_keys: Sequence[str]
+    added_edges: Sequence[MapEdge]
+
+    @cached_property
+    def uses(self) -> UseGraph:
+        return self.base.uses.extended(self.added_keys, self.added_edges)
+
+    @cached_property
+    def _contents(self) -> dict[str, list[str]]:
+        return self.base._contents
 
 
-_drawn: WeakKeyDictionary[View, KeyedGraph] = WeakKeyDictionary()
+_built: WeakKeyDictionary[View, KeyedGraph] = WeakKeyDictionary()
 
 
 def keyed_graph_of(view: View, blobs: Blobs) -> KeyedGraph:
-    """Drawn when first asked for, which no pack does, and kept for as long as the view is."""
-    if view not in _drawn:
-        _drawn[view] = _draw(view, blobs)
-    return _drawn[view]
+    """Built when first asked for, and kept for as long as the view is warm.
+
+    So `View.size_bytes` allows for it, and an erasure drops it with the view. No pack needs it.
+    """
+    if view not in _built:
+        _built[view] = _build(view, blobs)
+    return _built[view]
 
 
-def _draw(view: View, blobs: Blobs) -> KeyedGraph:
+def _build(view: View, blobs: Blobs) -> KeyedGraph:
     numbered = [*_files_and_parts(view, blobs), *_components(view)]
     keys = [node.key for node in numbered]
     nodes: dict[str, MapNode] = {}
@@ -112,22 +127,32 @@ def _draw(view: View, blobs: Blobs) -> KeyedGraph:
 
 
 def _files_and_parts(view: View, blobs: Blobs) -> Iterator[MapNode]:
-    """One for each number. A passage goes by its file's key, and overloads share theirs."""
+    """One for each node number. A passage has its file's key, and overloads share a key."""
     for file, _, facts in documents(blobs, view.files):
-        yield (whole := MapNode(file.path, "file", name_of(file.path), file.path))
+        yield (
+            whole := MapNode(key=file.path, kind="file", name=name_of(file.path), path=file.path)
+        )
         for index, part in enumerate(facts.parts):
             if part.kind == PartKind.PASSAGE:
                 yield whole
             else:
                 name = facts.qualified_name(index)
                 kind = "test" if part.kind == PartKind.TEST else "symbol"
-                yield MapNode(symbol_key(file.path, name), kind, name, file.path, part.lines)
+                yield MapNode(
+                    key=symbol_key(file.path, name),
+                    kind=kind,
+                    name=name,
+                    path=file.path,
+                    lines=part.lines,
+                )
 
 
 def _components(view: View) -> Iterator[MapNode]:
     for one in view.component_table.values():
         path = one.folder if one.file is None else view.files[one.file].path
-        yield MapNode(one.key, KINDS[one.shape], one.name, path or None, one.lines)
+        yield MapNode(
+            key=one.key, kind=KINDS[one.shape], name=one.name, path=path or None, lines=one.lines
+        )
 
 
 def _containment(view: View, nodes: Sequence[MapNode]) -> Iterator[MapEdge]:
@@ -138,11 +163,25 @@ def _containment(view: View, nodes: Sequence[MapNode]) -> Iterator[MapEdge]:
     for node, holder in zip(nodes, holders.tolist(), strict=True):
         if holder != NOWHERE:
             line = node.lines[0] if node.lines else None
-            yield MapEdge(nodes[holder].key, CONTAINS, node.key, True, node.path, line)
+            yield MapEdge(
+                source=nodes[holder].key,
+                relation=CONTAINS,
+                target=node.key,
+                certain=True,
+                path=node.path,
+                line=line,
+            )
 
 
 def _links(view: View, keys: Sequence[str]) -> Iterator[MapEdge]:
     labels = [relation.label for relation in Relation]
     columns = (column.tolist() for column in view.edges[:6])
     for source, target, relation, certain, line, file in zip(*columns, strict=True):
-        yield MapEdge(keys[source], labels[relation], keys[target], certain, keys[file], line)
+        yield MapEdge(
+            source=keys[source],
+            relation=labels[relation],
+            target=keys[target],
+            certain=certain,
+            path=keys[file],
+            line=line,
+        )

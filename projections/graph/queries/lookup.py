@@ -1,11 +1,11 @@
 """From what a person types to the nodes that they mean."""
 
-from collections import Counter
 from enum import IntEnum
 
 from domain.errors import Invalid, NotFound
 from domain.maps.endpoints import RouteTable, routes_in
-from projections.graph.queries.keyed_graph import CONTAINS, KeyedGraph, MapNode
+from projections.graph.queries.elements import MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph
 
 OFFERED_KEYS = 8
 
@@ -25,7 +25,7 @@ def find(graph: KeyedGraph, text: str) -> list[MapNode]:
 
 
 def single(graph: KeyedGraph, text: str) -> MapNode:
-    """The one node that the text names outright."""
+    """The one node whose key, name or tail is the text. Refused if there is none, or several."""
     if text in graph.nodes:
         return graph.nodes[text]
     fitting = _fitting(graph, text)
@@ -60,13 +60,12 @@ def _fitting(graph: KeyedGraph, text: str) -> list[tuple[_Fit, MapNode]]:
         is_named = all(map(node.name.casefold().__contains__, words))
         return _Fit.WORDS_OF_NAME if is_named else _Fit.WORDS_OF_KEY
 
-    uses = Counter(edge.target for edge in graph.edges if edge.relation != CONTAINS)
     found = [(how, node) for node in graph.nodes.values() if (how := fit(node)) is not None]
-    return sorted(found, key=lambda pair: (pair[0], -uses[pair[1].key], pair[1].key))
+    return sorted(found, key=lambda pair: (pair[0], -graph.times_used[pair[1].key], pair[1].key))
 
 
 def _endpoints(graph: KeyedGraph, text: str) -> set[str]:
-    """Those that would answer `POST /orders/17`."""
+    """The keys of the endpoints that would answer a request such as `POST /orders/17`."""
     endpoints = (node for node in graph.nodes.values() if node.kind == "endpoint")
     names = ((node.key, node.name.partition(" ")) for node in endpoints)
     table = RouteTable((method, path, key) for key, (method, _, path) in names)

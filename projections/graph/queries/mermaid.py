@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 
-from projections.graph.queries.keyed_graph import KeyedGraph, MapNode
+from projections.graph.queries.elements import MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph
 
 MOST_EDGES = 500
-"""Nobody can read more."""
+"""A larger diagram is unreadable."""
 MOST_CHARACTERS = 50_000
 """Mermaid's default `maxTextSize`."""
 LABEL_CHARACTERS = 120

@@ -1,12 +1,13 @@
-"""A map seen from further off: small nodes fold into those that hold them, with their edges."""
+"""A map at a coarser level: small nodes fold into those that hold them, with their edges."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from functools import cache
 
 from msgspec.structs import replace
 
-from projections.graph.queries.keyed_graph import CONTAINS, KeyedGraph, MapEdge
+from projections.graph.queries.elements import CONTAINS, MapEdge
+from projections.graph.queries.keyed_graph import KeyedGraph
 
 
 class Level(StrEnum):
@@ -24,20 +25,30 @@ _FOLDED = {
 }
 
 
-def overview(graph: KeyedGraph, level: Level, around: Collection[str] | None = None) -> KeyedGraph:
-    """The edges that stand for the most certain ones come first, and cite the first of those.
-
-    With `around`, only those nodes, the edges at them, and what is at the other ends.
-    """
+def folding(graph: KeyedGraph, level: Level) -> Callable[[str], str | None]:
+    """Gives the key that stands for a node at a level, or None if nothing there holds it."""
+    folded_kinds = _FOLDED[level]
 
     @cache
     def shown_as(key: str) -> str | None:
-        node = graph.nodes[key]
-        if node.kind not in _FOLDED[level]:
-            return key
-        holder = node.path if node.kind == "endpoint" else graph.holders.get(key)
-        return None if holder is None else shown_as(holder)
+        while (node := graph.nodes[key]).kind in folded_kinds:
+            holder = node.path if node.kind == "endpoint" else graph.holders.get(key)
+            if holder is None:
+                return None
+            key = holder
+        return key
 
+    return shown_as
+
+
+def overview(graph: KeyedGraph, level: Level, around: Collection[str] | None = None) -> KeyedGraph:
+    """The graph folded to a level. Edges that stand for more certain edges come first.
+
+    A folded edge cites the line of the first certain edge that it stands for.
+
+    With `around`, only those nodes, the edges at them, and what is at the other ends.
+    """
+    shown_as = folding(graph, level)
     merged: dict[tuple[str, str, str], list[MapEdge]] = {}
     for edge in graph.edges:
         if around is None or edge.source in around or edge.target in around:

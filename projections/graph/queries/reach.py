@@ -1,18 +1,21 @@
-"""Following edges: the path between two parts of a map, and how far a change carries."""
+"""Following edges: the path between two parts of a map, and what a change could affect."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
 from domain.packs.corpus import Relation
-from projections.graph.queries.keyed_graph import CONTAINS, KeyedGraph, MapEdge, MapNode
+from projections.graph.queries.elements import MapEdge, MapNode
+from projections.graph.queries.keyed_graph import KeyedGraph
+from projections.graph.queries.use_graph import Direction, Step, UseGraph
 
-POSSIBLE_COST = 3
-"""In a path, where a certain edge costs 1."""
-
-_HANDLES, _DEPENDS_ON = Relation.HANDLES.label, Relation.DEPENDS_ON.label
+_DEPENDS_ON = Relation.DEPENDS_ON.label
+_SEARCHES = (
+    (Direction.TO_USED, Direction.TO_USERS),
+    (Direction.TO_USERS, Direction.TO_USED),
+    (Direction.EITHER, Direction.EITHER),
+)
+"""The directions in which a path is looked for, in turn, each with the way back."""
 
 
 class Affected(Struct, frozen=True):
@@ -23,44 +26,27 @@ class Affected(Struct, frozen=True):
     """Whether certain edges alone lead there."""
 
 
-class _Step(NamedTuple):
-    start: str
-    end: str
-    cost: int
-    edge: MapEdge
-
-    def backwards(self) -> "_Step":
-        return _Step(self.end, self.start, self.cost, self.edge)
-
-
 def path(graph: KeyedGraph, starts: Collection[str], ends: Collection[str]) -> list[MapEdge] | None:
     """The cheapest way in which one uses the other or, failing that, any chain that joins them."""
-    using = [_use(edge, 1 if edge.certain else POSSIBLE_COST) for edge in _uses(graph)]
-    used_by = [step.backwards() for step in using]
-    for steps in (using, used_by, using + used_by):
-        costs = _costs(steps, starts)
+    for forward, back in _SEARCHES:
+        costs = graph.uses.costs_from(starts, forward)
         if reached := [(costs[end], end) for end in ends if end in costs]:
-            return _traced(steps, costs, min(reached)[1])
+            return _traced(graph.uses, costs, min(reached)[1], back)
     return None
 
 
 def impact(graph: KeyedGraph, changed: Collection[str], depth: int) -> list[Affected]:
     """What uses the changed nodes, and what uses that, nearest first."""
-    steps = list(_consequences(graph, changed))
-    costs = _costs(steps, changed)
-    sure = _costs([step for step in steps if step.edge.certain], changed)
+    certain = _distances(graph, changed, depth, only_certain=True)
     found = [
-        Affected(graph.nodes[key], sure[key], True)
-        if sure.get(key, depth + 1) <= depth
-        else Affected(graph.nodes[key], distance, False)
-        for key, distance in costs.items()
-        if distance <= depth
+        Affected(graph.nodes[key], certain.get(key, distance), key in certain)
+        for key, distance in _distances(graph, changed, depth, only_certain=False).items()
     ]
     return sorted(found, key=lambda one: (not one.certain, one.distance, one.node.key))
 
 
 def by_file(graph: KeyedGraph, affected: Iterable[Affected]) -> list[Affected]:
-    """Each file, as affected as the first of these that is in it."""
+    """Each file, with the distance and certainty of the first of these that is in it."""
     files: dict[str, Affected] = {}
     for one in affected:
         if one.node.kind in ("file", "symbol", "test") and (path := one.node.path):
@@ -68,52 +54,46 @@ def by_file(graph: KeyedGraph, affected: Iterable[Affected]) -> list[Affected]:
     return list(files.values())
 
 
-def _uses(graph: KeyedGraph) -> Iterator[MapEdge]:
-    """To contain is not to use, except that a class handles requests through its methods."""
-    handlers = {edge.source for edge in graph.edges if edge.relation == _HANDLES and edge.certain}
-    return (edge for edge in graph.edges if edge.relation != CONTAINS or edge.source in handlers)
-
-
-def _use(edge: MapEdge, cost: int) -> _Step:
-    """From the user to the used. It is the endpoint that uses its handler."""
-    step = _Step(edge.source, edge.target, cost, edge)
-    return step.backwards() if edge.relation == _HANDLES else step
-
-
-def _consequences(graph: KeyedGraph, changed: Collection[str]) -> Iterator[_Step]:
-    for edge in _uses(graph):
-        kind = graph.nodes[edge.target].kind
-        if kind == "data-entity" and edge.relation == _DEPENDS_ON:
-            yield _use(edge, 1)  # the code that declares a table changes it
-        # Imports reach most of a repository in a few steps, so only symbols carry a change on.
-        elif kind != "file" or edge.target in changed:
-            yield _use(edge, 1).backwards()
-
-
-def _costs(steps: Iterable[_Step], starts: Collection[str]) -> dict[str, int]:
-    """What it costs to reach each node from the nearest start."""
-    import rustworkx  # late, since a pack has no use for it
-
-    numbers: dict[str, int] = defaultdict(lambda: len(numbers) + 1)
-    rows = [(0, numbers[start], 0) for start in starts]
-    rows += [(numbers[step.start], numbers[step.end], step.cost) for step in steps]
-    graph: rustworkx.PyDiGraph[None, int] = rustworkx.PyDiGraph()
-    graph.add_node(None)
-    graph.extend_from_weighted_edge_list(rows)
-    keys = ["", *numbers]
-    lengths = rustworkx.digraph_dijkstra_shortest_path_lengths(graph, 0, float)
-    return {keys[number]: int(length) for number, length in lengths.items()}
-
-
-def _traced(steps: Sequence[_Step], costs: dict[str, int], end: str) -> list[MapEdge]:
-    """Of equally cheap paths the same one in every process, which rustworkx does not promise."""
-    last_steps = {
-        step.end: step
-        for step in reversed(steps)
-        if step.start in costs and costs[step.start] + step.cost == costs[step.end]
-    }
+def _traced(uses: UseGraph, costs: dict[str, int], end: str, back: Direction) -> list[MapEdge]:
+    """Walk back from the end. Of equally cheap steps, the first is taken in every process."""
     edges = []
-    while costs[end]:
-        end, _, _, edge = last_steps[end]
+    while cost := costs[end]:
+        steps = uses.steps(end, back)
+        end, edge, _ = next(one for one in steps if costs.get(one.other) == cost - one.cost)
         edges.append(edge)
     return edges[::-1]
+
+
+def _distances(
+    graph: KeyedGraph, changed: Collection[str], depth: int, *, only_certain: bool
+) -> dict[str, int]:
+    """A breadth-first search, which costs only as much as the change reaches."""
+    distances, frontier = dict.fromkeys(changed, 0), set(changed)
+    for distance in range(1, depth + 1):
+        frontier = {
+            step.other
+            for key in frontier
+            for step in _consequences(graph, key, changed)
+            if step.other not in distances and (step.edge.certain or not only_certain)
+        }
+        distances |= dict.fromkeys(frontier, distance)
+    return distances
+
+
+def _consequences(graph: KeyedGraph, key: str, changed: Collection[str]) -> Iterator[Step]:
+    """The steps to whatever a change to one node affects directly."""
+    for step in graph.uses.steps(key, Direction.TO_USED):
+        if _declares_table(graph, step.edge):
+            yield step
+    for step in graph.uses.steps(key, Direction.TO_USERS):
+        # Imports reach most of a repository in a few steps, so only symbols carry a change on.
+        target = graph.nodes[step.edge.target]
+        if not _declares_table(graph, step.edge) and (
+            target.kind != "file" or target.key in changed
+        ):
+            yield step
+
+
+def _declares_table(graph: KeyedGraph, edge: MapEdge) -> bool:
+    """A change crosses such an edge the other way: from the code to its table."""
+    return edge.relation == _DEPENDS_ON and graph.nodes[edge.target].kind == "data-entity"

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -26,6 +26,7 @@ from domain.runs.watch import Change
 
 LISTED_EVENTS = 200
 
+_Cause = Literal["erased_content", "newer_rule", "unexplained"]
 _INPUTS = ("agent", "role", "maps", "date", "budget_bytes", "order", "rule")
 
 
@@ -39,7 +40,7 @@ class Replayed(Struct, frozen=True):
     recorded_hash: Hash
     replayed_hash: Hash | None
     """None if what it was computed from is no longer there."""
-    causes: tuple[Literal["erased_content", "newer_rule", "unexplained"], ...]
+    causes: tuple[_Cause, ...]
     items: Items | None
 
 
@@ -47,17 +48,29 @@ def replay(context: Context, request: Replay) -> Replayed:
     """Compute a selection again, with its participant's rights at the time. No model is called."""
     session = reading(context, request)
     event = own_selection(session, request.selection)[1]
-    then, hash, items = Reading(context, request.workspace, event.read_position), None, None
+    then, hash, items = session.at(event.read_position), None, None
     with suppress(Erased):
         choice, inputs = _recorded(context, then, event)
         draft = compute(inputs)
         hash, items = digest(draft.block.encode()), compare(choice.items, draft.items)
-    if hash == event.pack_hash:
-        return Replayed(event.id, True, hash, hash, (), None)
-    erased = Reading(context, request.workspace).last(erasure.STREAM)
-    causes: list[Any] = ["erased_content"] * bool(erased and erased.position > then.position)
-    causes += ["newer_rule"] * (event.rule != weights.RULE)
-    return Replayed(event.id, False, event.pack_hash, hash, tuple(causes or ["unexplained"]), items)
+    is_identical = hash == event.pack_hash
+    return Replayed(
+        selection=event.id,
+        identical=is_identical,
+        recorded_hash=event.pack_hash,
+        replayed_hash=hash,
+        causes=() if is_identical else _causes(session.at(None), event),
+        items=None if is_identical else items,
+    )
+
+
+def _causes(now: Reading, event: SelectionRecorded) -> tuple[_Cause, ...]:
+    causes: list[_Cause] = []
+    if (erased := now.last(erasure.STREAM)) and erased.position > event.read_position:
+        causes.append("erased_content")
+    if event.rule != weights.RULE:
+        causes.append("newer_rule")
+    return tuple(causes) or ("unexplained",)
 
 
 class SelectionMap(Struct, frozen=True):

@@ -72,7 +72,7 @@ def checkpoint(context: Context, request: Checkpoint) -> Judgment:
     """Say whether what the run read still holds, and whether a tool or action is granted."""
     who = participant(context, request.run, request.agent, request.role)
     offer = checkpoints.offer_of(who.agent, who.role, request.tools)
-    asked = Check(request.at, tool=request.tool, action=request.action, offer=offer)
+    asked = Check(at=request.at, tool=request.tool, action=request.action, offer=offer)
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
         standing = make_checkpoint(context, session, found, asked)
@@ -105,7 +105,7 @@ class HandOff(Request, frozen=True):
 
 def hand_off(context: Context, request: HandOff) -> Judgment:
     """Move the card to another workflow along a declared route, and complete the run."""
-    asked = Check("before_end", action=grants.HANDOFF, route=request.workflow)
+    asked = Check(at="before_end", action=grants.HANDOFF, route=request.workflow)
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
         standing = make_checkpoint(context, session, found, asked)
@@ -165,7 +165,7 @@ def tick(context: Context, request: Tick) -> Judgment:
     """Tick an item of the card's checklist as the run's own work, if the run is current."""
     with writing(context, request) as session:
         found = run_of(context, session, request.run)
-        standing = make_checkpoint(context, session, found, Check("before_tick"))
+        standing = make_checkpoint(context, session, found, Check(at="before_tick"))
         if standing.is_current:
             card = ticked(session.get(CARD, found.start.card), request.item, request.done)
             session.save(CARD, found.start.card, card, by_run=found.id)

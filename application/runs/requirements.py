@@ -31,5 +31,7 @@ def _is_met(session: Reading, readable: Readable, needed: Requirement) -> bool:
     return any(
         entry.id in sources
         for collection in readable.collections
-        for entry in session.entries(SOURCE, Filter(collection, needed.kind, since))
+        for entry in session.entries(
+            SOURCE, Filter(parent=collection, category=needed.kind, from_seconds=since)
+        )
     )

@@ -123,13 +123,15 @@ def first_tools(run: Run, offer: Offer) -> tuple[str, ...] | None:
 
 
 def publish(run: Run, published: Published, facts: Facts) -> list[RunEvent]:
-    return _if_current(run, Check(grants.BEFORE_PUBLISH, action=published.action), facts, published)
+    return _if_current(
+        run, Check(at=grants.BEFORE_PUBLISH, action=published.action), facts, published
+    )
 
 
 def finish(run: Run, status: Ending, reason: str, facts: Facts) -> list[RunEvent]:
     """End the run as asked, or as blocked if it is out of date. A repeat records nothing."""
     ended = _ended_by_caller(status, reason)
-    return [] if run.end == ended else _if_current(run, Check("before_end"), facts, ended)
+    return [] if run.end == ended else _if_current(run, Check(at="before_end"), facts, ended)
 
 
 def cancel(run: Run, reason: str, now: datetime) -> list[RunEvent]:

@@ -104,7 +104,7 @@ def make(run: Run, made: DecisionMade, grounds: Grounds, facts: Facts) -> list[R
         return []
     events, holds = _review(run, grounds, facts)
     if holds and made.workflow:
-        route = Check(_AT, action=grants.HANDOFF, route=made.workflow)
+        route = Check(at=_AT, action=grants.HANDOFF, route=made.workflow)
         events += checkpoints.check(run, route, facts.after(events))
         holds = verdict.after(run, events).is_current
     return [*events, made] if holds else events
@@ -116,7 +116,7 @@ def _review(run: Run, grounds: Grounds, facts: Facts) -> tuple[list[RunEvent], b
     if decision.status == "stopped":
         return [], False
     decision.require_open()
-    events = checkpoints.check(run, Check(_AT), facts)
+    events = checkpoints.check(run, Check(at=_AT), facts)
     changes = [*verdict.after(run, events).changes, *grounds.changes]
     if differing := grounds.charge.differences(grounds.restated):
         changes.append(facts.after(events).own_change(run, DecisionStopped.type(), differing))

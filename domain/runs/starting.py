@@ -91,7 +91,7 @@ def join(live: Run, asked: Start, facts: Facts) -> list[RunEvent]:
     has_other_tools = offer is not None and offer.tools != checkpoints.first_tools(live, offer)
     events: list[RunEvent] = []
     if facts.changes or facts.watches or has_other_tools:
-        events = checkpoints.check(live, Check("before_claim", offer=offer), facts)
+        events = checkpoints.check(live, Check(at="before_claim", offer=offer), facts)
     if verdict.after(live, events).is_current and not asked.refs.items() <= set(live.refs):
         raise Conflict(f"The card's live run, {live.id!r}, reads other `refs`.")
     return events

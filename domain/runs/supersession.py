@@ -2,10 +2,12 @@
 
 To add a rule, yield one more watch from the function for the moment at which the thing is read.
 A watch names an entity and the fields that matter, or no fields if all of them do. Checkpoints,
-`out_of_date` and the wording of a verdict follow from it. If the entity is of a new kind that every
-participant may know about, add it to `SHARED_KINDS`. Then add a row to the table in docs/runs.md.
+`out_of_date` and the wording of a verdict follow from it. Then add it to the table in docs/runs.md.
 
-A run stores its watches, so a new rule applies to what is read after it is released.
+A new sort of item in a pack gets a function of its own here, which `Readable.watches` calls. A new
+kind of entity that every participant may know about also goes in `SHARED_KINDS`.
+
+A run stores its watches, so a new rule does not apply to what a live run has read already.
 """
 
 from collections.abc import Iterable, Iterator

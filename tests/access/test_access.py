@@ -34,8 +34,16 @@ PRIVATE = "zanzibar"
 STAFF = (Role.EDITOR, Role.HARNESS, Role.AUDITOR)
 BUT_RENEWAL = [route for route in ROUTES if route.name != "renew_token"]
 OPEN_TO_AN_ATTEMPT = {
-    *("get_run", "select", "make_brief", "checkpoint", "prepare_input", "record_usage", "tick"),
-    *("propose_memory", "open_citation", "search"),
+    "get_run",
+    "select",
+    "make_brief",
+    "checkpoint",
+    "prepare_input",
+    "record_usage",
+    "tick",
+    "propose_memory",
+    "open_citation",
+    "search",
 }
 
 

@@ -131,7 +131,9 @@ def test_a_run_is_compared_only_if_it_could_have_fallen_in_either_group_when_it_
     report = api.get("/savings")
 
     assert [report[group]["outcomes"] for group in ("engine", "holdout", "not_compared")] == [
-        *({"completed": 2}, {"failed": 1}, {"completed": 1, "running": 1})
+        {"completed": 2},
+        {"failed": 1},
+        {"completed": 1, "running": 1},
     ]
 
 

@@ -15,7 +15,7 @@ TASK = "Rotate the refresh token"
 
 HELD = {
     "workspace": ("", {}),
-    "collection": ("/collections/wiki", {}),
+    "collection": ("/collections/handbook", {}),
     "skill": ("/skills/own", {"text": "Review."}),
     "worker": ("/workers/lead", {"skill": "own"}),
     "crew": ("/crews/pair", {"leader": "lead"}),
@@ -27,7 +27,7 @@ HELD = {
     "workflow": ("/workflows/own", {"factory": "own", "repositories": ["shop"]}),
     "station": ("/stations/own", {"workflow": "own", "crew": "pair", "tool_policy": "own"}),
     "node": ("/nodes/board", {"name": "Refresh token dashboard", "product_link": "metrics"}),
-    "source": ("/sources/given", {"title": "Rotation", "text": TASK, "collection": "wiki"}),
+    "source": ("/sources/given", {"title": "Rotation", "text": TASK, "collection": "handbook"}),
     "template": ("/templates/own", {}),
     "work_order": ("/work-orders/order", {"title": "Tokens", "description": "Rotate them."}),
     "linked card": ("/cards/linked", {"title": "Sessions"}),

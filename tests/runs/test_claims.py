@@ -56,6 +56,15 @@ def test_a_run_that_is_out_of_date_is_ended_and_replaced_in_one_transaction(api,
     assert api.get(first)["reason"] == "superseded"
 
 
+def test_a_claim_that_makes_a_checkpoint_answers_with_the_renewed_lease(api, clock):
+    run = api.start(lease_seconds=60)
+    clock.advance(seconds=30)
+
+    claimed = api.post("/cards/card/claim", agent="ann", role="reviewer", tools=["shell"])
+
+    assert claimed["lease_expires_at"] == api.get(run)["lease_expires_at"] == "2026-03-10T12:01:30Z"
+
+
 def test_a_retry_of_a_claim_that_only_joined_starts_no_run(api):
     first = api.start(id="first")
     key = {"Idempotency-Key": "claim-1"}

@@ -59,9 +59,9 @@ def test_a_member_that_starts_the_run_is_held_to_its_own_tools(api, run):
 def test_an_agent_that_stands_in_for_a_lone_worker_has_the_runs_tools(api):
     run = api.start(tools=["read"])
 
-    judged = attempt(api, run, "ide", "worker").post(f"{run}/checkpoints", tools=["shell"])
+    checked = attempt(api, run, "ide", "worker").post(f"{run}/checkpoints", tools=["shell"])
 
-    assert judged["verdict"] == "superseded"
+    assert checked["verdict"] == "superseded"
 
 
 @pytest.mark.parametrize(
@@ -104,8 +104,8 @@ def test_an_attempt_is_told_of_the_changes_that_it_may_read(api, run):
     api.patch("/cards/card", title="Other")
 
     def told(caller):
-        judged = caller.post(f"{run}/checkpoints")
-        return [change["stream"] for change in judged["changes"]], judged["omitted_changes"]
+        checked = caller.post(f"{run}/checkpoints")
+        return [change["stream"] for change in checked["changes"]], checked["omitted_changes"]
 
     assert told(aide) == (["source/open", "card/card"], 1)
     assert told(lead) == (["source/layoffs", "source/open", "card/card"], 0)

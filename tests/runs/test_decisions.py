@@ -8,7 +8,7 @@ INPUT = {"model": "m", "purpose": "evaluator", "request_hash": "0" * 64, "size_b
 @pytest.fixture
 def run(api):
     api.put("/workflows/qa")
-    api.put("/workers/judge", skill="review")
+    api.put("/workers/critic", skill="review")
     api.put("/templates/done", criteria=["Tests pass"])
     api.patch("/stations/default", grants={"routes": ["qa"]})
     run = api.start()
@@ -17,7 +17,7 @@ def run(api):
 
 
 def opened(api, run, **fields):
-    usual = {"kind": "evaluator", "worker": "judge", "template": "done", "assignment": "Judge it"}
+    usual = {"kind": "evaluator", "worker": "critic", "template": "done", "assignment": "Review it"}
     evidence = {"evidence": {"artifacts": ["diff"]}, "evidence_hash": "1" * 64}
     return f"{run}/decisions/{api.post(f'{run}/decisions', **usual | evidence | fields)['id']}"
 
@@ -25,7 +25,7 @@ def opened(api, run, **fields):
 CHANGES = [
     ("/cards/card/artifacts/diff", {"text": "Second"}, "artifact/card/diff"),
     ("/templates/done", {"criteria": ["Anything"]}, "template/done"),
-    ("/workers/judge", {"name": "Judge"}, "worker/judge"),
+    ("/workers/critic", {"name": "Critic"}, "worker/critic"),
     ("/skills/review", {"text": "Skim."}, "skill/review"),
 ]
 
@@ -50,7 +50,7 @@ def test_a_change_stops_a_decision_whose_reply_then_neither_approves_nor_routes(
 
 
 def test_what_the_harness_holds_itself_is_compared_too(api, run):
-    same = {"assignment": "Judge it", "actions": ["approve", "reject"], "evidence_hash": "1" * 64}
+    same = {"assignment": "Review it", "actions": ["approve", "reject"], "evidence_hash": "1" * 64}
     other = {
         "assignment": "Other",
         "actions": ["approve"],

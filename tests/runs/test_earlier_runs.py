@@ -1,4 +1,4 @@
-"""A run that an earlier release started, with fewer watches, is judged like any other."""
+"""A run that an earlier release started, with fewer watches, is checked like any other."""
 
 import pytest
 from msgspec.structs import replace

@@ -39,8 +39,11 @@ def test_of_too_many_notes_the_narrowest_and_best_come_first_and_the_rest_are_co
     prepared = api.post(f"{run}/inputs", **INPUT)["input"]
 
     assert notes_in(brief)[:5] == [
-        *("Write tersely.", "Mind the style."),
-        *("A refresh token is rotated on use.", "Log no token.", "Soup number 1999."),
+        "Write tersely.",
+        "Mind the style.",
+        "A refresh token is rotated on use.",
+        "Log no token.",
+        "Soup number 1999.",
     ]
     assert "1904 more approved notes are left out." in brief["text"]
     assert (len(notes_in(brief)), brief["omitted_notes"]) == (100, 1904)
@@ -53,7 +56,9 @@ def test_a_note_for_which_there_is_no_room_is_passed_over_whole(api):
     brief = api.post(f"{api.start()}/briefs")
 
     assert [(note[0], len(note)) for note in notes_in(brief)] == [
-        *(("c", 19_000), ("b", 19_000), ("S", 5))
+        ("c", 19_000),
+        ("b", 19_000),
+        ("S", 5),
     ]
 
 
@@ -86,20 +91,20 @@ def test_a_verdict_on_changes_with_long_names_fits_in_its_event(api):
     notes = {f"{n:0128}": "Be brief." for n in range(500)}
     approve(editor, notes, scope="station", scope_id="s" * 128)
 
-    judged = api.post(f"{run}/checkpoints")
+    checked = api.post(f"{run}/checkpoints")
 
-    assert len(judged["changes"]) + judged["omitted_changes"] == 500
+    assert len(checked["changes"]) + checked["omitted_changes"] == 500
 
 
 def test_an_input_counts_the_searched_sources_that_it_does_not_name(api):
     api.patch("/stations/default", grants={"knowledge_search": True})
     sources = {
-        f"{n:0128}": {"title": "Note", "text": f"shelf{n // 100:02} item{n}"} for n in range(1700)
+        f"{n:0128}": {"title": "Note", "text": f"group{n // 100:02} item{n}"} for n in range(1700)
     }
     api.post("/collections/default/files", save=sources)
     run = api.start(id="run")
-    for shelf in range(17):
-        api.post("/search", query=f"shelf{shelf:02}", run="run", limit=100)
+    for group in range(17):
+        api.post("/search", query=f"group{group:02}", run="run", limit=100)
 
     prepared = api.post(f"{run}/inputs", **INPUT)["input"]
 

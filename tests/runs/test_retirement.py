@@ -24,9 +24,9 @@ def given(api, **who):
 
 def named(api, run):
     """The streams that a checkpoint names. Reading the run has said the same beforehand."""
-    seen, judged = api.get(run), api.post(f"{run}/checkpoints")
-    assert seen["changes"] == judged["changes"]
-    return [change["stream"] for change in judged["changes"]]
+    seen, checked = api.get(run), api.post(f"{run}/checkpoints")
+    assert seen["changes"] == checked["changes"]
+    return [change["stream"] for change in checked["changes"]]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def set_up(api, n=0):
         "/repositories/shop": {},
         "/tool-policies/default": {},
         "/factories/default": {},
-        "/collections/wiki": {},
+        "/collections/handbook": {},
         "/collections/vault": {},
         "/skills/review": {"text": "Review."},
         "/workers/lead": {"skill": "review"},
@@ -30,7 +30,7 @@ def set_up(api, n=0):
         "/sources/given": {
             "title": "Rotation",
             "text": "Rotate the refresh token.",
-            "collection": "wiki",
+            "collection": "handbook",
         },
         "/sources/sought": {"title": "Parking", "text": "Bicycles go in the cellar."},
         "/sources/unread": {"title": "Lunch", "text": "Soup on Fridays."},
@@ -81,7 +81,7 @@ SUPERSEDING = [
     ("PATCH /sources/sought", {"text": "No."}, "source/sought text"),
     ("DELETE /sources/given", {}, "source/given"),
     ("PATCH /sources/given", {"collection": "vault"}, "source/given collection"),
-    ("PATCH /collections/wiki", {"repository": "other"}, "collection/wiki repository"),
+    ("PATCH /collections/handbook", {"repository": "other"}, "collection/handbook repository"),
     ("PATCH /workers/lead", {"collections": []}, "worker/lead collections"),
     ("PATCH /factories/default", {"collections": []}, "factory/default collections"),
     ("PATCH /repositories/shop", {"live": False}, "repository/shop live"),
@@ -121,14 +121,14 @@ def test_a_run_is_superseded_by_what_it_read_and_by_nothing_else(api, store, sho
         method, _, path = call.format(n=n).partition(" ")
 
         written = owner.call(method, path, **body)
-        seen, judged, after = api.get(run), api.post(f"{run}/checkpoints"), api.get(run)
+        seen, checked, after = api.get(run), api.post(f"{run}/checkpoints"), api.get(run)
 
         with subtests.test(f"{call} {body}"):
             assert (seen["status"], seen["out_of_date"]) == ("running", bool(named))
-            assert judged["verdict"] == ("superseded" if named else "current")
-            assert after["changes"] == judged["changes"]
+            assert checked["verdict"] == ("superseded" if named else "current")
+            assert after["changes"] == checked["changes"]
             if named:
-                [found] = judged["changes"]
+                [found] = checked["changes"]
                 assert [found["stream"], *found["fields"]] == named.format(n=n).split()
                 assert (found["position"], found["actor"]) == (written["position"], "owner")
                 assert datetime.fromisoformat(found["time"]) == clock()
@@ -206,9 +206,11 @@ def test_publishing_handing_off_and_finishing_make_their_own_checkpoint(api, com
 
 
 def test_detaching_the_repository_that_a_given_source_serves_supersedes(api):
-    api.put("/collections/wiki", repository="shop")
+    api.put("/collections/handbook", repository="shop")
     api.put("/workflows/default", repositories=["shop"])
-    api.put("/sources/note", title="Rotation", text="Rotate the refresh token.", collection="wiki")
+    api.put(
+        "/sources/note", title="Rotation", text="Rotate the refresh token.", collection="handbook"
+    )
     assert api.post(f"{(run := api.start())}/selections")["items"]
 
     api.put("/workflows/default")

@@ -38,8 +38,8 @@ HIDDEN = -1
 # generated pages and its keyed graph, rustworkx's part included.
 _BYTES_PER_BUNDLE = 64_000
 _BYTES_PER_FILE = 700
-_BYTES_PER_NODE = 800
-_BYTES_PER_EDGE = 230
+_BYTES_PER_NODE = 850
+_BYTES_PER_EDGE = 280
 
 
 class View:

@@ -1,39 +1,49 @@
 """`map`: questions about a repository's System Map."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
+from api.cli import map_text
 from api.cli.map_options import MapOptions
 from api.cli.options import Format, FormatOption, with_shared_options
-from api.cli.output import remark, show, table
+from api.cli.output import remark, show
 from application.maps import exports, queries, structure
 from application.maps.opening import LISTED, Listed
 from application.maps.queries import DEPTH, NodeKind
 from domain.errors import Refusal
 from domain.packs.block import one_line
-from projections.graph.queries.dependencies import Hub
-from projections.graph.queries.elements import MapEdge, MapNode
 from projections.graph.queries.overview import Level
-from projections.graph.queries.reach import Affected
-
-T = TypeVar("T")
 
 NodeArgument = Annotated[str, typer.Argument(help="A key, a path, or a name that only one has.")]
 LimitOption = Annotated[int, typer.Option(min=1, help="The most entries in each list.")]
 WithinArgument = Annotated[
     str | None, typer.Argument(help="Count only the dependencies inside this folder or node.")
 ]
-LevelOption = Annotated[Level, typer.Option(help="The kind of node to look at.")]
-PossibleOption = Annotated[bool, typer.Option("--possible", help="Count possible edges too.")]
-TestsOption = Annotated[bool, typer.Option("--tests", help="Count tests and test files too.")]
 
 app = typer.Typer(
     help='Ask about the map of a repository.\n\nExample: satchel map neighbours "POST /orders"',
     no_args_is_help=True,
 )
+
+
+@dataclass(frozen=True)
+class DependencyOptions(MapOptions):
+    """A map, and which of its edges count as dependencies."""
+
+    level: Annotated[Level, typer.Option(help="The kind of node to look at.")] = Level.FILE
+    possible: Annotated[bool, typer.Option("--possible", help="Count possible edges too.")] = False
+    tests: Annotated[bool, typer.Option("--tests", help="Count tests and test files too.")] = False
+
+    def counting(self, within: str | None) -> dict[str, object]:
+        return {
+            "within": within and self.typed(within),
+            "level": self.level,
+            "possible": self.possible,
+            "tests": self.tests,
+        }
 
 
 class Notation(StrEnum):
@@ -55,7 +65,7 @@ def find(
     Example: satchel map find orders --kind endpoint
     """
     found = source.ask(queries.find_nodes, queries.FindNodes, query=query, kind=kind, limit=limit)
-    _report(found, format, "No node fits.", _nodes("KEY", found.nodes))
+    _report(found, format, "No node fits.", map_text.node_table("KEY", found.nodes))
 
 
 @app.command("neighbours")
@@ -78,8 +88,7 @@ def neighbours(
         format,
         "",
         one_line(f"{found.node.kind} {found.node.key}") + "\n",
-        _list(("OUT", "TO", "AT"), found.outgoing, lambda e: (_verb(e), e.target, _line(e))),
-        _list(("IN", "FROM", "AT"), found.incoming, lambda e: (_verb(e), e.source, _line(e))),
+        *map_text.neighbour_tables(found),
     )
 
 
@@ -96,7 +105,9 @@ def path(
     found = source.ask(queries.get_path, queries.GetPath, **ends)
     if found.edges is None:
         raise Refusal(f"No chain of edges joins {start!r} and {end!r}.")
-    _report(found, format, "One holds the other.", _edges("FROM", Listed(found.edges, 0)))
+    _report(
+        found, format, "One holds the other.", map_text.edge_table("FROM", Listed(found.edges, 0))
+    )
 
 
 @app.command("impact")
@@ -120,21 +131,18 @@ def impact(
         found,
         format,
         "Nothing in the map uses it.",
-        _affected("FILES", found.files),
-        _affected("ENDPOINTS", found.endpoints),
-        _affected("TEST FILES", found.test_files),
-        _affected("TESTS", found.tests),
+        map_text.affected_table("FILES", found.files),
+        map_text.affected_table("ENDPOINTS", found.endpoints),
+        map_text.affected_table("TEST FILES", found.test_files),
+        map_text.affected_table("TESTS", found.tests),
     )
 
 
 @app.command("cycles")
 @with_shared_options
 def cycles(
-    source: MapOptions,
+    source: DependencyOptions,
     within: WithinArgument = None,
-    level: LevelOption = Level.FILE,
-    possible: PossibleOption = False,
-    tests: TestsOption = False,
     limit: LimitOption = LISTED,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -143,27 +151,18 @@ def cycles(
     Example: satchel map cycles --level module
     """
     found = source.ask(
-        structure.get_cycles,
-        structure.GetCycles,
-        within=within and source.typed(within),
-        level=level,
-        possible=possible,
-        tests=tests,
-        limit=limit,
+        structure.get_cycles, structure.GetCycles, limit=limit, **source.counting(within)
     )
-    groups = (_cycle_group(level, group) for group in found.groups.items)
-    if_empty = _none_found(f"No cycle among {level}s", possible)
-    _report(found, format, if_empty, *groups, _more(found.groups))
+    groups = (map_text.cycle_group(source.level, group) for group in found.groups.items)
+    if_empty = map_text.none_found(f"No cycle among {source.level}s", source.possible)
+    _report(found, format, if_empty, *groups, map_text.more(found.groups))
 
 
 @app.command("hubs")
 @with_shared_options
 def hubs(
-    source: MapOptions,
+    source: DependencyOptions,
     within: WithinArgument = None,
-    level: LevelOption = Level.FILE,
-    possible: PossibleOption = False,
-    tests: TestsOption = False,
     limit: LimitOption = LISTED,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -172,16 +171,10 @@ def hubs(
     Example: satchel map hubs --limit 10
     """
     found = source.ask(
-        structure.get_hubs,
-        structure.GetHubs,
-        within=within and source.typed(within),
-        level=level,
-        possible=possible,
-        tests=tests,
-        limit=limit,
+        structure.get_hubs, structure.GetHubs, limit=limit, **source.counting(within)
     )
-    if_empty = _none_found(f"No {level} depends on another", possible)
-    _report(found, format, if_empty, _hubs(level, found.hubs))
+    if_empty = map_text.none_found(f"No {source.level} depends on another", source.possible)
+    _report(found, format, if_empty, map_text.hub_table(source.level, found.hubs))
 
 
 @app.command("diff")
@@ -203,11 +196,11 @@ def diff(
         found,
         format,
         "The maps are the same.",
-        _nodes("ADDED", found.added),
-        _nodes("REMOVED", found.removed),
-        _nodes("CHANGED", found.changed),
-        _edges("ADDED EDGES", found.added_edges),
-        _edges("REMOVED EDGES", found.removed_edges),
+        map_text.node_table("ADDED", found.added),
+        map_text.node_table("REMOVED", found.removed),
+        map_text.node_table("CHANGED", found.changed),
+        map_text.edge_table("ADDED EDGES", found.added_edges),
+        map_text.edge_table("REMOVED EDGES", found.removed_edges),
     )
 
 
@@ -233,7 +226,9 @@ def docs(
         + "".join(f"\n## {title}\n\n{text}\n" for title, text in page.sections.items())
         for page in found.pages.items
     )
-    _report(found, format, "The map has no service and no module.", *pages, _more(found.pages))
+    _report(
+        found, format, "The map has no service and no module.", *pages, map_text.more(found.pages)
+    )
 
 
 @app.command("export")
@@ -265,64 +260,3 @@ def _report(result: object, format: Format, if_empty: str, *blocks: str) -> None
     show(result, "\n".join(filter(None, blocks)), format)
     if not any(blocks):
         remark(if_empty)
-
-
-def _list(heads: Sequence[str], listed: Listed[T], row: Callable[[T], Sequence[object]]) -> str:
-    return table(heads, map(row, listed.items)) + _more(listed) if listed.items else ""
-
-
-def _more(listed: Listed[T]) -> str:
-    return f"and {listed.omitted:,} more: raise --limit\n" if listed.omitted else ""
-
-
-def _nodes(head: str, nodes: Listed[MapNode]) -> str:
-    def row(node: MapNode) -> tuple[str, str, str | None]:
-        return node.key, node.kind, f"{node.path}:{node.lines[0]}" if node.lines else None
-
-    return _list((head, "KIND", "AT"), nodes, row)
-
-
-def _edges(head: str, edges: Listed[MapEdge]) -> str:
-    heads = (head, "EDGE", "TO", "AT")
-    return _list(heads, edges, lambda edge: (edge.source, _verb(edge), edge.target, _line(edge)))
-
-
-def _affected(head: str, affected: Listed[Affected]) -> str:
-    def row(one: Affected) -> tuple[str, str]:
-        return one.node.key, f"{one.distance}{'' if one.certain else ', possibly'}"
-
-    return _list((head, "DISTANCE"), affected, row)
-
-
-def _cycle_group(level: Level, group: structure.CycleGroup) -> str:
-    def row(step: structure.CycleStep) -> tuple[object, ...]:
-        first, count = step.edges.items[0], len(step.edges.items) + step.edges.omitted
-        return step.source, _verb(first), step.target, _line(first), f"{count:,}"
-
-    size = len(group.members.items) + group.members.omitted
-    text = f"{size:,} {level}s depend on one another. A shortest cycle:\n"
-    text += table(("FROM", "EDGE", "TO", "AT", "EDGES"), map(row, group.cycle))
-    if size > len(group.cycle):
-        text += _list(("MEMBERS",), group.members, lambda key: (key,))
-    return text
-
-
-def _hubs(level: Level, hubs: Listed[Hub]) -> str:
-    def row(hub: Hub) -> tuple[str, ...]:
-        counts = hub.dependents, hub.all_dependents, hub.dependencies
-        return hub.node.key, *(f"{count:,}" for count in counts)
-
-    return _list((level.upper(), "DEPENDENTS", "WITH INDIRECT", "DEPENDS ON"), hubs, row)
-
-
-def _none_found(statement: str, possible: bool) -> str:
-    hint = "" if possible else " by certain edges. --possible also counts those matched by name"
-    return f"{statement}{hint}."
-
-
-def _verb(edge: MapEdge) -> str:
-    return edge.relation if edge.certain else f"possibly {edge.relation}"
-
-
-def _line(edge: MapEdge) -> str | None:
-    return f"{edge.path}:{edge.line}" if edge.line else None

@@ -3,7 +3,6 @@
 It fails if the two ever answer differently.
 """
 
-import os
 import sys
 import time
 from collections import defaultdict
@@ -18,8 +17,7 @@ from typing import Annotated
 import httpx
 import typer
 
-from benchmarks.load import serving
-from benchmarks.timing import LAUNCHER, timed
+from benchmarks.timing import LAUNCHER, Satchel
 
 MAP = "repositories/subject/map/"
 
@@ -70,19 +68,9 @@ def _compare(
 @contextmanager
 def _served(launcher: Path, repo: Path) -> Iterator[httpx.Client]:
     with TemporaryDirectory() as home:
-        command = sys.executable, launcher
-        timed(*command, "index", repo, "--name", "subject", SATCHEL_HOME=home)
-        create = "token", "create", "--org", "default", "--role", "admin"
-        token = timed(*command, *create, SATCHEL_HOME=home).output.strip()
-        environment = {"PATH": os.environ["PATH"], "SATCHEL_HOME": home}
-        with (
-            serving(str(launcher), "serve", environment=environment) as port,
-            httpx.Client(
-                base_url=f"http://127.0.0.1:{port}/v1/workspaces/default/",
-                headers={"Authorization": f"Bearer {token}"},
-                timeout=600,
-            ) as client,
-        ):
+        satchel = Satchel(Path(home), repo, launcher)
+        satchel.index("--name", "subject")
+        with satchel.server() as client:
             yield client
 
 

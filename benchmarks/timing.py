@@ -73,9 +73,10 @@ class Satchel:
 
     home: Path
     checkout: Path
+    launcher: Path = LAUNCHER
 
-    def index(self) -> Run:
-        return self._run("index", self.checkout)
+    def index(self, *options: str) -> Run:
+        return self._run("index", self.checkout, *options)
 
     def pack(self, task: str) -> Run:
         return self._run("pack", "--repo", self.checkout, "--", task)
@@ -85,7 +86,7 @@ class Satchel:
 
     def served(self, tasks: Sequence[str]) -> list[float]:
         """The seconds that each task's selection takes over HTTP. The first only warms it."""
-        with self._server() as client:
+        with self.server() as client:
             return [self._select(client, n, task) for n, task in enumerate(tasks)][1:]
 
     def _select(self, client: httpx.Client, number: int, task: str) -> float:
@@ -101,11 +102,11 @@ class Satchel:
         return seconds
 
     @contextmanager
-    def _server(self) -> Iterator[httpx.Client]:
+    def server(self) -> Iterator[httpx.Client]:
         token = self._run("token", "create", "--org", "default", "--role", "admin").output.strip()
         environment = _environment({"SATCHEL_HOME": str(self.home)})
         with (
-            serving(str(LAUNCHER), "serve", environment=environment) as port,
+            serving(str(self.launcher), "serve", environment=environment) as port,
             httpx.Client(
                 base_url=f"http://127.0.0.1:{port}/v1/workspaces/default/",
                 headers={"Authorization": f"Bearer {token}"},
@@ -115,4 +116,4 @@ class Satchel:
             yield client
 
     def _run(self, *arguments: str | Path) -> Run:
-        return timed(sys.executable, LAUNCHER, *arguments, SATCHEL_HOME=str(self.home))
+        return timed(sys.executable, self.launcher, *arguments, SATCHEL_HOME=str(self.home))

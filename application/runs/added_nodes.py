@@ -7,7 +7,7 @@ from domain.entities.source import Node
 from domain.packs.corpus import Address, Relation
 from domain.runs import supersession
 from domain.runs.watch import Watch
-from projections.graph.linking.bridges import Bridge
+from projections.graph.linking.added_edges import AddedEdge
 
 _RELATIONS = {relation.label: relation for relation in Relation}
 
@@ -23,10 +23,10 @@ def enters(config: RunConfig, node: Node) -> bool:
     )
 
 
-def bridges(id: str, node: Node) -> Iterator[Bridge]:
+def edges(id: str, node: Node) -> Iterator[AddedEdge]:
     for edge in node.edges:
         target = Address(edge.repository, edge.key)
-        yield Bridge(Address(None, id), _RELATIONS[edge.relation], target)
+        yield AddedEdge(Address(None, id), _RELATIONS[edge.relation], target)
 
 
 def watches(config: RunConfig, id: str, node: Node) -> Iterator[Watch]:

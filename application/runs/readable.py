@@ -16,7 +16,7 @@ from domain.runs import supersession
 from domain.runs.events import Given, MapPin
 from domain.runs.succession import PageWatch
 from domain.runs.watch import Watch
-from projections.graph.linking.bridges import Bridge
+from projections.graph.linking.added_edges import AddedEdge
 from projections.knowledge.pages import Knowledge, file_of
 from projections.packs.corpus import IndexedCorpus
 from projections.sql.catalog import Entry
@@ -63,9 +63,9 @@ class Readable:
             return any(cite_node(None, id) == item.citation for id in self._readable_nodes)
         if item.kind == "edge":
             return any(
-                item.citation in bridge.citations
-                for bridge in self._bridges
-                if not (self._is_hidden(bridge.source) or self._is_hidden(bridge.target))
+                item.citation in edge.citations
+                for edge in self._added_edges
+                if not (self._is_hidden(edge.source) or self._is_hidden(edge.target))
             )
         return True
 
@@ -75,7 +75,7 @@ class Readable:
         if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._readable_nodes)):
             views.append(session.indexed_nodes(added))
         vectors = session.word_vectors
-        return IndexedCorpus(views, session.blobs, vectors, self._bridges, self._is_hidden)
+        return IndexedCorpus(views, session.blobs, vectors, self._added_edges, self._is_hidden)
 
     def given(self, items: Sequence[Candidate]) -> Given:
         sources = sorted({item.source for item in items if item.source})
@@ -129,6 +129,6 @@ class Readable:
         return {id for id, (_, node) in nodes if added_nodes.enters(self.run_config, node)}
 
     @cached_property
-    def _bridges(self) -> list[Bridge]:
+    def _added_edges(self) -> list[AddedEdge]:
         nodes = self._nodes.items()
-        return [bridge for id, (_, node) in nodes for bridge in added_nodes.bridges(id, node)]
+        return [edge for id, (_, node) in nodes for edge in added_nodes.edges(id, node)]

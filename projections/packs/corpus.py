@@ -15,7 +15,7 @@ from domain.packs.corpus import Address, Changes, Field, Floats, Ints, Nodes, Re
 from domain.text.paths import Purpose, normal
 from projections.core.arrays import hashed, offsets_of
 from projections.graph.components.table import NOWHERE
-from projections.graph.linking.bridges import Bridge, Bridges
+from projections.graph.linking.added_edges import AddedEdge, AddedEdges
 from projections.packs.index import Indexed
 from projections.packs.subjects import (
     describe_component,
@@ -39,7 +39,7 @@ class IndexedCorpus:
         maps: Sequence[Indexed],
         blobs: Blobs,
         word_vectors: WordVectors,
-        bridges: Sequence[Bridge] = (),
+        added_edges: Sequence[AddedEdge] = (),
         hidden: Callable[[Address], bool] = lambda _: False,
     ) -> None:
         self._texts: dict[Hash, list[str]] = {}
@@ -50,11 +50,11 @@ class IndexedCorpus:
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
         self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
-        self._bridges = Bridges(bridges, self._find, hidden, self._first_node[-1])
+        self._added_edges = AddedEdges(added_edges, self._find, hidden, self._first_node[-1])
         self.files = _joined([one.view.file_nodes + first for one, first in self._placed()])
         self.degrees = _joined([one.view.degrees for one in maps])
-        if bridges:
-            self.degrees = self.degrees + np.diff(self._bridges.edges.offsets)
+        if added_edges:
+            self.degrees = self.degrees + np.diff(self._added_edges.edges.offsets)
 
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
@@ -71,8 +71,8 @@ class IndexedCorpus:
         return similarity
 
     def steps(self, nodes: Ints) -> Steps:
-        bridged = self._bridges.edges.steps(nodes)
-        tables = [bridged._replace(edge=bridged.edge + self._first_edge[-1])]
+        added = self._added_edges.edges.steps(nodes)
+        tables = [added._replace(edge=added.edge + self._first_edge[-1])]
         for number, at, local in self._split(nodes):
             steps = self._maps[number].view.edges.steps(local)
             node, edge = (
@@ -83,7 +83,7 @@ class IndexedCorpus:
         return _stacked(Steps, tables)
 
     def withheld(self, nodes: Ints) -> int:
-        return self._bridges.withheld(nodes)
+        return self._added_edges.withheld(nodes)
 
     def locate(self, addresses: Iterable[Address]) -> Ints:
         return np.array([node for node in map(self._find, addresses) if node is not None], int)
@@ -155,7 +155,7 @@ class IndexedCorpus:
 
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
-            edges, local, first = self._bridges.edges, edge - self._first_edge[-1], 0
+            edges, local, first = self._added_edges.edges, edge - self._first_edge[-1], 0
             shown_in = None
         else:
             one, local = self._owner(self._first_edge, edge)

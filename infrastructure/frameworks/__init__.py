@@ -18,7 +18,7 @@ from domain.text.paths import Purpose, purpose_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from infrastructure.parsing.syntax import Syntax
+    from infrastructure.syntax import Syntax
 
 Captures = dict[str, "Node"]
 

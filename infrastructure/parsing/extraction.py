@@ -27,7 +27,7 @@ from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import Language, line_of
 from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.parsing.references import NAME_CHARACTERS, References, type_name
-from infrastructure.parsing.syntax import Match, ParseFailure, Syntax
+from infrastructure.syntax import Match, ParseFailure, Syntax
 
 LOOSE_CODE_LINES = 3
 

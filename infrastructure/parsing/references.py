@@ -10,7 +10,7 @@ from tree_sitter import Node
 from domain.maps.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference
 from infrastructure.languages import Language, Text, line_of
 from infrastructure.parsing.definitions import Definition, Definitions
-from infrastructure.parsing.syntax import Match
+from infrastructure.syntax import Match
 
 NAME_CHARACTERS = 160
 

@@ -14,7 +14,7 @@ Batch = Sequence[tuple[str, str]]
 def parse(batch: Batch, seconds: float) -> bytes:
     """The encoded facts of each file, with None for one that could not be parsed."""
     from infrastructure.parsing.extraction import extract
-    from infrastructure.parsing.syntax import ParseFailure
+    from infrastructure.syntax import ParseFailure
 
     found: list[Facts | None] = []
     for path, text in batch:

@@ -10,7 +10,7 @@ from domain.identity import Hash
 from domain.log.blob import Blob
 from domain.log.envelope import Scope
 from infrastructure.store.database import SqlDatabase
-from projections.sql.database import Row, places
+from projections.sql.database import Row
 
 TABLE = "satchel_blobs"
 COLUMNS = """
@@ -31,18 +31,20 @@ class SqlBlobs:
         self._scope = scope
 
     def read(self, hashes: Collection[Hash]) -> dict[Hash, bytes]:
-        rows = self._select("hash, body", hashes)
-        return {hash: _decompress(hash, body) for hash, body in rows if body is not None}
+        bodies = self._look_up("body", hashes)
+        return {hash: _decompress(hash, body) for hash, body in bodies if body is not None}
 
     def missing(self, hashes: Collection[Hash]) -> list[Hash]:
-        present = {hash for (hash,) in self._select("hash", hashes)}
-        return [hash for hash in hashes if hash not in present]
+        return [hash for hash, is_present in self._look_up("1", hashes) if not is_present]
 
     def erased(self, hashes: Collection[Hash]) -> list[Hash]:
-        return [hash for hash, is_erased in self._select("hash, body IS NULL", hashes) if is_erased]
+        return [hash for hash, is_erased in self._look_up("body IS NULL", hashes) if is_erased]
 
     def children(self, hashes: Collection[Hash]) -> dict[Hash, Hash]:
-        return dict(self._select("hash, parent", hashes, by="parent"))
+        statement = f"SELECT hash, parent FROM {TABLE} WHERE {_SCOPE} AND parent IS NOT NULL"
+        rows = self._database.query(statement, *self._scope) if hashes else []
+        parents = set(hashes)
+        return {hash: parent for hash, parent in rows if parent in parents}
 
     def write(self, blobs: Iterable[Blob]) -> None:
         rows = [(*self._scope, b.hash, b.parent, zlib.compress(b.data, _LEVEL)) for b in blobs]
@@ -80,12 +82,17 @@ class SqlBlobs:
     def _each(self, statement: str, hashes: Collection[Hash]) -> None:
         self._database.defer(statement, *((*self._scope, hash) for hash in hashes))
 
-    def _select(self, columns: str, hashes: Collection[Hash], by: str = "hash") -> Iterator[Row]:
-        wanted = list(hashes)
+    def _look_up(self, expression: str, hashes: Collection[Hash]) -> Iterator[Row]:
+        """Each hash with the expression's value for its blob, or with None if there is no blob."""
+        # A subquery for each hash always uses the whole key. Given an IN list, PostgreSQL reads
+        # all the blobs of a workspace for which it has no statistics yet.
+        wanted = list(dict.fromkeys(hashes))
         for start in range(0, len(wanted), _BATCH):
             batch = wanted[start : start + _BATCH]
             yield from self._database.query(
-                f"SELECT {columns} FROM {TABLE} WHERE {_SCOPE} AND {by} IN ({places(batch)})",
+                f"""SELECT column1,
+                (SELECT {expression} FROM {TABLE} WHERE {_SCOPE} AND hash = column1)
+                FROM (VALUES {", ".join(["(?)"] * len(batch))}) AS wanted""",
                 *self._scope,
                 *batch,
             )

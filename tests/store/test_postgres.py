@@ -5,6 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
+from domain.log.blob import Blob
+from domain.log.envelope import Scope
+from infrastructure.store import blobs
+from infrastructure.store.postgres import LOG_LOCK, PostgresDatabase
 from tests.calls import in_process
 from tests.postgres import pooled, running_postgres
 from tests.support import Command, Store
@@ -122,3 +126,23 @@ def test_the_first_call_after_an_outage_succeeds(tmp_path, clock):
             postgres.start()
 
             assert_works(api)
+
+
+def test_reading_blobs_of_a_workspace_with_no_statistics_touches_no_others(url):
+    execute(url, f"CREATE TABLE {blobs.TABLE} ({blobs.COLUMNS}) WITH (autovacuum_enabled = off)")
+    database = PostgresDatabase(url, LOG_LOCK, lock_seconds=60)
+    written = [Blob(f"text {number}".encode()) for number in range(3000)]
+    old, new = (blobs.SqlBlobs(database, Scope("acme", name)) for name in ("old", "new"))
+    old.write(written)
+    execute(url, f"ANALYZE {blobs.TABLE}")
+    new.write(written)
+    touched = f"""SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
+        WHERE relname = '{blobs.TABLE}'"""
+
+    with database.snapshot():
+        [(before,)] = database.query(touched)
+        read = new.read([blob.hash for blob in written[:100]])
+        [(after,)] = database.query(touched)
+
+    assert read == {blob.hash: blob.data for blob in written[:100]}
+    assert after - before == 100

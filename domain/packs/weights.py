@@ -1,4 +1,4 @@
-"""Every number that decides a pack: first the signals with their weights, then the constants.
+"""What a pack is tuned by: first the signals with their weights, then the thresholds.
 
 A candidate's score is the sum of signal times weight. `signals/__init__.py` says how to add one.
 

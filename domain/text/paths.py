@@ -20,14 +20,14 @@ class Purpose(IntEnum):
 
 
 _CODE = re.compile(
-    r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx|h|hh|hpp|hxx|cs|rb"
-    r"|php|exs?|erl|hs|ml|lua|dart|zig|sh|sql)$"
+    r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|astro|ipynb|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx"
+    r"|h|hh|hpp|hxx|cs|rb|php|exs?|erl|hs|ml|lua|dart|zig|sh|bash|zsh|sql)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
     r"|(^|/)(readme|changelog|changes|licen[cs]e|authors|install)$"
 )
-_DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|ipynb|log)$")
+_DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|log)$")
 _TEST = re.compile(
     r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|(^|/)src/test/"
     r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$|\.tests?/"

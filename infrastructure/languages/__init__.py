@@ -3,6 +3,7 @@
 To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `docs/map.md`.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +11,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
-from domain.maps.facts import Import
+from domain.maps.facts import Facts, Import
 from projections.graph.linking.resolver import Resolver, Tree, Unresolved
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 Text = Callable[["Node | None"], str]
 """Gives a node's text, and '' for no node."""
+
+_INTERPRETER = re.compile(r"#! ?\S*/(?:env +(?:(?:-\S+|\w+=\S*) +)*)?([a-z-]*[a-z])[\d.]*(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Language:
     """What a line of comment starts with."""
     test_mark: str = ""
     """A pattern for the annotation that makes a function a test."""
+    interpreters: tuple[str, ...] = ()
+    """The programs that a `#!` line names, without their versions."""
+    code: Callable[[str], str] = str
+    """Gives the text that the grammar is to read, with each line where it is in the file."""
+    amend: Callable[[str, str, Facts], Facts] | None = None
+    """Given a file's path, text and facts, adds what the grammar cannot tell."""
 
 
 def line_of(node: "Node") -> int:
@@ -58,8 +67,12 @@ def languages() -> tuple[Language, ...]:
     return tuple(language for module in modules for language in getattr(module, "LANGUAGES", ()))
 
 
-def language_of(path: str) -> Language | None:
-    return next((one for one in languages() if path.lower().endswith(one.extensions)), None)
+def language_of(path: str, text: str) -> Language | None:
+    """By the file's extension, or else by its `#!` line."""
+    named = (one for one in languages() if path.lower().endswith(one.extensions))
+    script = _INTERPRETER.match(text)
+    run = (one for one in languages() if script and script[1] in one.interpreters)
+    return next(named, None) or next(run, None)
 
 
 def resolver_for(name: str, tree: Tree) -> Resolver:

@@ -33,8 +33,10 @@ LOOSE_CODE_LINES = 3
 
 
 def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
-    syntax = Syntax(language, text.encode(), seconds)
+    syntax = Syntax(language, language.code(text).encode(), seconds)
     facts = _Extraction(path, text.split("\n"), syntax, language).facts()
+    if language.amend:
+        facts = language.amend(path, text, facts)
     is_empty = not facts.imports and all(part.kind == PartKind.PASSAGE for part in facts.parts)
     if syntax.has_errors and is_empty:
         raise ParseFailure

@@ -37,7 +37,7 @@ class ParserPool:
         batch, size = [], 0
         try:
             for path, text in texts:
-                if language_of(path) is None:
+                if language_of(path, text) is None:
                     yield _as_text(path, text)
                     continue
                 batch.append((path, text))

@@ -18,7 +18,7 @@ def parse(batch: Batch, seconds: float) -> bytes:
 
     found: list[Facts | None] = []
     for path, text in batch:
-        language = language_of(path)
+        language = language_of(path, text)
         try:
             found.append(extract(path, text, language, seconds) if language else None)
         except ParseFailure:

@@ -1,48 +1,39 @@
-"""From bytes as people save them to one form of text: no byte-order mark, and plain newlines."""
+"""From bytes as people save them to one form of text: plain newlines, and no BOM or NUL."""
 
 import codecs
-import re
-from contextlib import suppress
+import logging
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_SAMPLE = 8192
+SHOWN_NUL = "\u2400"
+"""Stands for a NUL, which PostgreSQL refuses and at which a grammar stops reading."""
+
+_CONTROLS = bytes([*range(0x01, 0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+"""After these marks, any byte may be a part of a letter."""
+_SAMPLE_BYTES = 8192
+
+# Its warning of replaced characters names no file, and would go to standard error.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes) -> str | None:
     """The text, or None if this is no text."""
-    text = _characters(data)
-    sample = text[:_SAMPLE]
-    if "\0" in text or len(_CONTROL.findall(sample)) > 1 + len(sample) / 50:
+    if _is_binary(data):
         return None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    from bs4 import UnicodeDammit  # late, since a command that reads no file has no use for it
+
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+    if text.count("\0") > 1 + min(len(text) / 20, 8 + len(text) / 1000):
+        return None
+    return plain(text)
 
 
-def _characters(data: bytes) -> str:
-    for encoding in _encodings(data):
-        with suppress(UnicodeError, LookupError):
-            text = data.decode(encoding)
-            text.encode()  # some codecs let lone surrogates through
-            return text
-    # Mostly UTF-8 with a stray byte, or else Windows-1252, which Latin-1 text also reads as.
-    text = data.decode(errors="replace")
-    broken = text.count("\ufffd")
-    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return text if whole > broken else data.decode("cp1252", errors="replace")
+def plain(text: str) -> str:
+    """The one form of what is text already."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", SHOWN_NUL)
 
 
-def _encodings(data: bytes) -> list[str]:
-    if marked := [encoding for mark, encoding in _MARKS if data.startswith(mark)]:
-        return marked
-    sample = data[:_SAMPLE]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 and min(even, odd) <= len(sample) / 50:
-        return ["utf-16-le" if odd > even else "utf-16-be"]
-    declared = _DECLARED.match(data[:400])
-    return ["utf-8", declared[1].decode()] if declared else ["utf-8"]
+def _is_binary(data: bytes) -> bool:
+    """Told without decoding: by padding, or by more control codes than a text would have."""
+    sample = data[:_SAMPLE_BYTES]
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    return not data.startswith(_WIDE) and (b"\0\0\0" in sample or controls > 1 + len(sample) / 50)

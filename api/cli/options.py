@@ -12,7 +12,7 @@ import typer
 
 from api.settings import read_settings
 from domain.errors import Invalid, Refusal
-from infrastructure.decoding import decode
+from infrastructure.decoding import decode, plain
 
 
 class Format(StrEnum):
@@ -74,6 +74,8 @@ def text_argument(argument: str, what: str) -> str:
     else:
         data = argument.encode(errors="surrogateescape")
     limits.check("task_bytes", what, len(data))
+    if argument != "-" and argument == data.decode(errors="replace"):
+        return plain(argument)
     if (text := decode(data)) is None:
         raise Invalid(f"{what} is binary data, not text.")
     return text

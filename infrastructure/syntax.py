@@ -43,6 +43,10 @@ class Syntax:
             raise ParseFailure from error
         self.has_errors = self._root.has_error
 
+    @property
+    def root(self) -> Node:
+        return self._root
+
     def matches(self, package: str, queries: tuple[str, ...]) -> list[Match]:
         """Every match of the queries in these files of a package."""
         cursor = tree_sitter.QueryCursor(_query(self._grammar, package, queries))

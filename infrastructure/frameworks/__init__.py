@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from itertools import accumulate
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from domain.maps.clues import Clue
-from domain.maps.facts import Facts, Part, PartKind
+from domain.maps.facts import Facts, Lines, Part, PartKind
 from domain.text.paths import Purpose, purpose_of
+from infrastructure.frameworks.documentation import is_documentation
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from infrastructure.syntax import Syntax
 
 Captures = dict[str, "Node"]
+
+_COMMENTS = ("#", "//", "/*", "* ", "--")
+"""What a line of comment starts with, in a file that has no grammar."""
 
 
 @dataclass(frozen=True)
@@ -40,23 +45,51 @@ class Source:
     def written(self, node: "Node | None") -> str:
         return self.syntax.text(node) if self.syntax else ""
 
-    def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
-        """Each match with its line, unless that line is a comment."""
-        line, counted = 1, 0
-        for match in pattern.finditer(self.text):
-            line += self.text.count("\n", counted, counted := match.start())
-            if not self.lines[line - 1][:200].lstrip().startswith(("#", "//", "/*", "* ", "--")):
+    def search(
+        self, pattern: re.Pattern[str], within: Lines | None = None
+    ) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each match in the code with its line, unless it starts in a comment or a docstring.
+
+        A match's offsets are into its own `string`, which is the text that the grammar read.
+        """
+        code, (line, start, byte), end = self._code, (1, 0, 0), len(self._code)
+        if within:
+            starts = self._line_starts
+            line, (start, byte) = within[0], starts[within[0] - 1]
+            end = starts[min(within[1], len(starts) - 1)][0]
+        for match in pattern.finditer(code, start, end):
+            passed = code[start : (start := match.start())]
+            line, byte = line + passed.count("\n"), byte + len(passed.encode())
+            if self.syntax:
+                if not is_documentation(self.syntax.root, self.syntax.source, byte):
+                    yield line, match
+            elif not self.lines[line - 1][:200].lstrip().startswith(_COMMENTS):
                 yield line, match
 
-    def parts(self, kind: PartKind) -> Iterator[tuple[Part, str]]:
-        """The symbols of a kind, each with its text."""
-        for part in self.facts.parts:
-            if part.kind == kind:
-                yield part, "\n".join(self.lines[part.lines[0] - 1 : part.lines[1]])
+    def find(self, pattern: re.Pattern[str], within: Lines) -> re.Match[str] | None:
+        """The first match that `search` gives."""
+        for _, match in self.search(pattern, within):
+            return match
+        return None
+
+    def parts(self, kind: PartKind) -> Iterator[Part]:
+        return (part for part in self.facts.parts if part.kind == kind)
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @cached_property
+    def _code(self) -> str:
+        return self.syntax.source.decode() if self.syntax else self.text
+
+    @cached_property
+    def _line_starts(self) -> list[tuple[int, int]]:
+        """Where each line starts, in characters and in bytes."""
+        lines = self._code.split("\n")
+        characters = accumulate((len(line) + 1 for line in lines), initial=0)
+        octets = accumulate((len(line.encode()) + 1 for line in lines), initial=0)
+        return list(zip(characters, octets, strict=True))
 
 
 @dataclass(frozen=True)

@@ -124,9 +124,9 @@ def _included(source: Source, call: "Node", line: int, router: str, prefix: str)
 def models(source: Source) -> Iterator[Table]:
     folders = stem_of(source.path).split("/")
     end = max((at for at, name in enumerate(folders) if name == "models"), default=len(folders) - 1)
-    for part, text in source.parts(PartKind.CLASS):
-        if _MODEL.search(text) and not _NO_TABLE.search(text):
-            named = _TABLE.search(text)
+    for part in source.parts(PartKind.CLASS):
+        if source.find(_MODEL, part.lines) and not source.find(_NO_TABLE, part.lines):
+            named = source.find(_TABLE, part.lines)
             table = named[1] if named else "_".join([*folders[:end][-1:], part.name])
             yield table_of(part, table)
 

@@ -9,6 +9,7 @@ from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"')
+_MODEL = re.compile(r'gorm\.Model|gorm:"')
 _READS = ("First", "Find", "Take", "Last", "Count", "Pluck")
 _WRITES = ("Create", "Save", "Update", "Updates", "UpdateColumn", "Delete", "FirstOrCreate")
 _HANDLE = r"(\?|.*\b(db|DB|tx))"
@@ -20,8 +21,8 @@ _VERBS = (
 
 def models(source: Source) -> Iterator[Table]:
     named = {match[1]: match[2] for _, match in source.search(_NAMED)}
-    for part, text in source.parts(PartKind.CLASS):
-        if "gorm.Model" in text or 'gorm:"' in text:
+    for part in source.parts(PartKind.CLASS):
+        if source.find(_MODEL, part.lines):
             table = named.get(part.name) or _plural(snake_case(part.name))
             yield table_of(part, table)
 

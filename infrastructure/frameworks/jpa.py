@@ -8,6 +8,7 @@ from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
+_ENTITY = re.compile(r"@Entity\b")
 _NAMED = re.compile(r'@Table\s*\((?:[^()]*?\bname\s*=\s*)?\\?"+(\w+)')
 _REPOSITORY = re.compile(r"\bextends\s+\w*Repository<(\w+)")
 _VERBS = (
@@ -21,12 +22,11 @@ _VERBS = (
 
 
 def models(source: Source) -> Iterator[Clue]:
-    for part, _ in source.parts(PartKind.CLASS):
-        head = "\n".join(source.lines[part.signature[0] - 1 : part.signature[1]])
-        if re.search(r"@Entity\b", head):
-            table = named[1] if (named := _NAMED.search(head)) else snake_case(part.name)
-            yield table_of(part, table)
-        elif repository := _REPOSITORY.search(head):
+    for part in source.parts(PartKind.CLASS):
+        if source.find(_ENTITY, part.signature):
+            named = source.find(_NAMED, part.signature)
+            yield table_of(part, named[1] if named else snake_case(part.name))
+        elif repository := source.find(_REPOSITORY, part.signature):
             yield Gateway(part.lines[0], repository[1])
 
 

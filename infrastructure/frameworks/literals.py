@@ -27,28 +27,30 @@ _NO_SYSTEM = re.compile(
 )
 """Placeholders, and hosts that code links to or takes a namespace from without calling them."""
 _LINK = re.compile(r"\b(href|src|link)\W*$")
+_MANUAL = re.compile(r"^docs?(_src)?/|/docs?/(source/)?conf\.py$", re.IGNORECASE)
+"""Code that builds or illustrates the documentation, whose hosts are links and examples."""
 
 
 def requests(source: Source) -> Iterator[Request]:
     for line, path in source.search(_PATH):
-        if caller := _CALLER.search(source.text[max(path.start() - 40, 0) : path.start()]):
+        if caller := _CALLER.search(path.string[max(path.start() - 40, 0) : path.start()]):
             method = (caller["call"] or caller["named"]).upper()
             if method == "FETCH":
-                later = _LATER_METHOD.match(source.text, path.end())
+                later = _LATER_METHOD.match(path.string, path.end())
                 method = later[1].upper() if later else ANY_METHOD
             yield Request(line, method, re.sub(r"(?<!\$)^\{", "${", path[0][1:-1]))
 
 
 def constants(source: Source) -> Iterator[Constant]:
     for line, value in source.search(_VALUE):
-        named = _CONSTANT.search(source.text[max(value.start() - 60, 0) : value.start()])
+        named = _CONSTANT.search(value.string[max(value.start() - 60, 0) : value.start()])
         if named and (value[1] or re.search("prefix|base", named[1].lower())):
             yield Constant(line, named[1], value[1])
 
 
 def hosts(source: Source) -> Iterator[Outside]:
-    for line, url in source.search(_URL):
-        is_link = _LINK.search(source.text[max(url.start() - 12, 0) : url.start()])
+    for line, url in () if _MANUAL.search(source.path) else source.search(_URL):
+        is_link = _LINK.search(url.string[max(url.start() - 12, 0) : url.start()])
         if not (_NO_SYSTEM.search(host := url[1].lower()) or is_link):
             yield Outside(line, host, is_host=True)
 

@@ -38,10 +38,10 @@ def read(source: Source) -> Iterator[Clue]:
     for line, start in source.search(_IN_STRING if source.facts.language else _IN_FILE):
         if start.start() < done:
             continue
-        statement = _statement(source.text, start)
+        statement = _statement(start)
         done = start.start("verb") + len(statement)
         statement = _NOT_SQL.sub(lambda gap: " " + "\n" * gap[0].count("\n"), statement)
-        line += source.text.count("\n", start.start(), start.start("verb"))
+        line += start.string.count("\n", start.start(), start.start("verb"))
         is_sure = start["verb"].isupper() or not source.facts.language
         passed_over = _KEYWORDS | {"".join(names).lower() for names in _NO_TABLE.findall(statement)}
         for use in _TABLE.finditer(statement):
@@ -54,9 +54,9 @@ def read(source: Source) -> Iterator[Clue]:
                 yield Table(at, use["name"], line + statement.rstrip().count("\n"))
 
 
-def _statement(text: str, start: re.Match[str]) -> str:
+def _statement(start: re.Match[str]) -> str:
     """Up to the end of the string, and of any strings that are joined on to it."""
-    first, quote = start.start("verb"), start["quote"] or ";"
+    text, first, quote = start.string, start.start("verb"), start["quote"] or ";"
     end, limit = first, first + LONGEST_STATEMENT
     while (end := text.find(quote, end, limit)) >= 0:
         if text[end - 1] == "\\":

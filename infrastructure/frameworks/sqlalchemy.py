@@ -9,7 +9,8 @@ from infrastructure.frameworks import Framework, Source
 from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r"""__tablename__[^=\n]{0,40}= *["'](\w+)""")
-_CORE = re.compile(r"""\w+ = (?:\w+\.)?Table\(\s*["'](\w+)""")
+_ABSTRACT = re.compile("__abstract__")
+_CORE = re.compile(r"""^\w+ = (?:\w+\.)?Table\(\s*["'](\w+)""", re.MULTILINE)
 _VERBS = (
     Verb(r"(?P<model>(\w+\.)?(?!\w*Session\.query$)[A-Z]\w*)\.query(\..+)?"),
     Verb(r"((sa|sqlalchemy|db)\.)?select|.+\.query|.*_or_404"),
@@ -22,16 +23,16 @@ _VERBS = (
 
 
 def models(source: Source) -> Iterator[Table]:
-    for part, text in source.parts(PartKind.CLASS):
+    for part in source.parts(PartKind.CLASS):
         head = "".join(source.lines[part.signature[0] - 1 : part.signature[1]])
-        if named := _NAMED.search(text):
+        if named := source.find(_NAMED, part.lines):
             yield table_of(part, named[1])
-        elif "db.Model" in head and "__abstract__" not in text:
+        elif "db.Model" in head and not source.find(_ABSTRACT, part.lines):
             yield table_of(part, snake_case(part.name))
         elif "table=True" in head:
             yield table_of(part, part.name)
-    for part, text in source.parts(PartKind.VARIABLE):
-        if named := _CORE.match(text):
+    for part in source.parts(PartKind.VARIABLE):
+        if named := source.find(_CORE, part.lines):
             yield table_of(part, named[1])
 
 

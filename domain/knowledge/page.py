@@ -1,6 +1,5 @@
 """What a document says about itself, in its frontmatter and by where it lies."""
 
-import re
 import unicodedata
 from datetime import date
 from typing import Literal
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from domain.identity import Hash, digest
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
+from domain.text.words import tokens
 
 Tier = Literal["project", "domain", "global"]
 TIERS: tuple[Tier, ...] = ("project", "domain", "global")
@@ -123,4 +123,4 @@ def unreadable_page(path: str, cause: str) -> Page:
 
 def slug(name: str) -> str:
     """The form in which names are compared."""
-    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", name).casefold()).strip("-")
+    return "-".join(tokens(unicodedata.normalize("NFKC", name).casefold().replace("_", " ")))

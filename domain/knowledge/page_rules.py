@@ -14,6 +14,7 @@ from domain.knowledge.page import MENTIONS, PROVENANCE, TIERS, Page, PageLink, T
 from domain.knowledge.status import COMMON_STATUSES, STATUSES, status_of
 from domain.text import words
 from domain.text.paths import name_of, stem_of
+from domain.text.scripts import WordPattern
 
 SUMMARY_CHARACTERS = 300
 CAPTURE_NAME_CHARACTERS = 80
@@ -32,7 +33,7 @@ _BOOKKEEPING = frozenset(
 """Keys whose values say nothing of what a page is about."""
 
 _PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
-_PATH = re.compile(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
+_PATH = WordPattern(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 
 
 class Document(Protocol):

@@ -110,7 +110,7 @@ def _spellings(text: str) -> dict[str, str]:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(words.tokens(text.casefold().replace('_', ' ')))} "
+    return f" {' '.join(words.words(text.casefold()))} "
 
 
 def _covers(points: dict[str, int], terms: Collection[str]) -> bool:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from domain.maps.endpoints import routes_in
 from domain.packs import weights as w
 from domain.text import words
+from domain.text.scripts import WordPattern, composed
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _FORM = re.compile(
@@ -20,8 +21,8 @@ _FORM = re.compile(
 )
 """What an issue form adds: headings, check boxes, and the versions of what is installed."""
 _URL = re.compile(r"https?://\S+")
-_DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
-_PATH = re.compile(r"[\w@.+\\/-]+")
+_DOTTED = WordPattern(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
+_PATH = WordPattern(r"[\w@.+\\/-]+")
 _FRAME = re.compile(
     r"""File\ "(?P<quoted>[^"\n]{1,500})",\ line\ (?P<number>\d{1,9})(?:,\ in\ (?P<within>\w+))?
       | (?<![\w@.+\\/-])(?P<path>[\w@.+\\/-]++)(?=[:\#]|\ in\ )
@@ -60,6 +61,7 @@ class Task(Struct, frozen=True):
 
 
 def read_task(title: str, description: str) -> Task:
+    title, description = composed(title), composed(description)
     # An issue template's comments say nothing about this task.
     text = f"{title}\n{_COMMENT.sub(' ', description)}"
     prose = f"{title}\n{_URL.sub(' ', _FORM.sub('', text[len(title) :]))}"
@@ -82,7 +84,7 @@ def read_task(title: str, description: str) -> Task:
 
 def tails(path: str) -> tuple[str, ...]:
     """`a/b/c.py` gives itself, `b/c.py` and `c.py`."""
-    steps = [step for step in path.replace("\\", "/").split("/") if step.strip(".")]
+    steps = [step for step in composed(path).replace("\\", "/").split("/") if step.strip(".")]
     return tuple("/".join(steps[start:]) for start in range(len(steps))[-_PATH_DEPTH:])
 
 

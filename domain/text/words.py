@@ -1,10 +1,11 @@
 """Turning text into search terms. The index and the task go through the same functions."""
 
 import re
-import unicodedata
 import warnings
-from itertools import filterfalse
+from collections.abc import Iterator
+from itertools import groupby
 
+from domain.text import scripts
 from domain.text.memo import memoized
 
 with warnings.catch_warnings():
@@ -27,33 +28,34 @@ STOP_WORDS = frozenset(
 )
 
 _TOKEN = re.compile(r"\w+")
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_CJK_RUN = re.compile(f"([{_CJK}]+)")
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 
 _BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
 
 
 def tokens(text: str) -> list[str]:
-    """The runs of letters, digits and underscores in a text."""
+    """The runs of letters with their marks, digits and underscores in a text."""
     if text.isascii():  # the same result, several times faster
         return text.encode().translate(_BLANKED).decode().split()
-    return _TOKEN.findall(text)
+    found: list[str] = []
+    for is_ascii, lines in groupby(text.split("\n"), str.isascii):
+        run = scripts.composed(" ".join(lines))
+        found += tokens(run) if is_ascii else scripts.token_pattern().findall(run)
+    return found
+
+
+def placed_tokens(text: str) -> Iterator[re.Match[str]]:
+    """The same tokens as the text spells them, each with its place."""
+    return (_TOKEN if text.isascii() else scripts.token_pattern()).finditer(text)
 
 
 @memoized
 def words_of(token: str) -> tuple[str, ...]:
-    """`parseHTTPDate` gives parse, http, date. Accents go, and CJK text gives character pairs."""
+    """`parseHTTPDate` gives parse, http, date. Accents go, and text without spaces is divided."""
     if token.isascii():
         return tuple(_split_identifier(token)) if len(token) <= LONGEST_TOKEN else ()
-    words: list[str] = []
-    for index, run in enumerate(_CJK_RUN.split(token)):
-        if index % 2:
-            words += (run[start : start + 2] for start in range(max(len(run) - 1, 1)))
-        elif len(run) <= LONGEST_TOKEN:
-            decomposed = unicodedata.normalize("NFKD", run)
-            words += _split_identifier("".join(filterfalse(unicodedata.combining, decomposed)))
-    return tuple(words)
+    pieces = (one for one in scripts.pieces(scripts.plain(token)) if len(one) <= LONGEST_TOKEN)
+    return tuple(word for piece in pieces for word in _split_identifier(piece))
 
 
 def _split_identifier(token: str) -> list[str]:
@@ -63,10 +65,15 @@ def _split_identifier(token: str) -> list[str]:
 
 @memoized
 def terms_of(token: str) -> tuple[str, ...]:
-    """The stem of each word that says something and, for a compound, of the whole as well."""
+    """The stem of each word that says something and, for a compound, of the whole as well.
+
+    A soft hyphen may stand within one word or between two, so both readings count.
+    """
     words = words_of(token)
-    whole = ["".join(words)] if len(words) > 1 and token.isascii() else []
-    return tuple(map(_stem, filter(says_something, (*words, *whole))))
+    whole = ["".join(words)] if len(words) > 1 and all(map(str.isascii, words)) else []
+    halves = token.split(scripts.SOFT_HYPHEN) if scripts.SOFT_HYPHEN in token else []
+    apart = (word for half in halves for word in words_of(half))
+    return tuple(map(_stem, filter(says_something, (*words, *whole, *apart))))
 
 
 def says_something(word: str) -> bool:

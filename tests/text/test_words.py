@@ -1,7 +1,13 @@
-import pytest
+from unicodedata import normalize
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from domain.knowledge.page import slug
 from domain.maps.passages import passages
-from domain.text.words import terms
+from domain.packs.task import read_task
+from domain.text.words import placed_tokens, terms, tokens, words_of
 
 
 @pytest.mark.parametrize("spelling", ["rotateToken", "rotate_token", "RotateToken", "ROTATE_TOKEN"])
@@ -15,6 +21,60 @@ def test_accents_and_stop_words_do_not_count():
 
 def test_cjk_words_are_found_inside_a_sentence():
     assert set(terms("令牌")) < set(terms("我们轮换访问令牌"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("किताब का काम, कम", ["किताब", "का", "काम", "कम"]),
+        ("தமிழ் கோப்பு", ["தமிழ்", "கோப்பு"]),
+        ("ร้านขายน้ำปิดแล้ว", ["ร้าน", "ขาย", "น้ำ", "ปิด", "แล้ว"]),
+        ("ລະຫັດໃໝ່", ["ລະຫັດ", "ໃໝ່"]),
+        ("ប្រព័ន្ធទិន្នន័យ", ["ប្រព័ន្ធ", "ទិន្នន័យ"]),
+        ("အရန်စနစ်", ["အရန်", "စနစ်"]),
+        ("ใช้Redisเก็บ", ["ใช้", "redi", "เก็บ"]),
+        ("⚠\ufe0fwarn", ["warn"]),
+    ],
+)
+def test_a_word_keeps_its_vowel_marks_and_is_told_from_its_neighbours(text, expected):
+    assert terms(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("كَتَبَ", "كتب"),
+        ("שָׁלוֹם", "שלום"),
+        ("می\u200cخواهم", "میخواهم"),
+        ("ज़रूरी", "जरूरी"),
+        ("ﬁle", "file"),
+        ("ｶﾞｲﾄﾞ", "ガイド"),
+        ("caféBar", "cafe_bar"),
+    ],
+)
+def test_what_people_type_or_leave_out_at_will_does_not_count(one, other):
+    assert terms(one) == terms(other)
+
+
+def test_a_soft_hyphen_gives_the_word_and_its_halves():
+    assert terms("cross\xadborder") == ["crossbord", "cross", "border"]
+
+
+@given(st.text("aZ_1 .=é\u0301ệガイ토큰क़ािน้ำสรอง\u200d\xa0"))
+def test_composed_and_decomposed_text_give_the_same_terms_and_the_same_task(text):
+    composed, apart = (normalize(form, text) for form in ("NFC", "NFD"))
+
+    assert terms(composed) == terms(apart)
+    assert read_task(composed, "") == read_task(apart, "")
+    assert [words_of(one[0]) for one in placed_tokens(apart)] == list(map(words_of, tokens(text)))
+
+
+def test_names_and_paths_keep_their_vowel_marks():
+    task = read_task("Read docs/नीति.md and call भुगतान_करें()", "")
+
+    assert ("docs/नीति.md", "नीति.md") in task.paths
+    assert task.names["भुगतान_करें"] == 1
+    assert [slug(name) for name in ("काम", "कीम", "My_Big  Café")] == ["काम", "कीम", "my-big-café"]
 
 
 def test_prose_is_cut_at_headings_but_not_inside_code():

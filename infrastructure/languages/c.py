@@ -3,6 +3,7 @@
 from domain.maps.facts import SELF
 from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
+from infrastructure.languages.c_macros import without_macros
 
 LANGUAGES = (
     Language(
@@ -12,6 +13,7 @@ LANGUAGES = (
         queries=("c.scm",),
         imports=included,
         resolver=ByName,
+        code=without_macros,
     ),
     Language(
         name="c",
@@ -20,6 +22,7 @@ LANGUAGES = (
         queries=("c.scm", "cpp.scm"),
         imports=included,
         resolver=ByName,
+        code=without_macros,
         receivers={"this": SELF},
     ),
 )

@@ -24,7 +24,13 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         self.flatten_mapping(node)
         return {key.value: self.construct_object(value, deep=True) for key, value in node.value}
 
+    def construct_number(self, node: yaml.ScalarNode) -> Any:
+        """`0010` is how people write a record's number, and stays text. YAML would make it 8."""
+        is_padded = node.value.isdigit() and node.value.startswith("0") and len(node.value) > 1
+        return node.value if is_padded else self.construct_yaml_int(node)
 
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_number)
 for _tag in ("timestamp", "binary", "value"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_scalar)
 

@@ -68,7 +68,7 @@ def plain_text(source: Source) -> str:
 def source_document(source: Source) -> tuple[str, Facts]:
     text = plain_text(source)
     lines = text.split("\n")
-    parts = passages(lines, (1, len(lines)), prose=True)
+    parts = passages(lines, (1, len(lines)), prose=True, path=source.path or "")
     breaks = [number for number, line in enumerate(lines, 1) if line == PAGE_BREAK]
     named = (
         replace(part, name=_passage_name(source.title, part.name, bisect(breaks, part.lines[0])))

@@ -113,7 +113,7 @@ def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:
 
 def _as_text(path: str, text: str, reason: Reason | None = None) -> Parsed:
     lines = text.split("\n")
-    parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path)))
+    parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path), path=path))
     try:
         clues = () if reason else clues_in(Source(path, text, Facts()))
     except Malformed:

@@ -63,7 +63,7 @@ def test_decision_records_are_the_repositorys_decisions_and_dead_pages_reach_nob
     dead = {
         "patterns/stale.md": page("pattern", TASK, "DEAD", review_after="2026-01-01"),
         "patterns/_inbox/new.md": page("pattern", TASK, "DEAD"),
-        "patterns/broken.md": f"---\ntitle: a: b\n---\n{TASK} DEAD",
+        "patterns/broken.md": f"---\ntitle: ]a\n---\n{TASK} DEAD",
     }
     store.ingest(Repo(tmp_path / "corpus").write(dead).path, shop.path / "docs/adr")
     checkout = open_checkout(store.settings, shop.path, None)
@@ -123,7 +123,7 @@ def test_a_decision_saved_over_http_governs_until_it_is_superseded(api):
 
 
 def test_receipts_threads_and_lint_are_there_over_http(api):
-    saved = api.put("/sources/bad", title="Bad", text="---\ntitle: a: b\n---\n")
+    saved = api.put("/sources/bad", title="Bad", text="---\ntitle: ]a\n---\n")
     api.put("/sources/chat", title="Chat", text="---\nkind: chat-session\nsession: s1\n---\n")
     api.put("/sources/d", title="D", text=page("decision", decided_in="[[s1]]"))
 

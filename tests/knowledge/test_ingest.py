@@ -89,7 +89,7 @@ def test_an_origin_makes_two_copies_of_a_folder_the_same_sources(store, tmp_path
 def test_what_cannot_be_read_is_reported_by_file_and_cause_and_the_rest_goes_in(store, docs):
     docs.write(
         {
-            "broken.md": "---\ntitle: a: b\n---\nherons",
+            "broken.md": "---\ntitle: ]a\n---\nherons",
             "damaged.docx": b"not a zip",
             "dated.md": page("pattern", "herons", review_after="01/02/2027"),
             "good.md": "herons",

@@ -111,7 +111,7 @@ def test_a_lowered_limit_keeps_a_source_and_a_page_that_outgrew_it_is_withdrawn(
     assert "its earlier text is removed" in result.stderr
 
 
-@pytest.mark.parametrize("new", [b"\0\1\2\0" * 50, "---\nstatus: a: b\n---\nherons"])
+@pytest.mark.parametrize("new", [b"\0\1\2\0" * 50, "---\nstatus: ]a\n---\nherons"])
 def test_a_page_that_changed_and_cannot_be_understood_is_not_delivered(run, docs, held, new):
     run("ingest", docs.write({"a.md": page("pattern", "herons", "herons")}).path)
 

@@ -38,6 +38,10 @@ SAVED = {
     "one tag": CLEAN.replace("[tokens]", "tokens").encode(),
     "blank lines first": f"\n\n{CLEAN}".encode(),
     "trailing spaces": CLEAN.replace("\n", " \n").encode(),
+    "TOML": (
+        '+++\ntype = "pattern"\ntitle = "Rotate the café’s tokens"\ntags = ["tokens"]\n'
+        '[extra]\nstatus = "recommended"\nreview_after = 2027-03-25\n+++\nRotate on every use.'
+    ).encode(),
     "no last newline": CLEAN.rstrip().encode(),
 }
 
@@ -68,7 +72,9 @@ def test_a_status_counts_however_it_is_typed(line):
     ("text", "cause"),
     [
         ("---\n- type\n- pattern\n---\ntoken", "line 2: the frontmatter must be `key: value`"),
-        (CLEAN.replace("Rotate the", "Rotate: the"), "line 3: the frontmatter is not YAML"),
+        (CLEAN.replace("[tokens]", "[tokens"), "line 6: the frontmatter is not YAML"),
+        ("+++\ntype = 'pattern'\nstatus = old\n+++\n", "line 3: the frontmatter is not TOML"),
+        ("+++\ntype = 'pattern'\n", "line 1: the frontmatter is never closed by a line of +++"),
         (CLEAN.replace("\n---\n", "\n"), "line 1: the frontmatter is never closed"),
         (CLEAN.replace("tags", "Status"), "line 2: the frontmatter has one key twice"),
         (
@@ -83,6 +89,25 @@ def test_a_page_that_cannot_be_read_says_why_and_leaves_the_others_alone(text, c
 
     assert list(reasons(made.selected)) == ["good"]
     assert reasons(made.excluded)["bad"].startswith(f"unreadable: {cause}")
+
+
+@pytest.mark.parametrize(
+    ("entry", "values"),
+    [
+        ("ADR 2: Keep it: for now", ["ADR 2: Keep it: for now"]),
+        ("@search-team, @ops", ["@search-team, @ops"]),
+        ("[@search-team, @ops]", ["@search-team", "@ops"]),
+        ("\n  - @search-team\n  - @ops", ["@search-team", "@ops"]),
+        ('"Big" tables, `small` ones', ['"Big" tables, `small` ones']),
+        ("[Draft] Kiosks", ["[Draft] Kiosks"]),
+        ("|\n  Kiosks: all: of them", ["Kiosks: all: of them"]),
+        ("0010", ["0010"]),
+    ],
+)
+def test_a_value_that_is_plain_to_a_person_is_read_though_it_is_not_yaml(entry, values):
+    page = read(f"---\ntype: pattern\ncounterexamples: {entry}\nowner: @ops\n---\n")
+
+    assert (list(page.counterexamples), page.owner, page.problems) == (values, "@ops", ())
 
 
 @pytest.mark.parametrize("text", ["---\n\nA rule, then prose.\n", "-----\nTitle\n-----\n\nText.\n"])

@@ -43,6 +43,8 @@ class Language:
     """A pattern for the annotation that makes a function a test."""
     interpreters: tuple[str, ...] = ()
     """The programs that a `#!` line names, without their versions."""
+    sign: str = ""
+    """A pattern that the text must hold, where one extension has several grammars."""
     code: Callable[[str], str] = str
     """Gives the text that the grammar is to read, with each line where it is in the file."""
     amend: Callable[[str, str, Facts], Facts] | None = None
@@ -69,7 +71,8 @@ def languages() -> tuple[Language, ...]:
 
 def language_of(path: str, text: str) -> Language | None:
     """By the file's extension, or else by its `#!` line."""
-    named = (one for one in languages() if path.lower().endswith(one.extensions))
+    fitting = (one for one in languages() if path.lower().endswith(one.extensions))
+    named = (one for one in fitting if re.search(one.sign, text))
     script = _INTERPRETER.match(text)
     run = (one for one in languages() if script and script[1] in one.interpreters)
     return next(named, None) or next(run, None)

@@ -56,9 +56,14 @@
 (call_expression function: (import)) @import
 ((call_expression function: (identifier) @_require) @import (#eq? @_require "require"))
 (program (expression_statement (assignment_expression left: (member_expression)) @import))
+(program (lexical_declaration (variable_declarator name: [(object_pattern) (array_pattern)] @import)))
 
 (call_expression function: [(identifier) (member_expression)] @call)
 (new_expression constructor: [(identifier) (member_expression)] @call)
+
+; A Vue component inherits the methods of its mixins.
+((pair key: (_) @_key value: [(identifier) @base (array (identifier) @base)])
+  (#any-of? @_key "mixins" "extends"))
 
 (arguments [(identifier) (member_expression)] @mention)
 (pair value: [(identifier) (member_expression)] @mention)
@@ -71,4 +76,6 @@
 (variable_declarator name: (identifier) @local)
 (shorthand_property_identifier_pattern) @local
 (array_pattern (identifier) @local)
+(pair_pattern value: (identifier) @local)
+(for_in_statement kind: _ left: (identifier) @local)
 (arrow_function parameter: (identifier) @local)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.maps.facts import SELF, SUPER, Import
+from domain.maps.facts import SELF, SUPER, UNKNOWN, Import
 from infrastructure.languages import Language, Text, line_of
-from infrastructure.languages.node_modules import NodeResolver
+from infrastructure.languages.node_modules import GENERATED_MODULES, NodeResolver
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,12 +25,16 @@ def imports(node: "Node", text: Text) -> Iterator[Import]:
             bindings = list(_required(node, text))
         case "assignment_expression":
             bindings = list(_assigned_to_exports(node, text))
+        case "object_pattern" | "array_pattern":
+            # They are no symbols, yet they hide what a framework would import under their names.
+            bindings = [(UNKNOWN, name) for name in _unpacked(node, text)]
         case _:
             bindings = list(_declared(node, text))
     module = text(source).strip("\"'")
     for name, alias in bindings or [("", "")]:
         if module or (name and name != alias):
-            yield Import(module=module, name=name, alias=alias, line=line_of(node))
+            spelling = f"{module}?{name}" if module in GENERATED_MODULES else module
+            yield Import(module=spelling, name=name, alias=alias, line=line_of(node))
 
 
 def _declared(node: "Node", text: Text) -> Iterator[_Binding]:
@@ -66,6 +70,18 @@ def _required(call: "Node", text: Text) -> Iterator[_Binding]:
         yield member, text(pattern)
     elif pattern:
         yield from _properties(pattern, text)
+
+
+def _unpacked(pattern: "Node", text: Text) -> Iterator[str]:
+    """The names that a pattern binds, unless it unpacks a module."""
+    value = pattern.parent and pattern.parent.child_by_field_name("value")
+    stack = [] if text(value).startswith(("require(", "await import(")) else [pattern]
+    while stack:
+        node = stack.pop()
+        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+            yield text(node)
+        bound = node.child_by_field_name("left") or node.child_by_field_name("value")
+        stack += [bound] if bound else node.named_children
 
 
 def _assigned_to_exports(node: "Node", text: Text) -> Iterator[_Binding]:
@@ -104,6 +120,10 @@ def _dialect(extensions: tuple[str, ...], grammar: str, *queries: str) -> Langua
     )
 
 
+TYPESCRIPT = _dialect(
+    (".ts", ".mts", ".cts"), "tree_sitter_typescript:language_typescript", "typescript.scm"
+)
+TSX = _dialect((".tsx",), "tree_sitter_typescript:language_tsx", "typescript.scm", "jsx.scm")
 LANGUAGES = (
     _dialect(
         (".js", ".jsx", ".mjs", ".cjs"),
@@ -111,8 +131,6 @@ LANGUAGES = (
         "javascript.scm",
         "jsx.scm",
     ),
-    _dialect(
-        (".ts", ".mts", ".cts"), "tree_sitter_typescript:language_typescript", "typescript.scm"
-    ),
-    _dialect((".tsx",), "tree_sitter_typescript:language_tsx", "typescript.scm", "jsx.scm"),
+    TYPESCRIPT,
+    TSX,
 )

@@ -27,7 +27,7 @@ class Tsconfigs:
         self._files: dict[str, Json] = {}
 
     def governing(self, folder: str) -> list[Options]:
-        """The options of the nearest configuration, then of the projects that it refers to."""
+        """The options of the nearest configuration and its `references`, the folder's own first."""
         places = (
             joined(place, name) for place in (folder, *ancestors_of(folder)) for name in _NAMES
         )
@@ -37,7 +37,17 @@ class Tsconfigs:
         listed = as_list(self._read(nearest).get("references"))
         spellings = (as_object(reference).get("path") for reference in listed)
         referred = (self._locate(nearest, f"./{one}") for one in spellings if isinstance(one, str))
-        return [self._options(path) for path in (nearest, *filter(None, referred))]
+        configs = [nearest, *filter(None, referred)]
+        configs.sort(key=lambda config: not self._includes(config, folder))
+        return [self._options(path) for path in configs]
+
+    def _includes(self, config: str, folder: str) -> bool:
+        """Whether `include` names the folder or one around it. The patterns' ends are ignored."""
+        patterns = (
+            one for one in as_list(self._read(config).get("include")) if isinstance(one, str)
+        )
+        starts = {joined(folder_of(config), pattern.partition("*")[0]) for pattern in patterns}
+        return not starts.isdisjoint((folder, *ancestors_of(folder)))
 
     def _options(self, config: str) -> Options:
         declared: dict[str, tuple[Any, str]] = {}

@@ -11,9 +11,22 @@ _MODEL = re.compile(
 )
 _NAMED = re.compile(r'@@map\((?:name: *)?"(\w+)"')
 _CALL = re.compile(
-    r"\b(?:prisma\w*|db|tx)\.(\w+)\s*\."
-    r"(?:(?P<write>create|update|upsert|delete)|find|count|aggregate|groupBy)\w*\("
+    r"\.(?P<model>[A-Za-z]\w*)\s*\.(?P<method>"
+    r"(?P<write>(?:create|update|delete)(?:One|Many(?:AndReturn)?)?|upsert)"
+    r"|find(?:One|All|By\w+|Many|Raw|(?:Unique|First)(?:OrThrow)?)?|count|aggregate(?:Raw)?|groupBy"
+    r")(?:<[^()]{0,200}>)?\((?P<options>\s*\{\s*(?:where|data|select|include)\b)?"
 )
+_RECEIVER = re.compile(r"(?<![\w$])(?:[\w$]+[()?!\s]*\.)?([\w$]+)[()?!\s]*$")
+_OWN_METHOD = re.compile(r"find(Unique|First|Many)|upsert|createMany")
+"""Methods that few libraries but Prisma have."""
+_CLIENT = re.compile(
+    r"""\b(?:const|let|var)\s+(\w+|\{[^{}]{0,200}\})\s*=\s*(?:await\s+|new\s+)?
+        (?:\w+\.)?\w{0,20}[pP]risma\w*(?:\.\w+)?(?![\w.]|\s*\.)
+      | \b(\w+)\s*:\s*(?:Prisma\.TransactionClient|Prisma(?:Client|Service))\b
+      | \$transaction\(\s*(?:async\s*)?\(?(\w+)""",
+    re.VERBOSE,
+)
+"""The ways in which a file gives the client another name."""
 
 
 def models(source: Source) -> Iterator[Table]:
@@ -25,11 +38,23 @@ def models(source: Source) -> Iterator[Table]:
 
 
 def calls(source: Source) -> Iterator[Access]:
-    for line, call in source.search(_CALL):
-        yield Access(line=line, writes=bool(call["write"]), certain=True, table=call[1])
+    """A call is certain on what is known to be a client, however deep that is kept.
+
+    On anything else it is possible if it looks like Prisma's, and counts if there is such a model.
+    """
+    if not (found := list(source.search(_CALL))):
+        return
+    bound = " ".join("".join(match.groups("")) for _, match in source.search(_CLIENT))
+    clients = {"db", "tx", *re.findall(r"\w+", bound)}
+    for line, call in found:
+        if receiver := _RECEIVER.search(call.string, max(call.start() - 120, 0), call.start()):
+            certain = receiver[1] in clients or "prisma" in receiver[0].lower()
+            if certain or call["options"] or _OWN_METHOD.match(call["method"]):
+                writes = bool(call["write"])
+                yield Access(line=line, writes=writes, certain=certain, table=call["model"])
 
 
 FRAMEWORKS = (
     Framework(models, paths=r"\.prisma"),
-    Framework(calls, ["javascript"], signs=["prisma", "Prisma", "db."]),
+    Framework(calls, ["javascript"], signs=["prisma", "Prisma", "db.", ".findUnique", ".findMany"]),
 )

@@ -4,36 +4,29 @@ import re
 from collections.abc import Iterator
 
 from domain.maps.clues import ANY_METHOD, Route
-from domain.maps.endpoints import METHODS
 from infrastructure.frameworks import Framework, Source
+from infrastructure.frameworks.file_routes import exports, method_routes, url_path
 
 _PLACE = (
     r"(?:^.*/src/|^|(?<!\bpackages)(?<!\bapps)/)"  # a package may be called `app` too
     r"(?:app/(?P<folder>(?:[^/]+/)*)(?P<kind>route|page)|pages/(?P<api>api/.+))\.[jt]sx?"
 )
-_NOT_IN_THE_PATH = re.compile(r"\([^/]*\)/|@[^/]*/|(^|/)index$")
-"""Groups, slots and index files."""
+_NOT_IN_THE_PATH = re.compile(r"@[^/]*/|(^|/)index$")
+"""Slots and index files."""
+_NO_ROUTE = re.compile(r"(^|/)(_|\(\.+\))")
+"""Private folders, and those that intercept another route."""
 
 
 def read(source: Source) -> Iterator[Route]:
-    if not (place := re.search(f"{_PLACE}$", source.path)):
+    place = re.search(f"{_PLACE}$", source.path)
+    if not place or _NO_ROUTE.search(place["folder"] or ""):
         return
-    path = _NOT_IN_THE_PATH.sub("", place["api"] or place["folder"])
-    lines = {part.name: part.lines[0] for part in source.facts.parts}
-    lines = {one.alias: lines.get(one.name, one.line) for one in source.facts.imports} | lines
+    path = url_path(_NOT_IN_THE_PATH.sub("", place["api"] or place["folder"])).replace("%5F", "_")
     if place["kind"] == "route":
-        yield from (
-            Route(line=lines[name], method=name, path=path, handler=name)
-            for name in METHODS
-            if name in lines
-        )
-    elif "default" in lines:
-        yield Route(
-            line=lines["default"],
-            method=ANY_METHOD if place["api"] else "GET",
-            path=path,
-            handler="default",
-        )
+        yield from method_routes(source, path)
+    elif line := exports(source).get("default"):
+        method = ANY_METHOD if place["api"] else "GET"
+        yield Route(line=line, method=method, path=path, handler="default")
 
 
 FRAMEWORKS = (Framework(read, paths=_PLACE),)

@@ -64,7 +64,8 @@ class _Routers:
         for found in collector.clues:
             match clue := found.clue:
                 case Mount() if found.child and found.child != found.router:
-                    self._mounts[found.child].append((clue, found))
+                    child = self._router_of(replace(found, router=found.child))
+                    self._mounts[child].append((clue, found))
                 case Prefix():
                     self._prefixes[self._router_of(found)] = clue, found
                 case Constant():

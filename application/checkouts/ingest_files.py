@@ -11,13 +11,13 @@ from application.checkouts.client import CheckoutClient
 from application.checkouts.ingest_memo import IngestMemo, Seen
 from application.checkouts.ports import Formats, Location, OutOfReach
 from application.core.masking import masked
-from application.knowledge.ingestion import IngestedFile, fingerprint
+from application.knowledge.ingestion import IngestedFile, fingerprint, passages_hash
 from domain.entities.source import Source
 from domain.errors import Invalid, TooLarge
 from domain.identity import digest, short_id
 from domain.knowledge.layout import source_kind
 from domain.maps.version import Reason
-from domain.text.paths import ancestors_of, name_of
+from domain.text.paths import ancestors_of, name_of, stem_of
 from domain.text.printable import printable
 from domain.text.secrets import is_secret_file, mask
 from domain.wording import counted
@@ -62,6 +62,7 @@ class NamedPath:
     ) -> None:
         self.skipped: list[Note] = []
         self.problems: list[Note] = []
+        self.left_out: list[Note] = []
         self._client = client
         self._formats = formats
         self._location = location
@@ -164,6 +165,9 @@ class NamedPath:
                 raise OutOfReach(str(refusal)) from refusal
             raise
         self.problems += (Note(self._location.as_typed(inner), remark) for remark in remarks)
+        is_stored = stored is not None and stored.fingerprint == fingerprint(source)
+        if stored and is_stored and stored.passages not in (None, passages_hash(source)):
+            return source  # an older release cut the same text into other passages
         now = Seen(
             size_bytes=len(data),
             content=content,
@@ -171,14 +175,17 @@ class NamedPath:
             fingerprint=fingerprint(source),
         )
         memo.note(id, now)
-        return None if stored and stored.fingerprint == now.fingerprint else source
+        return None if is_stored else source
 
     def _understood(self, data: bytes, path: str, inner: str) -> tuple[Source, list[str]]:
         converted = self._formats.convert(path, data)
         text = mask(converted.text)
         page = self._formats.read_page(path, text, self._kind or "")
+        title = page.title if converted.title is None else mask(converted.title)
+        if left_out := ", ".join(converted.left_out):
+            self.left_out.append(Note(self._location.as_typed(inner), left_out))
         source = Source(
-            title=page.title[:TITLE_CHARACTERS],
+            title=(title or stem_of(name_of(path)))[:TITLE_CHARACTERS],
             text=text,
             kind=self._kind or source_kind(page),
             collection=self._collection,

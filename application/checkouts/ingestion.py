@@ -30,6 +30,8 @@ class Report(Struct):
     skipped: list[Note] = []
     """Files that are no documents, or that a rule leaves out."""
     problems: list[Note] = []
+    left_out: list[Note] = []
+    """What the files that were read hold besides their text, such as pictures."""
 
 
 class Holders(NamedTuple):
@@ -89,6 +91,7 @@ class Ingestion:
         for named in self._read:
             self.report.skipped += named.skipped
             self.report.problems += named.problems
+            self.report.left_out += named.left_out
         return self._remove([one for id, one in known.items() if id not in found], self._read)
 
     def remove(self, paths: Sequence[Location]) -> Report:

@@ -126,6 +126,10 @@ class Converted(NamedTuple):
     text: str
     remarks: tuple[str, ...] = ()
     """What could not be read of a file that was read otherwise."""
+    left_out: tuple[str, ...] = ()
+    """What it holds that is not read by design, such as `2 pictures`."""
+    title: str | None = None
+    """None if its headings give it. Empty if it has none, whatever its text looks like."""
 
 
 class Formats(Protocol):

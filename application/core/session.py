@@ -267,8 +267,9 @@ class Writing(Reading):
     ) -> None:
         """Save a revision, unless it changes nothing. A document is a text and its facts."""
         changed, kept = kind.revise(self._body(kind, id), entity, fingerprints or {})
-        if changed:
-            if kind.companions and not self.saved(kind, id):  # an earlier one may have left some
+        filed = earlier.event.document if (earlier := self.saved(kind, id)) else None
+        if changed or (document and filed and filed.facts != document[1].hash):
+            if kind.companions and not earlier:  # an earlier one may have left some
                 self._remove_companions(kind, id)
             file = None
             if document:

@@ -25,6 +25,8 @@ class IngestedFile(Struct, frozen=True):
     origin: str
     path: str
     fingerprint: Hash
+    passages: Hash | None = None
+    """Of how its text was cut, which depends on the release that saved it."""
 
 
 class Ingested(Struct, frozen=True):
@@ -44,6 +46,7 @@ def list_ingested(context: Context, request: ListIngested) -> Ingested:
                 origin=source.external_ref,
                 path=source.path,
                 fingerprint=fingerprint(source),
+                passages=entry.facts,
             )
             for entry, source in session.all(SOURCE, Filter(request.collection))
             if source.external_ref and source.path
@@ -97,3 +100,7 @@ def ingest(context: Context, request: Ingest) -> Taken:
 
 def fingerprint(source: Source) -> Hash:
     return to_blob(source).hash
+
+
+def passages_hash(source: Source) -> Hash:
+    return document_blobs(*source_document(source))[1].hash

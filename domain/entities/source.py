@@ -10,8 +10,13 @@ from msgspec.structs import replace
 from domain.entities.kind import Filing, Kind
 from domain.identity import DEFAULT, Id
 from domain.maps.facts import Facts, Part, PartKind
-from domain.maps.passages import PAGE_BREAK, passages
+from domain.maps.passages import PAGE_BREAK, TITLE_CHARACTERS, passages
+from domain.text.turns import is_transcript, time_of
 from domain.values import Moment, Title, Value
+
+SLIDE_TITLE = "# "
+"""Starts a slide's first line, if that is its title."""
+_PAGED = {"pdf": "page", "pptx": "slide"}
 
 
 class Collection(Value, frozen=True):
@@ -66,20 +71,25 @@ def plain_text(source: Source) -> str:
 
 
 def source_document(source: Source) -> tuple[str, Facts]:
-    text = plain_text(source)
+    text, path = plain_text(source), source.path or ""
     lines = text.split("\n")
-    parts = passages(lines, (1, len(lines)), prose=True, path=source.path or "")
+    suffix = path.lower().rpartition(".")[2]
+    # In the text of a PDF or a slide, a `#` is only a character.
+    unit = _PAGED.get(suffix) if lines[0] == PAGE_BREAK else None
+    parts = passages(lines, (1, len(lines)), prose=not unit, path=path)
     breaks = [number for number, line in enumerate(lines, 1) if line == PAGE_BREAK]
-    named = (
-        replace(part, name=_passage_name(source.title, part.name, bisect(breaks, part.lines[0])))
-        for part in parts
-    )
-    return text, Facts(title=source.title, path=source.path or "", parts=tuple(named))
 
+    def name(part: Part) -> str:
+        heading, page = part.name, bisect(breaks, part.lines[0])
+        if unit == "slide" and (top := lines[breaks[page - 1]]).startswith(SLIDE_TITLE):
+            heading = top.removeprefix(SLIDE_TITLE)[:TITLE_CHARACTERS]
+        name = source.title if heading in ("", source.title) else f"{source.title}: {heading}"
+        if is_transcript(path) and (time := time_of(lines[part.lines[0] - 1])):
+            return f"{name} (from {time})"
+        return f"{name} ({unit or 'page'} {page})" if page else name
 
-def _passage_name(title: str, heading: str, page: int) -> str:
-    name = title if heading in ("", title) else f"{title}: {heading}"
-    return f"{name} (page {page})" if page else name
+    named = tuple(replace(part, name=name(part)) for part in parts)
+    return text, Facts(title=source.title, path=path, parts=named)
 
 
 def node_document(node: Node) -> tuple[str, Facts]:

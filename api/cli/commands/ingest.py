@@ -56,6 +56,7 @@ def ingest(
         )
     show(outcome.report, _summary(outcome.report), format)
     remarks(outcome.remarks)
+    remarks(f"{note.path}: left out {note.reason}" for note in outcome.report.left_out)
     remarks(f"{note.path}: {note.reason}" for note in outcome.problems)
     if outcome.problems:
         raise typer.Exit(1)

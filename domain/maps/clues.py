@@ -89,6 +89,8 @@ class Service(_Clue, frozen=True, tag="service"):
     summary: str = ""
     is_deployed: bool = False
     """A compose file runs it, where a manifest only declares it."""
+    rank: int = 0
+    """Of the manifests in one folder, that with the lowest names the service."""
 
 
 class Container(_Clue, frozen=True, tag="container"):

@@ -98,3 +98,69 @@ def test_a_page_lists_what_is_public_even_if_nothing_here_uses_it(api, store, re
 
     listed = page["sections"]["Public symbols"].lower()
     assert (listed.count("open_"), "shut" in listed) == (4, False)
+
+
+MANIFESTS = {
+    "Gradle": ({"build.gradle": "", "settings.gradle": "rootProject.name = 'depot'"}, "depot"),
+    "Gradle in Kotlin": (
+        {
+            "build.gradle.kts": "plugins { java }",
+            "settings.gradle.kts": '// rootProject.name = "old"\nrootProject.name="depot"',
+        },
+        "depot",
+    ),
+    "Gradle's settings alone": ({"settings.gradle": 'rootProject.name = "depot"'}, "depot"),
+    "Gradle with no name": ({"build.gradle": "", "settings.gradle": ""}, "root"),
+    "Gradle in a folder": (
+        {"android/build.gradle": "", "android/settings.gradle": "rootProject.name = 'App'"},
+        "android",
+    ),
+    "Swift": ({"Package.swift": 'let package = Package(\n  name: "Depot",\n)'}, "Depot"),
+    "sbt": ({"build.sbt": 'scalaVersion := "3.3.1"\nname := "depot"'}, "depot"),
+    "sbt with projects": (
+        {
+            "build.sbt": """
+                lazy val core = project.settings(name := "depot-core")
+                lazy val all = (project in file(".")).settings(name := "depot")
+            """
+        },
+        "depot",
+    ),
+    "pub": ({"pubspec.yaml": "name: 'depot' # as published\ndescription: >\n  Parcels"}, "depot"),
+    "Mix": ({"mix.exs": "def project do\n  [app: :depot, deps: []]\nend"}, "depot"),
+    "LuaRocks": (
+        dict.fromkeys(
+            ["depot-scm-1.rockspec", "rockspecs/depot-1.0-1.rockspec"], 'package="depot"'
+        ),
+        "depot",
+    ),
+    "CMake": (
+        {"CMakeLists.txt": "# project(old)\nPROJECT (\n depot C)", "lib/CMakeLists.txt": "x()"},
+        "depot",
+    ),
+    "CMake for an extension": (
+        {"CMakeLists.txt": "project(native)", "pyproject.toml": '[project]\nname = "depot"'},
+        "depot",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "name"), MANIFESTS.values(), ids=MANIFESTS)
+def test_a_project_is_one_service(store, repo, files, name):
+    assert Mapped(store, repo.write(files)).named("service") == {name}
+
+
+def test_the_projects_of_a_build_depend_on_one_another(store, repo):
+    files = {
+        "settings.gradle": "rootProject.name = 'depot'\nproject(':web').projectDir = file('web')",
+        "build.gradle": "dependencies { implementation project(':core') }",
+        "web/build.gradle": "dependencies { api project(path: ':core') }",
+        "core/build.gradle.kts": "",
+        "app/pubspec.yaml": "name: app\ndependencies:\n  widgets: {path: ../widgets}",
+        "widgets/pubspec.yaml": "name: widgets",
+    }
+
+    edges = Mapped(store, repo.write(files)).ends("depends-on")
+
+    needs = {f"{a} {b}".replace("service:", "") for a, _, b in edges}
+    assert needs == {"depot core", "web core", "app widgets"}

@@ -99,12 +99,13 @@ def _add_services(collector: ComponentCollector) -> dict[str, str]:
     return named
 
 
-def _precedence(service: Service) -> tuple[bool, bool]:
-    return service.name != name_of(service.folder), not service.is_deployed
+def _precedence(service: Service) -> tuple[int, bool, bool]:
+    return service.rank, service.name != name_of(service.folder), not service.is_deployed
 
 
 def _format_of(collector: ComponentCollector, found: ResolvedClue) -> str:
-    return collector.paths[found.file].rpartition(".")[2].replace("yaml", "yml")
+    path = collector.paths[found.file].removesuffix(".kts")
+    return path.rpartition(".")[2].replace("yaml", "yml")
 
 
 def _host(name: str) -> str:

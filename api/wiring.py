@@ -21,7 +21,7 @@ from domain.limits import Limits
 from domain.log.envelope import Scope
 from infrastructure.cache import FileCache
 from infrastructure.edition import edition
-from infrastructure.languages import resolver_for
+from infrastructure.languages import matches_by_name, resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import one_machine, schema
 from infrastructure.store.blobs import SqlBlobs
@@ -75,6 +75,7 @@ def wire(
         keys=SqlKeys(store.database),
         read_models=read_models,
         workspace_models=WorkspaceModels(store.log, open_cache(settings), build),
+        matches_by_name=matches_by_name,
         scratch=partial(_scratch, settings),
         progress=progress,
         relays=RelayCursors(store.database),

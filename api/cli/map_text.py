@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from msgspec import UNSET
+
 from api.cli.output import table
 from application.maps import queries, structure
 from application.maps.opening import Listed
+from domain.maps.facts import Cell, MaybeCell, place_of
 from projections.graph.queries.dependencies import Hub
 from projections.graph.queries.elements import MapEdge, MapNode
 from projections.graph.queries.overview import Level
@@ -31,7 +34,7 @@ def neighbour_tables(found: queries.Neighbours) -> tuple[str, str]:
 
 def node_table(head: str, nodes: Listed[MapNode]) -> str:
     def row(node: MapNode) -> tuple[str, str, str | None]:
-        return node.key, node.kind, f"{node.path}:{node.lines[0]}" if node.lines else None
+        return node.key, node.kind, _at(node.path, node.lines[0] if node.lines else None, node.cell)
 
     return _listing((head, "KIND", "AT"), nodes, row)
 
@@ -79,4 +82,10 @@ def _verb(edge: MapEdge) -> str:
 
 
 def _line(edge: MapEdge) -> str | None:
-    return f"{edge.path}:{edge.line}" if edge.line else None
+    return _at(edge.path, edge.line, edge.cell)
+
+
+def _at(path: str | None, line: int | None, cell: MaybeCell) -> str | None:
+    if cell is not UNSET:
+        return place_of(path or "", None, Cell(cell.number, (cell.lines[0], cell.lines[0])))
+    return f"{path}:{line}" if line else None

@@ -28,6 +28,8 @@ class Services:
     keys: Keys
     read_models: ReadModels
     workspace_models: WorkspaceModels
+    matches_by_name: Callable[[str], bool]
+    """Whether a language's names are matched across a repository, where others are followed."""
     scratch: Callable[[], AbstractContextManager[Database]]
     """An empty database, for as long as the block lasts."""
     progress: Progress

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
 from application.core.context import Context
 from application.core.session import reading, writing
@@ -22,7 +22,7 @@ from domain.knowledge.search.finding import find
 from domain.knowledge.search.query import Parsed, asks_origin, parse
 from domain.knowledge.threads import Neighbour, lineage
 from domain.log.blob import Blobs, to_blob
-from domain.maps.facts import Lines
+from domain.maps.facts import Lines, MaybeCell, place_of
 from domain.maps.passages import PAGE_BREAK
 from domain.packs.block import Reader, excerpt
 from domain.packs.candidate import Candidate
@@ -70,10 +70,14 @@ class Result(Struct, frozen=True):
     """Where its page came from, if the query asks that."""
     counterexamples: tuple[str, ...]
     """Where its page does not apply."""
+    cell: MaybeCell = UNSET
+    """Where the lines are in a notebook."""
 
     @property
     def label(self) -> str:
         """The name of a passage on a page has that page's number."""
+        if self.cell is not UNSET:
+            return f"{place_of(self.path or '', self.lines, self.cell)} {self.name}"
         lines = f":{self.lines[0]}-{self.lines[1]}" if self.lines and not self.page else ""
         return f"{self.path or self.source}{lines} {self.name}"
 
@@ -180,6 +184,7 @@ def _result(
         source=hit.source,
         name=hit.name,
         lines=hit.lines,
+        cell=hit.cell,
         page=(lines[:first].count(PAGE_BREAK) or None) if hit.source else None,
         score=hit.score,
         text=text,

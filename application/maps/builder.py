@@ -14,6 +14,7 @@ from application.maps.exclusions import Exclusions, holds_issued_key
 from domain.identity import Hash
 from domain.log.blob import Blob, has_escapes, to_blob
 from domain.maps.facts import Facts
+from domain.maps.notebook import is_notebook, masked_cells
 from domain.maps.version import Commit, Entry, File, MapVersion, Reason, chunk_commits, chunk_files
 from domain.text.secrets import is_secret_file, mask
 from projections.packs.index import Progress
@@ -141,7 +142,7 @@ class Mapper:
                 if isinstance(content, Reason):
                     unparsed.append(File(path, reason=content))
                     continue
-                text = mask(content, path)
+                text = (masked_cells if is_notebook(path) else mask)(content, path)
                 blob = Blob(text.encode())
                 # It may have been erased when less of it was masked.
                 if exclusions.bans(blob.hash) or (

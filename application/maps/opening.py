@@ -1,6 +1,6 @@
 """Opening the map that a question is about, with the incidents and added nodes that touch it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
@@ -12,9 +12,11 @@ from domain.entities.configuration import PRODUCT_LINK
 from domain.entities.delivery import INCIDENT
 from domain.entities.source import NODE
 from domain.identity import Hash, Id
-from domain.maps.version import Ref
+from domain.log.blob import from_blob
+from domain.maps.version import MapVersion, Ref, files_in
 from domain.packs.corpus import Relation, Shape
 from domain.text.paths import normal
+from projections.graph.queries import gaps
 from projections.graph.queries.elements import MapEdge, MapNode
 from projections.graph.queries.keyed_graph import KeyedGraph, keyed_graph_of
 from projections.packs.view import View
@@ -25,6 +27,9 @@ T = TypeVar("T")
 LISTED = 50
 
 Named = Annotated[str, Meta(min_length=1, pattern=r"\S")]
+Warnings = Annotated[
+    tuple[str, ...], Meta(description="Where the map lacks edges, or has only possible ones.")
+]
 _Addition = tuple[MapNode, list[MapEdge]]
 
 
@@ -85,6 +90,17 @@ class OpenMap:
                 node = MapNode(f"node:{entry.id}", "node", added.name)
                 here = (one for one in added.edges if one.repository == self.repository)
                 yield node, [MapEdge(node.key, one.relation, one.key) for one in here]
+
+
+def warnings_of(
+    context: Context, opened: OpenMap, *regions: Collection[str], is_empty: bool
+) -> Warnings:
+    """What an answer about these sets of nodes may lack. An empty one may lack more."""
+    found = list(gaps.gaps_at(opened.own_graph(), regions, context.services.matches_by_name))
+    if is_empty:
+        root = from_blob(blobs := opened.session.blobs, opened.version, MapVersion)
+        found += gaps.unread_source(files_in(blobs, root.files), set().union(*regions))
+    return tuple(found)
 
 
 def open_map(context: Context, request: MapQuery, *typed: str | None) -> OpenMap:

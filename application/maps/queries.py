@@ -5,7 +5,16 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from application.core.context import Context
-from application.maps.opening import Listed, ListQuery, MapQuery, Named, OpenMap, open_map
+from application.maps.opening import (
+    Listed,
+    ListQuery,
+    MapQuery,
+    Named,
+    OpenMap,
+    Warnings,
+    open_map,
+    warnings_of,
+)
 from domain.identity import Hash
 from domain.maps.version import Ref
 from domain.text.paths import Purpose, purpose_of
@@ -56,6 +65,7 @@ class Neighbours(Struct, frozen=True):
     node: MapNode
     outgoing: Listed[MapEdge]
     incoming: Listed[MapEdge]
+    warnings: Warnings = ()
 
 
 def get_neighbours(context: Context, request: GetNeighbours) -> Neighbours:
@@ -64,11 +74,13 @@ def get_neighbours(context: Context, request: GetNeighbours) -> Neighbours:
     node = lookup.single(graph := opened.graph(), request.node)
     edges = [edge for edge in graph.edges if node.key in (edge.source, edge.target)]
     edges.sort(key=lambda edge: (not edge.certain, edge.relation, edge.identity))
+    is_unused = not graph.times_used[node.key]
     return Neighbours(
         version=opened.version,
         node=node,
         outgoing=request.cut([edge for edge in edges if edge.source == node.key]),
         incoming=request.cut([edge for edge in edges if edge.target == node.key]),
+        warnings=warnings_of(context, opened, graph.within([node.key]), is_empty=is_unused),
     )
 
 
@@ -81,14 +93,17 @@ class MapPath(Struct, frozen=True):
     version: Hash
     edges: tuple[MapEdge, ...] | None
     """In order from the start. Null if nothing joins the two, and empty if one holds the other."""
+    warnings: Warnings = ()
 
 
 def get_path(context: Context, request: GetPath) -> MapPath:
     """Find the shortest chain of edges between two nodes, or between things that they contain."""
     opened = open_map(context, request, request.start, request.end)
     graph = opened.graph()
-    edges = reach.path(graph, *(lookup.region(graph, one) for one in (request.start, request.end)))
-    return MapPath(opened.version, None if edges is None else tuple(edges))
+    starts, ends = lookup.region(graph, request.start), lookup.region(graph, request.end)
+    edges = reach.path(graph, starts, ends)
+    warnings = warnings_of(context, opened, starts, ends, is_empty=edges is None)
+    return MapPath(opened.version, None if edges is None else tuple(edges), warnings)
 
 
 class GetImpact(ListQuery, frozen=True):
@@ -103,14 +118,15 @@ class Impact(Struct, frozen=True):
     endpoints: Listed[Affected]
     test_files: Listed[Affected]
     tests: Listed[Affected]
+    warnings: Warnings = ()
 
 
 def get_impact(context: Context, request: GetImpact) -> Impact:
     """Say what a change could affect, and which tests cover it."""
     opened = open_map(context, request, *request.changed)
     graph = opened.graph()
-    changed = {key for one in request.changed for key in lookup.region(graph, one)}
-    affected = reach.impact(graph, changed, request.depth)
+    regions = [lookup.region(graph, one) for one in request.changed]
+    affected = reach.impact(graph, set().union(*regions), request.depth)
     files = reach.by_file(graph, affected)
     is_test = {one.node.key: purpose_of(one.node.key) == Purpose.TEST for one in files}
     return Impact(
@@ -119,6 +135,9 @@ def get_impact(context: Context, request: GetImpact) -> Impact:
         endpoints=request.cut([one for one in affected if one.node.kind == "endpoint"]),
         test_files=request.cut([one for one in files if is_test[one.node.key]]),
         tests=request.cut([one for one in affected if one.node.kind == "test"]),
+        warnings=warnings_of(
+            context, opened, *regions, is_empty=not any(one.distance for one in files)
+        ),
     )
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from application.core.context import Context
-from application.maps.opening import Listed, ListQuery, Named, open_map
+from application.maps.opening import Listed, ListQuery, Named, Warnings, open_map, warnings_of
 from domain.identity import Hash
 from projections.graph.queries import lookup
 from projections.graph.queries.dependencies import Dependencies, Hub, counted_edges
@@ -42,11 +42,12 @@ class CycleGroup(Struct, frozen=True):
 class Cycles(Struct, frozen=True):
     version: Hash
     groups: Listed[CycleGroup]
+    warnings: Warnings = ()
 
 
 def get_cycles(context: Context, request: GetCycles) -> Cycles:
     """List the groups of files or modules that depend on one another, the largest first."""
-    version, dependencies = _dependencies(context, request)
+    version, dependencies, warnings = _dependencies(context, request)
     groups = [
         CycleGroup(
             request.cut(members),
@@ -54,7 +55,7 @@ def get_cycles(context: Context, request: GetCycles) -> Cycles:
         )
         for members, cycle in dependencies.cycles()
     ]
-    return Cycles(version, request.cut(groups))
+    return Cycles(version, request.cut(groups), warnings)
 
 
 class GetHubs(DependencyQuery, frozen=True):
@@ -64,18 +65,23 @@ class GetHubs(DependencyQuery, frozen=True):
 class Hubs(Struct, frozen=True):
     version: Hash
     hubs: Listed[Hub]
+    warnings: Warnings = ()
 
 
 def get_hubs(context: Context, request: GetHubs) -> Hubs:
     """Rank files, modules or symbols by how many others depend on them directly."""
-    version, dependencies = _dependencies(context, request)
+    version, dependencies, warnings = _dependencies(context, request)
     ranked = request.cut(dependencies.most_depended_on())
-    return Hubs(version, Listed(tuple(map(dependencies.hub, ranked.items)), ranked.omitted))
+    hubs = Listed(tuple(map(dependencies.hub, ranked.items)), ranked.omitted)
+    return Hubs(version, hubs, warnings)
 
 
-def _dependencies(context: Context, request: DependencyQuery) -> tuple[Hash, Dependencies]:
+def _dependencies(
+    context: Context, request: DependencyQuery
+) -> tuple[Hash, Dependencies, Warnings]:
     opened = open_map(context, request, request.within)
     graph = opened.own_graph()
     within = lookup.region(graph, request.within) if request.within else None
     edges = counted_edges(graph, within, possible=request.possible, tests=request.tests)
-    return opened.version, Dependencies(graph, request.level, edges)
+    warnings = warnings_of(context, opened, within or graph.files, is_empty=False)
+    return opened.version, Dependencies(graph, request.level, edges), warnings

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from application.core.context import Context, Query
 from application.core.session import Reading, reading
@@ -13,7 +13,7 @@ from application.runs.run_config import RunConfig
 from domain.errors import NotFound
 from domain.identity import Id
 from domain.log.blob import from_blob, lines_of
-from domain.maps.facts import Lines
+from domain.maps.facts import Lines, MaybeCell
 from domain.packs.block import excerpt
 from domain.packs.candidate import Candidate, Form, citations_in
 from domain.runs.selection import Choice
@@ -44,6 +44,8 @@ class Cited(Struct, frozen=True):
     text: str
     run: str
     """The run that was given this text."""
+    cell: MaybeCell = UNSET
+    """Where the lines are in a notebook."""
 
 
 def open_citation(context: Context, request: OpenCitation) -> Cited:
@@ -77,6 +79,7 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         source=item.source,
         name=item.name,
         lines=item.lines,
+        cell=item.cell,
         form=item.form,
         text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
         run=delivery.run,

@@ -1,9 +1,10 @@
 """What a parser found in one file. Facts depend on nothing but that file's text and name."""
 
+from bisect import bisect_right
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from domain.identity import Hash
@@ -75,6 +76,28 @@ class Reference(Struct, frozen=True, array_like=True):
     line: int
 
 
+class Cell(Struct, frozen=True):
+    """A place in a notebook, as a person finds it in Jupyter."""
+
+    number: int
+    """Counted from 1, over cells of every kind. It is not the execution count."""
+    lines: Lines
+    """Within the cell."""
+
+
+MaybeCell = Cell | UnsetType
+"""Outside a notebook it is unset, and so absent from JSON."""
+
+
+def place_of(path: str, lines: Lines | None, cell: MaybeCell) -> str:
+    """`a.py:3-9`, or in a notebook `a.ipynb[cell 4]:3-9`."""
+    if cell is not UNSET:
+        path, lines = f"{path}[cell {cell.number}]", cell.lines
+    if lines is None:
+        return path
+    return f"{path}:{lines[0]}" if lines[0] == lines[1] else f"{path}:{lines[0]}-{lines[1]}"
+
+
 class Facts(Struct, frozen=True, omit_defaults=True):
     text: Hash = ""
     language: str = ""
@@ -87,6 +110,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     imports: tuple[Import, ...] = ()
     references: tuple[Reference, ...] = ()
     clues: tuple[Clue, ...] = ()
+    cells: tuple[int, ...] = ()
+    """The line before each cell of a notebook."""
 
     def is_sound(self) -> bool:
         """Whether every index is that of a part, and every line could be one."""
@@ -97,6 +122,12 @@ class Facts(Struct, frozen=True, omit_defaults=True):
             and all(TOP_LEVEL <= one.part < len(self.parts) for one in self.references)
             and 0 <= min(lines, default=0) <= max(lines, default=0) < 2**31
         )
+
+    def cell_at(self, lines: Lines | None) -> MaybeCell:
+        if not (lines and (number := bisect_right(self.cells, lines[0]))):
+            return UNSET
+        start = self.cells[number - 1]
+        return Cell(number, (lines[0] - start, lines[1] - start))
 
     def as_blob(self, text: Hash) -> Blob:
         """The blob of these facts. The text is its parent, so erasing the text erases it too."""

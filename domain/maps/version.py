@@ -47,6 +47,8 @@ class Reason(StrEnum):
     UNREADABLE = "unreadable"
     PARSE_FAILURE = "parse failure"
     ERASED = "erased"
+    NO_GRAMMAR = "no grammar"
+    NOT_CHECKED_OUT = "not checked out"
 
 
 class Entry(NamedTuple):

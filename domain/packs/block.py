@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 
 from domain.identity import Hash
-from domain.maps.facts import Lines
+from domain.maps.facts import Lines, place_of
 from domain.packs.candidate import Candidate
 from domain.wording import tally
 
@@ -51,9 +51,7 @@ def heading(item: Candidate, *, name_repository: bool) -> str:
     place = item.path or item.source or ""
     if name_repository and item.repository:
         place = f"{item.repository}:{place}"
-    if place and item.lines:
-        first, last = item.lines
-        place += f":{first}" if first == last else f":{first}-{last}"
+    place = place and place_of(place, item.lines, item.cell)
     note = "(signature)" if item.form == "signature" else ""
     if item.form == "statement" and item.kind != "edge":
         note = f"({item.kind})"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from domain.identity import Hash, short_id
-from domain.maps.facts import Lines
+from domain.maps.facts import Lines, MaybeCell
 
 Form = Literal["source", "signature", "statement"]
 """How an item is shown: its whole text, its first lines, or a sentence that Satchel wrote."""
@@ -27,6 +27,8 @@ class Subject(Struct, frozen=True):
     """The text that the lines count in."""
     source: str | None = None
     """The id of the source that a passage of knowledge is from."""
+    cell: MaybeCell = UNSET
+    """Where the lines are in a notebook."""
 
     @property
     def label(self) -> str:

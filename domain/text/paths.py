@@ -21,7 +21,10 @@ class Purpose(IntEnum):
 
 _CODE = re.compile(
     r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|astro|ipynb|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx"
-    r"|h|hh|hpp|hxx|cs|rb|php|exs?|erl|hs|ml|lua|dart|zig|sh|bash|zsh|sql)$"
+    r"|h|hh|hpp|hxx|cs|rb|php|exs?|erl|hs|ml|lua|dart|zig|sh|bash|zsh|sql"
+    r"|r|jl|p[lm]|mm?|groovy|clj[sc]?|fs[ix]?|vb|bas|pas|f|f77|f9[05]|for|f0[38]|cob|cbl|ad[abs]|nim"
+    r"|cr|elm|purs|lhs|mli|hrl|gleam|lisp|el|rkt|tcl|ps1|psm1|bat|cmd|fish|awk|vim|cuh?|sol|s?v|vhdl?"
+    r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
@@ -53,6 +56,11 @@ def purpose_of(path: str) -> Purpose:
     if purpose in (Purpose.TEST, Purpose.SAMPLE) and not _CODE.search(lowered):
         return Purpose.DATA
     return purpose
+
+
+def is_code(path: str) -> bool:
+    """Whether its extension is that of a programming language, with a grammar here or not."""
+    return bool(_CODE.search(path.lower()))
 
 
 def is_prose(path: str) -> bool:

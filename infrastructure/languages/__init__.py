@@ -12,6 +12,8 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import Facts, Import
+from domain.maps.notebook import is_notebook
+from infrastructure.languages.notebook import kernel_of
 from projections.graph.linking.resolver import Resolver, Tree, Unresolved
 
 if TYPE_CHECKING:
@@ -70,7 +72,11 @@ def languages() -> tuple[Language, ...]:
 
 
 def language_of(path: str, text: str) -> Language | None:
-    """By the file's extension, or else by its `#!` line."""
+    """By the file's extension, or else by its `#!` line. A notebook's is its kernel's."""
+    if is_notebook(path):
+        kernel = kernel_of(text)
+        known = (one for one in languages() if f".{kernel}" in one.extensions or kernel == one.name)
+        return next(known, None)
     fitting = (one for one in languages() if path.lower().endswith(one.extensions))
     named = (one for one in fitting if re.search(one.sign, text))
     script = _INTERPRETER.match(text)
@@ -80,3 +86,7 @@ def language_of(path: str, text: str) -> Language | None:
 
 def resolver_for(name: str, tree: Tree) -> Resolver:
     return next((one.resolver for one in languages() if one.name == name), Unresolved)(tree)
+
+
+def matches_by_name(name: str) -> bool:
+    return any(one.resolver.matches_by_name for one in languages() if one.name == name)

@@ -10,12 +10,14 @@ import msgspec
 from application.maps.builder import Parsed
 from domain.errors import Unavailable
 from domain.maps.facts import Facts
+from domain.maps.notebook import is_notebook
 from domain.maps.passages import passages
 from domain.maps.version import Reason
-from domain.text.paths import is_prose
+from domain.text.paths import is_code, is_prose
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import language_of
 from infrastructure.languages.config_files import Malformed
+from infrastructure.languages.notebook import kernel_of, with_cells
 from infrastructure.parsing import worker
 from infrastructure.parsing.worker import Batch
 from infrastructure.processes import start_processes
@@ -112,10 +114,15 @@ def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:
 
 
 def _as_text(path: str, text: str, reason: Reason | None = None) -> Parsed:
+    if is_notebook(path):
+        unread = Reason.NO_GRAMMAR if kernel_of(text) else None
+        return Parsed(path, with_cells(text, Facts()), reason or unread)
     lines = text.split("\n")
     parts = tuple(passages(lines, (1, len(lines)), prose=is_prose(path), path=path))
     try:
         clues = () if reason else clues_in(Source(path, text, Facts()))
     except Malformed:
         clues, reason = (), Reason.PARSE_FAILURE
+    if not (reason or clues) and (is_code(path) or text.startswith(("#!/", "#! /"))):
+        reason = Reason.NO_GRAMMAR
     return Parsed(path, Facts(parts=parts, clues=clues), reason)

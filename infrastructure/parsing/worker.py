@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from domain.maps.facts import Facts
+from domain.maps.notebook import is_notebook
 from infrastructure.languages import language_of
+from infrastructure.languages.notebook import code_of, with_cells
 
 Batch = Sequence[tuple[str, str]]
 """Paths, each with its text."""
@@ -20,7 +22,10 @@ def parse(batch: Batch, seconds: float) -> bytes:
     for path, text in batch:
         language = language_of(path, text)
         try:
-            found.append(extract(path, text, language, seconds) if language else None)
+            if language and is_notebook(path):
+                found.append(with_cells(text, extract(path, code_of(text), language, seconds)))
+            else:
+                found.append(extract(path, text, language, seconds) if language else None)
         except ParseFailure:
             found.append(None)
     return msgspec.msgpack.encode(found)

@@ -134,7 +134,10 @@ class BaseCheckout(ABC):
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
         for path, content in zip(paths, self._contents(paths), strict=True):
-            yield path, content if isinstance(content, Reason) else text_of(path, content)
+            if isinstance(content, Reason):
+                yield path, content
+            else:
+                yield path, text_of(path, content, self._limits)
 
     def _small_text(self, path: str) -> str | None:
         [content] = self._contents([path])

@@ -33,6 +33,10 @@ _SETTINGS = (
     "log.follow=false",
 )
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+_USERS_CONFIGURATION = tuple(
+    f"GIT_CONFIG_{name}" for name in ("GLOBAL", "SYSTEM", "NOSYSTEM", "COUNT", "KEY_", "VALUE_")
+)
+"""The only variables of git's that are passed on. They can name an ignore file, and `-c` wins."""
 
 
 class GitFailed(Refusal):
@@ -85,12 +89,12 @@ class Git:
         name = self.ask("--verify", "--symbolic-full-name", "--end-of-options", revision) or ""
         return name.removeprefix("refs/heads/") if name.startswith("refs/heads/") else None
 
-    def objects(self, ids: Iterable[str], limit_bytes: int) -> Iterator[bytes | Reason]:
-        """Each object's content, or why not: a partial clone lacks some."""
-        wanted = iter(ids)
+    def objects(self, ids_and_limits: Iterable[tuple[str, int]]) -> Iterator[bytes | Reason]:
+        """Each object's content, or why not: it has too many bytes, or a partial clone lacks it."""
+        wanted = iter(ids_and_limits)
         for first in wanted:
             with self._start("cat-file", "--batch", errors=subprocess.DEVNULL) as process:
-                for id in chain([first], wanted):
+                for id, limit_bytes in chain([first], wanted):
                     yield (content := _object(process, id, limit_bytes))
                     if isinstance(content, Reason):
                         break  # git has exited, or is in the middle of what we will not read
@@ -121,7 +125,11 @@ class Git:
             f"--work-tree={self.work_tree}" if self.work_tree else "--bare",
             *(word for setting in _SETTINGS for word in ("-c", setting)),
         ]
-        inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(_USERS_CONFIGURATION)
+        }
         # A relative entry in PATH would be looked up inside the repository.
         inherited["PATH"] = os.pathsep.join(p for p in os.get_exec_path() if Path(p).is_absolute())
         try:

@@ -21,7 +21,7 @@ class GitLineage:
     def oldest(self) -> OldestCommit:
         """By first parents, so that merging another repository in does not change it."""
         [found] = self._ids("--first-parent", "--max-parents=0", self.commit)
-        [content] = self.git.objects([found], _COMMIT_BYTES)
+        [content] = self.git.objects([(found, _COMMIT_BYTES)])
         header = content.partition(b"\n\n")[0] if isinstance(content, bytes) else b""
         lines = header.decode(errors="replace").split("\n")
         return OldestCommit(found, tuple(line[7:] for line in lines if line.startswith("parent ")))

@@ -10,6 +10,7 @@ from domain.maps.version import Entry, Reason
 from domain.text.printable import printable
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.git import Git
+from infrastructure.repository.triage import most_bytes
 
 _MODES = {b"120000": Reason.LINK, b"160000": Reason.SUBMODULE}
 
@@ -33,8 +34,9 @@ class Revision(BaseCheckout):
         return iter(self._tree.values())
 
     def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
-        ids = (self._tree[path].stamp or "" for path in paths)
-        return self._git.objects(ids, self._limits.file_bytes)
+        return self._git.objects(
+            (self._tree[path].stamp or "", most_bytes(path, self._limits)) for path in paths
+        )
 
     @cached_property
     def _tree(self) -> dict[str, Entry]:

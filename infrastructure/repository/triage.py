@@ -2,28 +2,34 @@
 
 import re
 
+from domain.limits import Limits
+from domain.maps.notebook import is_notebook
 from domain.maps.version import Reason
-from domain.text.paths import is_prose
 from infrastructure.decoding import decode
+from infrastructure.repository.generated import has_generated_name, is_generated
+from infrastructure.repository.ipynb import NoNotebook, cells_as_text
 
-_GENERATED_NAME = re.compile(
-    r"[.-]min\.(js|mjs|css)$|\.(js|mjs|css|ts)\.map$|\.lock$|_pb2(_grpc)?\.pyi?$|\.pb\.\w+$"
-    r"|(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$"
+_LFS_POINTER = re.compile(
+    r"version https://(git-lfs|hawser)\.github\.com/spec/v1\n"
+    r"(ext-.*\n)*oid \w+:[0-9a-f]+\nsize \d+\s*"
 )
-_GENERATED_NOTICE = re.compile(
-    r"^\W*(@generated\b|.{0,80}\bgenerated\b.{0,120}\bdo not (edit|modify))", re.I | re.M
-)
-_NOTICE_CHARACTERS = 600
-_MINIFIED_LINE = 1000
-"""Code whose lines average more than this was not written by hand."""
 
 
-def text_of(path: str, data: bytes) -> str | Reason:
+def most_bytes(path: str, limits: Limits) -> int:
+    """A notebook may be as large as a document, since its outputs are dropped."""
+    return max(limits.file_bytes, limits.document_bytes) if is_notebook(path) else limits.file_bytes
+
+
+def text_of(path: str, data: bytes, limits: Limits) -> str | Reason:
     text = decode(data)
     if text is None:
         return Reason.BINARY
-    if _GENERATED_NAME.search(path) or _GENERATED_NOTICE.search(text[:_NOTICE_CHARACTERS]):
-        return Reason.GENERATED
-    if not is_prose(path) and len(text) > _MINIFIED_LINE * (text.count("\n") + 2):
-        return Reason.GENERATED
-    return text
+    if _LFS_POINTER.fullmatch(text):
+        return Reason.NOT_CHECKED_OUT
+    if is_notebook(path) and not has_generated_name(path):
+        try:
+            text = cells_as_text(text)
+        except NoNotebook:  # not kept as text, which would store its outputs
+            return Reason.PARSE_FAILURE
+        return text if len(text.encode()) <= limits.file_bytes else Reason.TOO_LARGE
+    return Reason.GENERATED if is_generated(path, text) else text

@@ -5,7 +5,7 @@ import stat
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from domain.identity import short_id
@@ -17,6 +17,7 @@ from infrastructure.descriptors import refuse_if_exhausted
 from infrastructure.repository.checkout import SATCHEL_IGNORE, BaseCheckout
 from infrastructure.repository.git import Git
 from infrastructure.repository.ignore import IgnoreRules
+from infrastructure.repository.triage import most_bytes
 
 SETTLED_SECONDS = 2
 """A file touched more recently could change again within the same tick of a coarse clock."""
@@ -79,9 +80,15 @@ class WorkingTree(BaseCheckout):
                 else:
                     yield self._entry(path, os.lstat(f"{root}/{path}"), settled)
             except (FileNotFoundError, NotADirectoryError):
-                continue  # deleted, though git still tracks it
+                if path in self._outside_sparse_checkout:  # any other was deleted
+                    yield Entry(path, reason=Reason.NOT_CHECKED_OUT)
             except OSError:
                 yield Entry(path, reason=Reason.UNREADABLE)
+
+    @cached_property
+    def _outside_sparse_checkout(self) -> set[str]:
+        """`-t` prints the index's own flags, and looks at no file."""
+        return {line[2:] for line in self._ls_files("--cached", "-t") if line.startswith("S ")}
 
     def _entry(self, path: str, status: os.stat_result, settled: int) -> Entry:
         if stat.S_ISLNK(status.st_mode):
@@ -90,21 +97,22 @@ class WorkingTree(BaseCheckout):
             return Entry(path, reason=Reason.SUBMODULE)
         if not stat.S_ISREG(status.st_mode):
             return Entry(path, reason=Reason.UNREADABLE)
-        if status.st_size > self._limits.file_bytes:
+        if status.st_size > most_bytes(path, self._limits):
             return Entry(path, reason=Reason.TOO_LARGE)
         stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         return Entry(path, stamp if status.st_ctime_ns < settled else None)
 
     def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
         for path in paths:
+            limit_bytes = most_bytes(path, self._limits)
             try:
                 with open(os.open(self.root / path, _SAFELY), "rb") as file:
-                    data = file.read(self._limits.file_bytes + 1) or b""
+                    data = file.read(limit_bytes + 1) or b""
             except OSError as error:
                 refuse_if_exhausted(error)
                 yield Reason.UNREADABLE
             else:
-                yield data if len(data) <= self._limits.file_bytes else Reason.TOO_LARGE
+                yield data if len(data) <= limit_bytes else Reason.TOO_LARGE
 
     def _ls_files(self, *flags: str) -> list[str]:
         if self._git is None:

@@ -23,6 +23,7 @@ from projections.packs.subjects import (
     describe_node,
     describe_section,
     kind_of,
+    with_cell,
 )
 from projections.search.bm25 import bm25
 from projections.search.meaning import WordVectors, cosines, embed
@@ -146,8 +147,10 @@ class IndexedCorpus:
     def describe(self, node: int) -> Subject:
         one, local = self._owner(self._first_node, node)
         if (shape := Shape(self.nodes.shape.item(node))) >= Shape.SERVICE:
-            return describe_component(
-                one.repository, one.view.component_table[local], one.view.files
+            component, files = one.view.component_table[local], one.view.files
+            declaring = None if component.file is None else files[component.file]
+            return with_cell(
+                describe_component(one.repository, component, files), declaring, one.facts
             )
         file, index = one.view.place_of(local)
         kind = kind_of(shape, Purpose(self.nodes.purpose.item(node)))
@@ -163,7 +166,7 @@ class IndexedCorpus:
             shown_in, _ = one.view.place_of(int(edges.shown_in[local]))
         source, target = (self.describe(first + int(end[local])) for end in edges[:2])
         relation = Relation(edges.relation[local])
-        return describe_edge(
+        subject = describe_edge(
             source,
             relation,
             target,
@@ -171,6 +174,7 @@ class IndexedCorpus:
             line=int(edges.line[local]),
             shown_in=shown_in,
         )
+        return with_cell(subject, shown_in, one.facts) if shown_in else subject
 
     def generate(self, text: str) -> Hash:
         """Make text that Satchel wrote readable like any blob, without storing it yet."""

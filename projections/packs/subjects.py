@@ -1,10 +1,13 @@
 """How a node or an edge is named and cited."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
+
+from msgspec.structs import replace
 
 from domain.identity import Hash
 from domain.maps.facts import TOP_LEVEL, Facts, PartKind
+from domain.maps.notebook import is_notebook
 from domain.maps.version import File
 from domain.packs.candidate import (
     Subject,
@@ -59,6 +62,7 @@ def describe_node(
         signature=signature,
         blob=file.text,
         source=source,
+        cell=facts.cell_at(part.lines),
     )
 
 
@@ -113,6 +117,13 @@ def describe_edge(
         lines=(line, line) if line else None,
         blob=shown_in.text if shown_in else None,
     )
+
+
+def with_cell(subject: Subject, file: File | None, read: Callable[[Hash | None], Facts]) -> Subject:
+    """An edge or a component, with its cell if it is a notebook that shows it."""
+    if file and is_notebook(file.path):
+        return replace(subject, cell=read(file.facts).cell_at(subject.lines))
+    return subject
 
 
 def dangling_edges(subjects: Sequence[Subject]) -> set[str]:

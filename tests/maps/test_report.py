@@ -61,6 +61,7 @@ def test_every_file_left_out_has_its_reason(tmp_path, repo):
 
     assert mapped.files == {"notes.zig"}
     assert mapped.skipped == {
+        "notes.zig": "no grammar",
         "logo.png": "binary",
         "bundle.js": "generated or minified",
         "schema.go": "generated or minified",

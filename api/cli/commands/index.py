@@ -1,6 +1,8 @@
 """`index`."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +12,12 @@ from api.checkouts.client import open_checkout
 from api.cli.options import Format, FormatOption, RevOption, with_shared_options
 from api.cli.output import counts, remark, show, table
 from api.cli.target_options import Target
-from application.maps.reports import MapReport
+from application.maps.reports import MapReport, Skipped
 from domain.errors import Invalid
+from domain.maps.version import Reason
+from projections.graph.queries.gaps import kind_of_file
 
-LISTED_FILES = 20
+LISTED_ROWS = 20
 
 
 @with_shared_options
@@ -60,10 +64,34 @@ def _summary(report: MapReport) -> str:
         f"nodes: {counts(report.nodes)}\nedges: {counts(report.edges)}\n"
         f"left out or read only as text: {counts(reasons)}\n"
     )
-    if report.skipped:
-        rarest_first = sorted(report.skipped, key=lambda one: (reasons[one.reason], one.reason))
-        rows = [(one.reason, one.path) for one in rarest_first[:LISTED_FILES]]
-        text += "\n" + table(("REASON", "PATH"), rows)
-    if len(report.skipped) > LISTED_FILES:
-        text += f"and {len(report.skipped) - LISTED_FILES:,} more; --format json lists them all\n"
+    groups = _grouped(report.skipped)
+    if groups:
+        text += "\n" + table(("REASON", "PATH"), map(_row, groups[:LISTED_ROWS]))
+    if more := sum(map(len, groups[LISTED_ROWS:])):
+        text += f"and {more:,} more; --format json lists them all\n"
+    elif len(groups) < len(report.skipped):
+        text += "--format json lists them all\n"
     return text
+
+
+def _grouped(skipped: Sequence[Skipped]) -> list[list[Skipped]]:
+    """A row for each file or, if they are too many, for each reason and kind of file.
+
+    Every reason gets its largest row before any gets a second, so that none is cut off.
+    """
+    groups: dict[Reason, dict[str, list[Skipped]]] = {}
+    for one in skipped:
+        kind = kind_of_file(one.path) if len(skipped) > LISTED_ROWS else one.path
+        groups.setdefault(one.reason, {}).setdefault(kind, []).append(one)
+    turns = zip_longest(
+        *(sorted(kinds.values(), key=len, reverse=True) for kinds in groups.values())
+    )
+    rows = [group for turn in turns for group in turn if group]
+    return sorted(rows[:LISTED_ROWS], key=lambda group: group[0].reason) + rows[LISTED_ROWS:]
+
+
+def _row(group: Sequence[Skipped]) -> tuple[str, str]:
+    first, kind = group[0], kind_of_file(group[0].path)
+    return first.reason, f"{len(group):,} of {kind}, such as {first.path}" if group[
+        1:
+    ] else first.path

@@ -9,7 +9,7 @@ import typer
 from api.cli import map_text
 from api.cli.map_options import MapOptions
 from api.cli.options import Format, FormatOption, with_shared_options
-from api.cli.output import remark, show
+from api.cli.output import remark, remarks, show
 from application.maps import exports, queries, structure
 from application.maps.opening import LISTED, Listed
 from application.maps.queries import DEPTH, NodeKind
@@ -104,7 +104,9 @@ def path(
     ends = {"start": source.typed(start), "end": source.typed(end)}
     found = source.ask(queries.get_path, queries.GetPath, **ends)
     if found.edges is None:
-        raise Refusal(f"No chain of edges joins {start!r} and {end!r}.")
+        raise Refusal(
+            " ".join((f"No chain of edges joins {start!r} and {end!r}.", *found.warnings))
+        )
     _report(
         found, format, "One holds the other.", map_text.edge_table("FROM", Listed(found.edges, 0))
     )
@@ -130,7 +132,7 @@ def impact(
     _report(
         found,
         format,
-        "Nothing in the map uses it.",
+        "No use of it was found." if found.warnings else "Nothing in the map uses it.",
         map_text.affected_table("FILES", found.files),
         map_text.affected_table("ENDPOINTS", found.endpoints),
         map_text.affected_table("TEST FILES", found.test_files),
@@ -260,3 +262,4 @@ def _report(result: object, format: Format, if_empty: str, *blocks: str) -> None
     show(result, "\n".join(filter(None, blocks)), format)
     if not any(blocks):
         remark(if_empty)
+    remarks(getattr(result, "warnings", ()))

@@ -21,6 +21,7 @@ from api.cli.output import lines, remark, remarks, show
 from api.cli.target_options import Target, TargetInTime
 from application.packs import citations, tasks
 from application.packs.stored import Pack
+from domain.maps.facts import place_of
 from domain.wording import counted
 
 _INDENT = " " * 8
@@ -100,4 +101,5 @@ def open_citation(
     show(cited, cited.text, format)
     if format == Format.TEXT and cited.lines:
         where = f"{cited.path or cited.source or cited.name}:{cited.lines[0]}-{cited.lines[1]}"
+        where = place_of(cited.path or "", cited.lines, cited.cell) if cited.cell else where
         remarks([f"{where} in {cited.selection}" if cited.selection else where])

@@ -1,8 +1,8 @@
 """The nodes and edges of a map, as answers show them."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
-from domain.maps.facts import Lines
+from domain.maps.facts import Lines, MaybeCell
 
 CONTAINS = "contains"
 
@@ -14,6 +14,8 @@ class MapNode(Struct, frozen=True, gc=False):
     name: str
     path: str | None = None
     lines: Lines | None = None
+    cell: MaybeCell = UNSET
+    """Where the lines are in a notebook."""
 
 
 class MapEdge(Struct, frozen=True, gc=False):
@@ -24,6 +26,7 @@ class MapEdge(Struct, frozen=True, gc=False):
     path: str | None = None
     """With `line`, the first place that shows it."""
     line: int | None = None
+    cell: MaybeCell = UNSET
 
     @property
     def identity(self) -> tuple[str, str, str]:

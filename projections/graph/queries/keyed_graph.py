@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
 from domain.log.blob import Blobs
-from domain.maps.facts import PartKind
+from domain.maps.facts import Facts, PartKind
 from domain.packs.corpus import Relation
 from domain.text.paths import name_of
 from projections.core.documents import documents
@@ -24,6 +26,8 @@ class KeyedGraph:
 
     nodes: Mapping[str, MapNode]
     edges: Sequence[MapEdge]
+    languages: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """The language of each file that was parsed."""
 
     def extended(self, nodes: Iterable[MapNode], edges: Iterable[MapEdge]) -> "KeyedGraph":
         """A copy with these nodes too, and those of the edges that have both their ends.
@@ -74,6 +78,21 @@ class KeyedGraph:
         return {edge.target: edge.source for edge in self.edges if edge.relation == CONTAINS}
 
     @cached_property
+    def linked_files(self) -> set[str | None]:
+        """The files that show an edge other than `contains`, or that one leads into."""
+        links = [edge for edge in self.edges if edge.relation != CONTAINS]
+        return {edge.path for edge in links} | {self.nodes[edge.target].path for edge in links}
+
+    @cached_property
+    def mostly_certain(self) -> set[str]:
+        """The languages in which most uses of another file's symbols are certain."""
+        lead: Counter[str] = Counter()
+        for edge in self.edges:
+            if (used := self.nodes[edge.target]).kind == "symbol" and used.path != edge.path:
+                lead[self.languages.get(edge.path or "", "")] += 1 if edge.certain else -1
+        return set(+lead)
+
+    @cached_property
     def _contents(self) -> dict[str, list[str]]:
         contents = defaultdict(list)
         for edge in self.edges:
@@ -113,7 +132,15 @@ def keyed_graph_of(view: View, blobs: Blobs) -> KeyedGraph:
 
 
 def _build(view: View, blobs: Blobs) -> KeyedGraph:
-    numbered = [*_files_and_parts(view, blobs), *_components(view)]
+    numbered: list[MapNode] = []
+    languages, notebooks = {}, {}
+    for file, _, facts in documents(blobs, view.files):
+        numbered += _file_and_parts(file.path, facts)
+        if facts.language:
+            languages[file.path] = facts.language
+        if facts.cells:
+            notebooks[file.path] = facts
+    numbered += _components(view)
     keys = [node.key for node in numbered]
     nodes: dict[str, MapNode] = {}
     for node in numbered:
@@ -123,28 +150,29 @@ def _build(view: View, blobs: Blobs) -> KeyedGraph:
         known = edges.setdefault(identity := edge.identity, edge)
         if edge.certain and not known.certain:
             edges[identity] = edge
-    return KeyedGraph(nodes, [edge for edge in edges.values() if edge.source != edge.target])
+    for key, node in nodes.items():
+        if node.path in notebooks:
+            nodes[key] = replace(node, cell=notebooks[node.path].cell_at(node.lines))
+    for identity, edge in edges.items():
+        if edge.path in notebooks and edge.line:
+            cell = notebooks[edge.path].cell_at((edge.line, edge.line))
+            edges[identity] = replace(edge, cell=cell)
+    between = [edge for edge in edges.values() if edge.source != edge.target]
+    return KeyedGraph(nodes, between, languages=languages)
 
 
-def _files_and_parts(view: View, blobs: Blobs) -> Iterator[MapNode]:
+def _file_and_parts(path: str, facts: Facts) -> Iterator[MapNode]:
     """One for each node number. A passage has its file's key, and overloads share a key."""
-    for file, _, facts in documents(blobs, view.files):
-        yield (
-            whole := MapNode(key=file.path, kind="file", name=name_of(file.path), path=file.path)
-        )
-        for index, part in enumerate(facts.parts):
-            if part.kind == PartKind.PASSAGE:
-                yield whole
-            else:
-                name = facts.qualified_name(index)
-                kind = "test" if part.kind == PartKind.TEST else "symbol"
-                yield MapNode(
-                    key=symbol_key(file.path, name),
-                    kind=kind,
-                    name=name,
-                    path=file.path,
-                    lines=part.lines,
-                )
+    yield (whole := MapNode(key=path, kind="file", name=name_of(path), path=path))
+    for index, part in enumerate(facts.parts):
+        if part.kind == PartKind.PASSAGE:
+            yield whole
+        else:
+            name = facts.qualified_name(index)
+            kind = "test" if part.kind == PartKind.TEST else "symbol"
+            yield MapNode(
+                key=symbol_key(path, name), kind=kind, name=name, path=path, lines=part.lines
+            )
 
 
 def _components(view: View) -> Iterator[MapNode]:

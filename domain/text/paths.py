@@ -24,7 +24,8 @@ _CODE = re.compile(
     r"|h|hh|hpp|hxx|cs|rb|php|exs?|erl|hs|ml|lua|dart|zig|sh|bash|zsh|sql"
     r"|r|jl|p[lm]|mm?|groovy|clj[sc]?|fs[ix]?|vb|bas|pas|f|f77|f9[05]|for|f0[38]|cob|cbl|ad[abs]|nim"
     r"|cr|elm|purs|lhs|mli|hrl|gleam|lisp|el|rkt|tcl|ps1|psm1|bat|cmd|fish|awk|vim|cuh?|sol|s?v|vhdl?"
-    r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl)$"
+    r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl|[ch]\+\+|inl|[it]pp|sc|sbt|ksh|bats"
+    r"|rake)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
@@ -34,7 +35,14 @@ _DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|log)$")
 _TEST = re.compile(
     r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|(^|/)src/test/"
     r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$|\.tests?/"
+    r"|(^|/)(tst|test)[_-][^/]*\.(c|cc|cpp|cxx|lua)$|[_-](unittests?|tests)\.(c|cc|cpp|cxx)$"
+    r"|/(test|integration_test|test_driver)/.*\.(dart|exs|scala|lua|sh)$|\.bats$"
+    r"|^(integration_test|test_driver)/|/test/support/"
 )
+_CAPITALISED_TEST = re.compile(
+    r"(^|/)src/(\w+Test|test[A-Z]\w*)/|Tests/.*\.(cs|swift)$|Tests\.(cs|swift)$|[a-z\d]Test\.php$"
+)
+"""Only the capital tells `commonTest` from `latest`."""
 _SAMPLE = re.compile(
     r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
     r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules|dist)/"
@@ -50,9 +58,14 @@ _RULES = (
 )
 
 
-def purpose_of(path: str) -> Purpose:
+def purpose_of(path: str, *, is_script: bool = False) -> Purpose:
+    """`is_script` says that a `#!` line makes it code, whatever its name."""
     lowered = _JVM_PACKAGE.sub(r"\1", path.lower())
+    if is_script and not _CODE.search(lowered):
+        lowered += ".sh"
     purpose = next((purpose for rule, purpose in _RULES if rule.search(lowered)), Purpose.OTHER)
+    if purpose != Purpose.DATA and _CAPITALISED_TEST.search(path):
+        purpose = Purpose.TEST
     if purpose in (Purpose.TEST, Purpose.SAMPLE) and not _CODE.search(lowered):
         return Purpose.DATA
     return purpose
@@ -65,6 +78,11 @@ def is_code(path: str) -> bool:
 
 def is_prose(path: str) -> bool:
     return bool(_PROSE.search(path.lower()))
+
+
+def may_be_script(path: str) -> bool:
+    """Whether its name leaves it to a `#!` line to say what it is."""
+    return stem_of(path) == path or path.endswith((".cgi", ".fcgi", ".wsgi", ".command", ".in"))
 
 
 def folder_of(path: str) -> str:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from domain.maps.facts import Facts, Import
 from domain.maps.notebook import is_notebook
+from domain.text.interpreters import interpreter_of
 from infrastructure.languages.notebook import kernel_of
 from projections.graph.linking.resolver import Resolver, Tree, Unresolved
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 
 Text = Callable[["Node | None"], str]
 """Gives a node's text, and '' for no node."""
-
-_INTERPRETER = re.compile(r"#! ?\S*/(?:env +(?:(?:-\S+|\w+=\S*) +)*)?([a-z-]*[a-z])[\d.]*(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,8 @@ class Language:
     """A pattern that the text must hold, where one extension has several grammars."""
     code: Callable[[str], str] = str
     """Gives the text that the grammar is to read, with each line where it is in the file."""
+    extent: Callable[["Node"], tuple["Node", "Node"]] = lambda node: (node, node)
+    """The first and last node of a definition, where the grammar has none for all of it."""
     amend: Callable[[str, str, Facts], Facts] | None = None
     """Given a file's path, text and facts, adds what the grammar cannot tell."""
 
@@ -79,8 +80,8 @@ def language_of(path: str, text: str) -> Language | None:
         return next(known, None)
     fitting = (one for one in languages() if path.lower().endswith(one.extensions))
     named = (one for one in fitting if re.search(one.sign, text))
-    script = _INTERPRETER.match(text)
-    run = (one for one in languages() if script and script[1] in one.interpreters)
+    interpreter = interpreter_of(text)
+    run = (one for one in languages() if interpreter in one.interpreters)
     return next(named, None) or next(run, None)
 
 

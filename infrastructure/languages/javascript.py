@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import SELF, SUPER, UNKNOWN, Import
+from domain.text.interpreters import INTERPRETERS
 from infrastructure.languages import Language, Text, line_of
 from infrastructure.languages.node_modules import GENERATED_MODULES, NodeResolver
 
@@ -117,6 +118,7 @@ def _dialect(extensions: tuple[str, ...], grammar: str, *queries: str) -> Langua
         imports=imports,
         resolver=NodeResolver,
         receivers={"this": SELF, "super": SUPER, "self": "globalThis"},
+        interpreters=INTERPRETERS.get(extensions[0], ()),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import SELF, SUPER, Import
+from domain.text.interpreters import INTERPRETERS
 from domain.text.paths import Purpose, ancestors_of, folder_of, name_of, purpose_of
 from infrastructure.languages import Language, Text, line_of
 from projections.graph.linking.resolver import Resolver, Tree
@@ -71,5 +72,6 @@ LANGUAGES = (
         resolver=PythonResolver,
         receivers={"self": SELF, "cls": SELF, "super": SUPER},
         comment=("#",),
+        interpreters=INTERPRETERS[".py"],
     ),
 )

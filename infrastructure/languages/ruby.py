@@ -1,6 +1,7 @@
 """Ruby."""
 
 from domain.maps.facts import SELF
+from domain.text.interpreters import INTERPRETERS
 from infrastructure.languages import Language
 from infrastructure.languages.by_name import ByName, included
 
@@ -19,5 +20,6 @@ LANGUAGES = (
         resolver=RubyResolver,
         receivers={"self": SELF},
         comment=("#",),
+        interpreters=INTERPRETERS[".rb"],
     ),
 )

@@ -45,7 +45,7 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
 
 class _Extraction:
     def __init__(self, path: str, lines: list[str], syntax: Syntax, language: Language) -> None:
-        self._is_test_file = purpose_of(path) == Purpose.TEST
+        self._is_test_file = purpose_of(path, is_script=True) == Purpose.TEST
         self._lines = lines
         self._syntax = syntax
         self._text = syntax.text

@@ -17,7 +17,7 @@ from domain.maps.facts import Facts
 from domain.maps.version import File, MapVersion, commits_in, files_in
 from domain.packs.corpus import Bools, Ints
 from domain.packs.weights import PAGE_ENTRIES
-from domain.text.paths import Purpose, purpose_of
+from domain.text.paths import Purpose
 from projections.core.arrays import ArrayCache, Arrays, bytes_in, packed, unpacked
 from projections.core.documents import read_facts
 from projections.core.warm import Slot, Warm, Weighed
@@ -27,6 +27,7 @@ from projections.graph.linking.resolver import Resolvers
 from projections.packs import commit_index
 from projections.packs.commit_index import Commits
 from projections.packs.generated_docs import GeneratedDocs
+from projections.packs.purposes import purposes_of
 from projections.packs.view import View, segment_keys, view_arrays
 from projections.search import batches
 from projections.search.meaning import WordVectors
@@ -105,7 +106,11 @@ class Index:
         blobs = self._blobs(scope)
         root = from_blob(blobs, version, MapVersion)
         view = self._view(
-            scope, repository, root.files, lambda: files_in(blobs, root.files), purpose_of
+            scope,
+            repository,
+            root.files,
+            lambda: files_in(blobs, root.files),
+            partial(purposes_of, blobs),
         )
         key = _key("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
@@ -116,7 +121,11 @@ class Index:
         self, scope: Scope, name: str, content: Hash, files: Sequence[File]
     ) -> Weighed[Indexed]:
         view = self._view(
-            scope, f"collection/{name}", content, lambda: files, lambda _: Purpose.KNOWLEDGE
+            scope,
+            f"collection/{name}",
+            content,
+            lambda: files,
+            lambda listed, _: [Purpose.KNOWLEDGE] * len(listed),
         )
         return self._indexed(scope, None, view, commit_index.index([]))
 
@@ -145,7 +154,7 @@ class Index:
         series: str,
         content: object,
         listing: Callable[[], Sequence[File]],
-        purpose: Callable[[str], Purpose],
+        purposes: Callable[[Sequence[File], View | None], list[Purpose]],
     ) -> View:
         """The cached view of a listing, or else a new one that reuses the latest of its series."""
         key, pointer = _key("view", scope, content), _key("latest", scope, series)
@@ -163,9 +172,7 @@ class Index:
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
             segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
             self._progress("Linking", 0, 1)
-        arrays = view_arrays(
-            files, [purpose(file.path) for file in files], segments, links.result()
-        )
+        arrays = view_arrays(files, purposes(files, earlier), segments, links.result())
         self._cache.put(key, arrays)
         self._cache.put(pointer, {"view": packed(key)})
         self._progress("Linking", 1, 1)

@@ -5,6 +5,8 @@ from bisect import bisect
 from enum import Enum, auto
 from functools import cached_property
 
+from domain.text.interpreters import script_extension
+
 
 class Kind(Enum):
     CODE = auto()
@@ -24,10 +26,10 @@ _KINDS = {
     Kind.CODE: re.compile(
         r"\.(py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|gradle|swift|c|cc|[ch]pp"
         r"|[ch]xx|h|hh|mm?|cs|fs|rb|php|p[lm]|exs?|erl|hs|ml|lua|dart|zig|sol|proto|graphql|tf"
-        r"|astro|ipynb)$"
+        r"|astro|ipynb|[ch]\+\+|inl|[it]pp|cuh?|sc|sbt)$"
     ),
     Kind.SETTINGS: re.compile(
-        r"(\.(ya?ml|ini|cfg|cnf|conf|properties|toml|env|npmrc|sh|bash|zsh)|(^|/)dockerfile)"
+        r"(\.(ya?ml|ini|cfg|cnf|conf|properties|toml|env|npmrc|sh|bash|[kz]sh|bats)|(^|/)dockerfile)"
         r"(\.(example|sample|template|dist|j2))?$"
     ),
 }
@@ -46,8 +48,10 @@ class Source:
 
     @cached_property
     def kind(self) -> Kind:
-        path = self._path.lower()
-        return next((kind for kind, rule in _KINDS.items() if rule.search(path)), Kind.UNKNOWN)
+        """By the file's name, or else by its `#!` line."""
+        names = (self._path.lower(), script_extension(self.text)) if self._path else ()
+        kinds = (kind for name in names for kind, rule in _KINDS.items() if rule.search(name))
+        return next(kinds, Kind.UNKNOWN)
 
     def is_code_at(self, at: int) -> bool:
         return self.kind is Kind.CODE and bisect(self._edges_of_prose, at) % 2 == 0

@@ -39,7 +39,7 @@ def _written(value: object) -> Iterator[str]:
         case str():
             yield value
         case Facts():
-            parts = value.parts, value.imports, value.references, value.clues
+            parts = value.namespaces, value.parts, value.imports, value.references, value.clues
             yield from _written((value.title, value.path, *parts))
         case Reference():
             yield value.name

@@ -29,7 +29,20 @@ class PartKind(StrEnum):
     """The one part of a node that was added through the API."""
 
 
-class Part(Struct, frozen=True, array_like=True):
+class Trait(StrEnum):
+    """What decides which uses of a name mean a symbol."""
+
+    PRIVATE = "private"
+    """Only its own file can name it, and those that include that file."""
+    PROTOTYPE = "prototype"
+    """A function that is declared here and defined elsewhere."""
+    PARTIAL = "partial"
+    """One piece of a class that is written in several files."""
+    EXTENSION = "extension"
+    """A function that is called as a member of a type that does not define it."""
+
+
+class Part(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A symbol, or a passage of the text that lies outside every symbol."""
 
     kind: PartKind
@@ -43,19 +56,32 @@ class Part(Struct, frozen=True, array_like=True):
     """How many lines of comment stand directly above it."""
     receiver: str = ""
     """The type that a method belongs to, where it is written outside that type."""
+    traits: tuple[Trait, ...] = ()
+    type_parameters: int = 0
+    """How many it has, in a language where `Result` and `Result<T>` are different types."""
 
 
-class Import(Struct, frozen=True, array_like=True):
+class Namespace(Struct, frozen=True, array_like=True):
+    name: str
+    """With dots between its steps, and without the name of a namespace around it."""
+    lines: Lines
+
+
+class Import(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Makes `name` of `module` known in this file as `alias`.
 
     No name means the module itself, and `*` all of its names. No module means this file, which
     is how a name is exported under another. No alias binds nothing.
+
+    In a language with namespaces, each declaration is a module: `a.b.C.D` is `C.D` of `a.b.C`.
     """
 
     module: str
     name: str
     alias: str
     line: int
+    is_global: bool = False
+    """It holds in every file of this file's project."""
 
 
 IMPLIED = 0
@@ -63,8 +89,15 @@ IMPLIED = 0
 
 UNKNOWN = "?"
 """Heads a reference whose receiver cannot be told from the text: `?.save`."""
+ROOT = "/"
+"""Heads a name that is written in full, whatever namespace it stands in: `/.App.User`."""
+ARITY = "#"
+"""Joins a type's name to its number of type arguments, where that is part of it: `Result#1`."""
 SELF = "self"
 SUPER = "super"
+
+
+Use = Literal["call", "base", "type", "mention"]
 
 
 class Reference(Struct, frozen=True, array_like=True):
@@ -72,7 +105,7 @@ class Reference(Struct, frozen=True, array_like=True):
 
     part: int
     name: str
-    use: Literal["call", "mention", "base"]
+    use: Use
     line: int
 
 
@@ -112,6 +145,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     clues: tuple[Clue, ...] = ()
     cells: tuple[int, ...] = ()
     """The line before each cell of a notebook."""
+    namespaces: tuple[Namespace, ...] = ()
+    """In the order of the text."""
 
     def is_sound(self) -> bool:
         """Whether every index is that of a part, and every line could be one."""

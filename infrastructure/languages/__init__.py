@@ -37,7 +37,11 @@ class Language:
     """Reads a node captured as `@import`."""
     resolver: type[Resolver]
     receivers: Mapping[str, str] = field(default_factory=dict)
-    """How the language spells `SELF` and `SUPER`."""
+    """How the language spells `SELF`, `SUPER` and `ROOT`."""
+    counts_type_arguments: bool = False
+    """`Result` and `Result<T>` are different types."""
+    annotation_suffix: str = ""
+    """What a type's name ends in, though an annotation may leave it out."""
     comment: tuple[str, ...] = ("//", "/*", "* ", "*/")
     """What a line of comment starts with."""
     test_mark: str = ""

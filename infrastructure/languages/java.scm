@@ -10,9 +10,6 @@
   declarator: (variable_declarator name: (_) @name)) @definition.variable
 
 [(package_declaration) (import_declaration)] @import
-; A class that is written out in full is as good as imported.
-([(scoped_type_identifier) (field_access)] @import
-  (#match? @import "^[a-z]+([.][a-z0-9_]+)+[.][A-Z][A-Za-z0-9_]*$"))
 
 (superclass [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)])
 (type_list [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)])

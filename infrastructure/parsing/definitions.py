@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from domain.maps.facts import TOP_LEVEL, PartKind
+from domain.maps.facts import TOP_LEVEL, PartKind, Trait
 
 SMALL_FUNCTION_LINES = 60
 """What is defined inside a function this short is read as part of it."""
@@ -26,6 +26,8 @@ class Definition:
     last_line: int
     name_line: int
     body: Node | None
+    traits: tuple[Trait, ...]
+    type_parameters: int
     parent: int = TOP_LEVEL
     locals: dict[str, str] = field(default_factory=dict)
     """A function's variables or a class's fields, each with its type if that is written."""
@@ -70,7 +72,7 @@ def _absorbs(outer: Definition, inner: Definition) -> bool:
     if (outer.start, outer.end) == (inner.start, inner.end) or outer.kind == PartKind.TEST:
         return True
     is_small = outer.last_line - outer.first_line < SMALL_FUNCTION_LINES
-    if outer.kind == PartKind.FUNCTION and is_small:
+    if outer.kind == PartKind.FUNCTION and (is_small or Trait.PROTOTYPE in inner.traits):
         outer.locals[inner.name] = ""
         return True
     return False

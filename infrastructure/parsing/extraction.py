@@ -2,12 +2,17 @@
 
 @definition.KIND   a symbol of that `PartKind`, with its @name and, if it has one, its @body
 @receiver          the type of a method that is written outside that type
+@type_parameters   a type's list of them, where their number is part of its name
+@trait.TRAIT       a definition that has that `Trait`
+@namespace         a namespace's name. It lasts for its @body, or else until the next one
 @wrapper           decorators or keywords that belong to the definition that they end in
 @doc               a docstring, at the start of a body
 @import            handed to the language's own reader
 @call, @base       a dotted name that is called, or inherited from
 @object            where a called name starts, if the grammar has no node for the whole of it
 @mention           any other use of a dotted name
+@call.type, @mention.type   the same for a type's name, which no variable can hide
+@annotation        a type's name, perhaps without the language's `annotation_suffix`
 @local, @field     a function's variable or a class's field, with its @type if that is written
 """
 
@@ -15,18 +20,19 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from domain.maps.facts import Facts, Import, Part, PartKind
+from domain.maps.facts import Facts, Import, Namespace, Part, PartKind, Trait
 from domain.maps.passages import passages
 from domain.text.paths import Purpose, purpose_of
 from infrastructure.frameworks import Source, clues_in
 from infrastructure.languages import Language, line_of
+from infrastructure.languages.spelling import dotted, type_name
 from infrastructure.parsing.definitions import Definition, Definitions
-from infrastructure.parsing.references import NAME_CHARACTERS, References, type_name
+from infrastructure.parsing.references import NAME_CHARACTERS, References
 from infrastructure.syntax import Match, ParseFailure, Syntax
 
 LOOSE_CODE_LINES = 3
@@ -55,6 +61,10 @@ class _Extraction:
             for capture in match:
                 self._matches[capture].append(match)
         self._wrappers = {node.children[-1].id: node for node in self._captured("wrapper")}
+        self._traits: defaultdict[int, set[Trait]] = defaultdict(set)
+        for trait in Trait:
+            for node in self._captured(f"trait.{trait}"):
+                self._traits[node.id].add(trait)
         self._docs = sorted(self._captured("doc"), key=lambda node: node.start_byte)
         self._doc_starts = [node.start_byte for node in self._docs]
 
@@ -67,6 +77,7 @@ class _Extraction:
             one
             for one in map(self._definition, self._matches["name"])
             if one.kind != PartKind.VARIABLE or (one.name, one.name_line) not in loaded
+            if not {Trait.PRIVATE, Trait.PROTOTYPE}.issubset(one.traits)  # its body follows
         )
         symbols = list(map(self._part, definitions))
         loading = [node for node, found in statements if any(one.module for one in found)]
@@ -77,34 +88,47 @@ class _Extraction:
             parts=(*symbols, *self._loose_code(symbols, loading)),
             imports=tuple(imports),
             references=tuple(references.read(self._matches, self._text)),
+            namespaces=tuple(self._namespaces()),
         )
+
+    def _namespaces(self) -> Iterator[Namespace]:
+        matches = sorted(self._matches["namespace"], key=lambda one: one["namespace"][0].start_byte)
+        firsts = [line_of(match["namespace"][0]) for match in matches]
+        spans = pairwise([*firsts, len(self._lines) + 1])
+        for match, (first, following) in zip(matches, spans, strict=True):
+            last = match["body"][0].end_point[0] + 1 if "body" in match else following - 1
+            yield Namespace(dotted(self._text(match["namespace"][0])), (first, max(first, last)))
 
     def _captured(self, capture: str) -> list[Node]:
         return [match[capture][0] for match in self._matches[capture]]
 
     def _definition(self, match: Match) -> Definition:
         capture = next(name for name in match if name.startswith("definition."))
-        kind, [node, *_] = PartKind(capture.partition(".")[2]), match[capture]
+        kind = PartKind(capture.partition(".")[2])
+        node, last = match[capture][0], match[capture][-1]
         written = " ".join(self._text(one).strip("\"'`") for one in match["name"])
         name, receiver = " ".join(written.split())[:NAME_CHARACTERS], ""
         if "receiver" in match:
             receiver = self._text(match["receiver"][0])
-        elif "::" in name and kind != PartKind.TEST:
+        elif "::" in name.partition("operator")[0].rpartition(">")[2] and kind != PartKind.TEST:
             receiver, _, name = name.rpartition("::")
+            receiver = dotted(receiver)
         if self._is_test_file and kind == PartKind.FUNCTION and name.lower().startswith("test"):
             kind = PartKind.TEST
         whole = self._wrappers.get(node.id, node)
-        end_row, end_column = node.end_point
+        end_row, end_column = last.end_point
         return Definition(
             kind=kind,
             name=name,
             receiver=receiver and type_name(receiver).rpartition(".")[2],
             start=whole.start_byte,
-            end=whole.end_byte,
+            end=last.end_byte,
             first_line=line_of(whole),
             last_line=end_row + bool(end_column),
             name_line=line_of(match["name"][0]),
             body=match["body"][0] if "body" in match else None,
+            traits=tuple(sorted(self._traits.get(node.id, ()))),
+            type_parameters=sum(one.named_child_count for one in match.get("type_parameters", ())),
         )
 
     def _part(self, definition: Definition) -> Part:
@@ -128,6 +152,8 @@ class _Extraction:
             summary=next(filter(None, docs), "")[:NAME_CHARACTERS],
             comment_lines=len(comment),
             receiver=definition.receiver,
+            traits=definition.traits,
+            type_parameters=definition.type_parameters,
         )
 
     def _is_comment(self, line: str) -> bool:

@@ -2,36 +2,29 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Literal
 
 from tree_sitter import Node
 
-from domain.maps.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference
+from domain.maps.facts import ARITY, ROOT, SELF, SUPER, TOP_LEVEL, UNKNOWN, PartKind, Reference, Use
 from infrastructure.languages import Language, Text, line_of
+from infrastructure.languages.spelling import dotted, type_name
 from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.syntax import Match
 
 NAME_CHARACTERS = 160
 
-_USES: tuple[Literal["base", "call", "mention"], ...] = ("base", "call", "mention")
+_USES: Mapping[str, Use] = {
+    "base": "base",
+    "call": "call",
+    "call.type": "call",
+    "annotation": "type",
+    "mention.type": "type",
+    "mention": "mention",
+}
+_TYPE_NAMES = ("annotation", "call.type", "mention.type")
 _DOTTED = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
-_NOISE = re.compile(r"\s+|(?<=\bsuper)\([^()]*\)|[?!](?=\.)|(?:::)?<[\w\s,.:&]*>")
-_SEPARATOR = re.compile(r"::|->|\\")
-_TYPE = re.compile(r"(?:[\s*&:]|'\w+|(?:mut|dyn|impl)\b)*+([\w.:]+)(?:[<\[].+)?", re.DOTALL)
+_LAST_ARITY = re.compile(rf"{ARITY}\d+$")
 _FUNCTIONS = (PartKind.FUNCTION, PartKind.TEST)
-
-
-@lru_cache(maxsize=1 << 14)
-def dotted(written: str) -> str:
-    """A name with dots between its steps, however the language joins them."""
-    return _SEPARATOR.sub(".", _NOISE.sub("", written)).lstrip(".")
-
-
-def type_name(written: str) -> str:
-    """The name of a type, without what makes it a pointer or a generic. '' if it has none."""
-    match = _TYPE.fullmatch(written)
-    return dotted(match[1]) if match and match[1] != "var" else ""
 
 
 class References:
@@ -47,12 +40,13 @@ class References:
     def read(self, matches: Mapping[str, Sequence[Match]], text: Text) -> Iterator[Reference]:
         self._declare(matches, text)
         seen = set()
-        for use in _USES:
+        for capture, use in _USES.items():
             end, spelled = None, set()
-            for match in matches[use]:
-                node = match[use][0]
+            for match in matches[capture]:
+                node = match[capture][0]
                 # The last step of a qualified name is matched again, as a name by itself.
-                if end == (end := node.end_byte) and use == "mention":
+                is_step = self._source.endswith(b"::", 0, node.start_byte)
+                if (end == (end := node.end_byte) or is_step) and use in ("type", "mention"):
                     continue
                 owner = self._definitions.owner(node)
                 start = (match["object"][0] if "object" in match else node).start_byte
@@ -60,13 +54,13 @@ class References:
                 if (owner, written) in spelled:
                     continue
                 spelled.add((owner, written))
-                name = self._name(written, owner)
+                name = self._name(written, owner, capture)
                 if name and (use == "call" or name[0] != UNKNOWN) and (owner, name) not in seen:
                     seen.add((owner, name))
                     yield Reference(part=owner, name=name, use=use, line=line_of(node))
 
     def _declare(self, matches: Mapping[str, Sequence[Match]], text: Text) -> None:
-        definitions = self._definitions
+        definitions, with_arity = self._definitions, self._language.counts_type_arguments
         for capture, kinds in (("local", _FUNCTIONS), ("field", (PartKind.CLASS,))):
             for match in matches[capture]:
                 node: Node = match[capture][0]
@@ -76,17 +70,20 @@ class References:
                 else:
                     holder = definitions[owner] if owner != TOP_LEVEL else None
                 if holder and holder.kind in kinds and not holder.locals.get(name := text(node)):
-                    holder.locals[name] = (
-                        type_name(text(match["type"][0])) if "type" in match else ""
-                    )
+                    written = text(match["type"][0]) if "type" in match else ""
+                    holder.locals[name] = self._rooted(written, type_name(written, with_arity))
         for one in definitions:
             if one.parent != TOP_LEVEL and not definitions[one.parent].locals.get(one.name):
                 definitions[one.parent].locals.pop(one.name, None)
 
-    def _name(self, written: bytes, owner: int) -> str | None:
-        name = written[-NAME_CHARACTERS:].decode(errors="ignore")
+    def _name(self, written: bytes, owner: int, capture: str) -> str | None:
+        name = text = written[-NAME_CHARACTERS:].decode(errors="ignore")
+        is_type = capture in _TYPE_NAMES
         if not (is_plain := name.isidentifier()):
-            name = dotted(name)
+            name = dotted(name, self._language.counts_type_arguments)
+            name = _LAST_ARITY.sub("", name) if capture == "call" else name
+        if capture == "annotation":
+            name = name.removesuffix(suffix := self._language.annotation_suffix) + suffix
         head, dot, rest = name.partition(".")
         if (is_plain or _DOTTED.fullmatch(name)) and len(written) <= NAME_CHARACTERS:
             if head in self._language.receivers:
@@ -94,14 +91,21 @@ class References:
                 if not dot:
                     return None if head in (SELF, SUPER) else head
                 return self._through_field(head, self._class_around(owner), rest)
-            if (declared := self._declared(head, owner)) is None:
-                return name
+            if is_type or (declared := self._declared(head, owner)) is None:
+                return name if is_plain else self._rooted(text, name)
             if declared and dot:
                 return self._through_field(declared, self._classes.get(declared), rest)
             if head in self._imported:
                 return name
         member = name.rpartition(".")[2]
         return f"{UNKNOWN}.{member}" if dot and _DOTTED.fullmatch(member) else None
+
+    def _rooted(self, written: str, name: str) -> str:
+        """A name with `ROOT` for its head, if it was written in full."""
+        head, dot, rest = name.partition(".")
+        name = self._language.receivers.get(head, head) + dot + rest
+        is_full = written.lstrip("?").startswith(("\\", "::")) and self._language.resolver.platform
+        return f"{ROOT}.{name}" if is_full and name else name
 
     def _through_field(self, head: str, holder: Definition | None, rest: str) -> str:
         """`self.store.save` is `Store.save`, if the class says what its `store` is."""

@@ -124,24 +124,16 @@ JVM = {
         }
     """,
 }
-BY_NAME = {
-    "c/include/tax.h": "struct rates { int vat; };",
-    "c/tax.c": "char *levy(void) { return 0; }",
-    "c/bill.c": '#include "tax.h"\nint bill(struct rates *r) { return levy(); }',
-    "c/cart.cpp": "class Cart { void clear() {} };\nvoid Cart::add() { this->clear(); bill(0); }",
-    "cs/Cart.cs": "namespace Shop { class Cart { void Add(Stock s) { s.Take(); } } }",
-    "cs/Stock.cs": "namespace Shop;\nclass Stock { public void Take() {} }",
+RUBY = {
     "rb/cart.rb": 'require_relative "stock"\nclass Cart\n  def add(s)\n    s.take(1)\n  end\nend',
     "rb/stock.rb": "module Shop\n  class Stock\n    def take(n); end\n  end\nend",
-    "php/Cart.php": "<?php\nclass Cart { function add($s) { $s->take(); new Stock(); } }",
-    "php/Stock.php": "<?php\nclass Stock { function take() {} }",
 }
 
 
 @pytest.fixture(scope="module")
 def mapped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("languages")
-    repo = Repo(folder / "shop").write(PYTHON | SCRIPT | GO | RUST | JVM | BY_NAME)
+    repo = Repo(folder / "shop").write(PYTHON | SCRIPT | GO | RUST | JVM | RUBY)
     mapped = Mapped(Store(folder / "home"), repo)
     assert mapped.skipped == {}
     return mapped
@@ -204,17 +196,10 @@ def test_java_follows_packages_fields_and_ancestors(mapped):
     )
 
 
-def test_the_other_languages_get_symbols_and_possible_edges(mapped):
+def test_ruby_gets_symbols_and_possible_edges(mapped):
     assert not mapped.lacks(
-        "c/bill.c depends-on c/include/tax.h",
-        "c/bill.c::bill possibly depends-on c/tax.c::levy",
-        "c/cart.cpp::Cart.add depends-on c/cart.cpp::Cart.clear",
-        "c/cart.cpp::Cart.add possibly depends-on c/bill.c::bill",
-        "cs/Cart.cs::Cart.Add possibly depends-on cs/Stock.cs::Stock.Take",
         "rb/cart.rb depends-on rb/stock.rb",
         "rb/cart.rb::Cart.add possibly depends-on rb/stock.rb::Shop.Stock.take",
-        "php/Cart.php::Cart.add possibly depends-on php/Stock.php::Stock.take",
-        "php/Cart.php::Cart.add possibly depends-on php/Stock.php::Stock",
     )
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from domain.maps.facts import Lines
 from domain.packs.corpus import Relation, Shape
-from projections.graph.linking.names import Symbol
+from projections.graph.linking.outline import Symbol
 from projections.graph.linking.resolved_clues import ResolvedClue
 
 KINDS = {

@@ -10,7 +10,7 @@ from projections.graph.components.component import Component, ComponentCollector
 from projections.graph.components.endpoints import detect_endpoints
 from projections.graph.components.entities import detect_entities
 from projections.graph.components.services import detect_services
-from projections.graph.linking.names import Symbol
+from projections.graph.linking.outline import Symbol
 from projections.graph.linking.resolved_clues import ResolvedClue
 
 

@@ -12,8 +12,8 @@ from domain.packs.corpus import Relation, Shape
 from domain.text.paths import Purpose
 from projections.graph.components.component import ComponentCollector, declared
 from projections.graph.components.services import ServiceFolders
-from projections.graph.linking.edges import MOST_NAMESAKES
-from projections.graph.linking.names import Symbol
+from projections.graph.linking.declarations import MOST_NAMESAKES
+from projections.graph.linking.outline import Symbol
 from projections.graph.linking.resolved_clues import EVERY_FILE, ResolvedClue, Router
 
 MOST_MOUNTS = 16

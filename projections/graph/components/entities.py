@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.maps.clues import Access, Gateway, Table
 from domain.packs.corpus import Relation, Shape
 from projections.graph.components.component import Component, ComponentCollector, declared
-from projections.graph.linking.names import Symbol
+from projections.graph.linking.outline import Symbol
 
 
 def detect_entities(collector: ComponentCollector) -> None:

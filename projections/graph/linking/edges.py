@@ -7,10 +7,8 @@ import numpy as np
 from domain.packs.corpus import Bools, Ints, Nodes, Relation, Shape, Steps
 from domain.text.paths import Purpose
 from projections.core.arrays import locate, offsets_of, spread
+from projections.graph.linking.declarations import MOST_NAMESAKES
 from projections.graph.linking.links import Links
-
-MOST_NAMESAKES = 3
-"""If more definitions than this share a name, a use of that name is linked to none of them."""
 
 
 class Edges(NamedTuple):
@@ -45,13 +43,14 @@ def connect(links: Links, component_edges: Ints, nodes: Nodes, file_nodes: Ints)
 
     A row of `component_edges` holds the first six columns of `Edges`.
     """
-    file, part, line, target_file, target_part = links.resolved.T
-    certain = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
-    possible = _by_name(links, nodes, file_nodes)
-    source, target, line = map(np.concatenate, zip(certain, possible, strict=True))
+    file, part, line, target_file, target_part, is_sure = links.resolved.T
+    resolved = (file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line)
+    guessed = _by_name(links, nodes, file_nodes)
+    source, target, line = map(np.concatenate, zip(resolved, guessed, strict=True))
     in_test = (nodes.purpose == Purpose.TEST) | (nodes.shape == Shape.TEST)
     relation = np.where(in_test[source] & ~in_test[target], Relation.TESTS, Relation.DEPENDS_ON)
-    linked = source, target, relation, np.arange(len(line)) < len(file), line, nodes.file[source]
+    is_sure = np.pad(is_sure, (0, len(line) - len(is_sure)))
+    linked = source, target, relation, is_sure, line, nodes.file[source]
 
     columns = [np.concatenate(pair) for pair in zip(linked, component_edges.T, strict=True)]
     source, target, relation, is_certain, line, shown_in = columns

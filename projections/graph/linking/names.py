@@ -1,26 +1,15 @@
 """Following a name to the symbol that it means, through scopes, imports and base classes."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from domain.maps.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, Facts, Import, PartKind
-from projections.graph.linking.outline import Outline
-from projections.graph.linking.resolver import Resolver
+from domain.maps.facts import SELF, SUPER, TOP_LEVEL, UNKNOWN, Import, PartKind
+from projections.graph.linking.declarations import Declarations
+from projections.graph.linking.files import Files, Module
+from projections.graph.linking.namespaces import Namespaces, Start
+from projections.graph.linking.outline import Symbol
 
-T = TypeVar("T")
-
-
-class Symbol(NamedTuple):
-    file: int
-    part: int
-
-
-class Module(NamedTuple):
-    """A module as one file spells it."""
-
-    importer: int
-    name: str
+_TYPES = (PartKind.CLASS, PartKind.TYPE)
 
 
 class _Wanted(NamedTuple):
@@ -33,70 +22,96 @@ class Found(NamedTuple):
 
     target: Symbol | Module | None
     is_whole: bool
+    head: Symbol | Module | None = None
+    """What it starts with."""
 
 
 class Names:
-    """Resolves names, noting in `consulted` every file that an answer depends on."""
-
-    def __init__(
-        self,
-        paths: Sequence[str],
-        facts: Callable[[int], Facts],
-        resolver: Callable[[str], Resolver],
-    ) -> None:
-        self.consulted: set[int] = set()
-        self._paths = paths
-        self._numbers = {path: number for number, path in enumerate(paths)}
-        self._facts = facts
-        self._resolver = resolver
-        self._place = cache(lambda file: self.resolver(file).place(paths[file]))
-        self._outlines: dict[int, Outline] = {}
-        self._modules: dict[tuple[str, str, str], tuple[int, ...]] = {}
-        self._memo: dict[Hashable, tuple[Any, set[int]]] = {}
-
-    def resolver(self, file: int) -> Resolver:
-        return self._resolver(self.outline(file).facts.language)
+    def __init__(self, files: Files, declarations: Declarations) -> None:
+        self.outline = files.outline
+        self.resolver = files.resolver
+        self.declarations = declarations
+        self.namespaces = Namespaces(files, declarations)
+        self._files = files.of
+        self._part = files.part
+        self._remember = files.remember
 
     def imported_files(self, file: int, one: Import) -> tuple[int, ...]:
-        """The files that an import statement loads."""
+        """The files that an import statement loads, or whose declaration it names."""
+        resolver = self.resolver(file)
+        can_name = resolver.platform and not resolver.has_includes
+        if can_name and (named := self.namespaces.imported(file, one)):
+            return tuple(symbol.file for symbol in named)
         module = Module(file, one.module)
         inner = self._submodule(module, one.name) if one.name not in ("", "*") else None
         return self._files(inner or module) if one.module else ()
 
-    def follow(self, scope: Symbol, dotted: str, *, inherit: bool = True) -> Found:
+    def follow(
+        self,
+        scope: Symbol,
+        dotted: str,
+        line: int = 0,
+        *,
+        inherit: bool = True,
+        is_type: bool = False,
+    ) -> Found:
+        """`line` says which namespace is meant, where a file's top level has several."""
         steps = dotted.split(".")
         if steps[0] == UNKNOWN:
             return Found(None, is_whole=False)
-        target, taken = self._head(scope, steps)
-        if target is None and inherit and self.resolver(scope.file).has_implied_self:
-            target = self._inherited(scope, steps[0])
-        for name in steps[taken:]:
+        head, rest = self._head(scope, steps, line, inherit, is_type)
+        target = head
+        for name in rest:
             member = self.member(target, name, inherit, steps[0] == SUPER) if target else None
             if member is None:
-                return Found(None if steps[0] in (SELF, SUPER) else target, is_whole=False)
+                return Found(None if steps[0] in (SELF, SUPER) else target, False, head)
             target = member
         if isinstance(target, Module):  # called as a whole, as CommonJS allows
             target = self.member(target, "default") or target
-        return Found(target, is_whole=True)
+        return Found(target, True, head)
 
-    def _head(self, scope: Symbol, steps: list[str]) -> tuple[Symbol | Module | None, int]:
-        """What the first steps of a name mean in a scope, and how many steps that took."""
+    def _head(
+        self, scope: Symbol, steps: Sequence[str], line: int, inherit: bool, is_type: bool
+    ) -> Start:
         (file, part), head = scope, steps[0]
-        resolver = self._resolver((outline := self.outline(file)).facts.language)
+        resolver = self.resolver(file)
+        outline = self.outline(file)
         while part != TOP_LEVEL:
             around = outline.facts.parts[part]
-            is_class = around.kind == PartKind.CLASS
+            is_class, line = around.kind == PartKind.CLASS, around.lines[0]
             if is_class and head in (SELF, SUPER):
-                return Symbol(file, part), 1
+                return Symbol(file, part), steps[1:]
             if around.receiver and head == SELF:
-                return self._head(Symbol(file, TOP_LEVEL), [around.receiver, *steps[1:]])
+                return self._outside_symbols(file, [around.receiver, *steps[1:]], line)
             sees_members = part == scope.part or not is_class or resolver.has_implied_self
-            if sees_members and (index := outline.member(part, head)) is not None:
-                return Symbol(file, index), 1
+            index = outline.member(part, head) if sees_members else None
+            found = None if index is None else Symbol(file, index)
+            if not found and inherit and resolver.has_implied_self:
+                found = self._inherited(file, part, head)
+            if found and (not is_type or self._part(found).kind in _TYPES):
+                return found, steps[1:]
             part = around.parent
+        return self._outside_symbols(file, steps, line)
+
+    def _inherited(self, file: int, part: int, name: str) -> Symbol | None:
+        """A member that a class has from elsewhere, or that a method has from its receiver."""
+        around = self.outline(file).facts.parts[part]
+        owner: Symbol | Module | None = Symbol(file, part)
+        if around.kind != PartKind.CLASS:
+            steps = [around.receiver]
+            owner = self._outside_symbols(file, steps, around.lines[0])[0] if steps[0] else None
+        found = self.member(owner, name) if isinstance(owner, Symbol) else None
+        return found if isinstance(found, Symbol) else None
+
+    def _outside_symbols(self, file: int, steps: Sequence[str], line: int) -> Start:
+        resolver, outline, head = self.resolver(file), self.outline(file), steps[0]
         for taken in range(len(steps), 1, -1):
-            if (name := ".".join(steps[:taken])) in outline.aliases or name in outline.defined:
-                return self._top_level(_Wanted(file, name)), taken
+            if (name := ".".join(steps[:taken])) in outline.defined:
+                return Symbol(file, outline.defined[name]), steps[taken:]
+            if name in outline.aliases and not resolver.platform:
+                return self._top_level(_Wanted(file, name)), steps[taken:]
+        if resolver.platform:
+            return self._declared(file, steps, line)
         found = self._top_level(_Wanted(file, head))
         if (
             not found
@@ -104,18 +119,17 @@ class Names:
             and steps[1:]
             and self._files(Module(file, head))
         ):
-            return Module(file, head), 1
-        return found, 1
+            found = Module(file, head)
+        return found, steps[1:]
 
-    def _inherited(self, scope: Symbol, name: str) -> Symbol | Module | None:
-        """What a bare name means if it is a member of the ancestors of a class around it."""
-        file, part = scope
-        outline = self.outline(file)
-        while part != TOP_LEVEL:
-            if part in outline.bases and (found := self.member(Symbol(file, part), name)):
-                return found
-            part = outline.facts.parts[part].parent
-        return None
+    def _declared(self, file: int, steps: Sequence[str], line: int) -> Start:
+        if (own := self.outline(file).defined.get(steps[0])) is not None:
+            return Symbol(file, own), steps[1:]
+        found, rest = self.namespaces.start(file, line, steps)
+        if found:
+            return found, rest
+        members = (self.member(one, steps[0]) for one in self.namespaces.imported_types(file, line))
+        return next(filter(None, members), None), steps[1:]
 
     def member(
         self, owner: Symbol | Module, name: str, inherit: bool = True, skip_own: bool = False
@@ -185,7 +199,7 @@ class Names:
                 yield module  # external, which is worth knowing
 
     def _ancestry(self, start: Symbol) -> list[Symbol]:
-        """A class and its ancestors, in the order in which they are searched."""
+        """A class, its other pieces and its ancestors, in the order in which they are searched."""
 
         def trace() -> list[Symbol]:
             ancestry: dict[Symbol, None] = {}
@@ -193,43 +207,20 @@ class Names:
             while stack:
                 if (symbol := stack.pop()) not in ancestry:
                     ancestry[symbol] = None
-                    stack += reversed(self._bases(symbol))
+                    stack += reversed([*self.declarations.pieces(symbol), *self._bases(symbol)])
             return list(ancestry)
 
         return self._remember(("ancestry", start), trace)
 
     def _bases(self, symbol: Symbol) -> list[Symbol]:
         outline = self.outline(symbol.file)
-        outside = Symbol(symbol.file, outline.facts.parts[symbol.part].parent)
+        part = outline.facts.parts[symbol.part]
+        outside = Symbol(symbol.file, part.parent)
         names = outline.bases.get(symbol.part, ())
-        found = (self.follow(outside, name, inherit=False) for name in names)
-        return [base for base, is_whole in found if is_whole and isinstance(base, Symbol)]
-
-    def _files(self, module: Module) -> tuple[int, ...]:
-        language = self.outline(module.importer).facts.language
-        key = language, self._place(module.importer), module.name
-        if key not in self._modules:
-            paths = self._resolver(language).files(*key[1:])
-            self._modules[key] = tuple(map(self._numbers.__getitem__, paths))
-        return self._modules[key]
+        found = (self.follow(outside, name, part.lines[0], inherit=False) for name in names)
+        return [base for base, is_whole, _ in found if is_whole and isinstance(base, Symbol)]
 
     def _submodule(self, module: Module, name: str) -> Module | None:
         spelling = self.resolver(module.importer).submodule(module.name, name)
         inner = Module(module.importer, spelling) if spelling else None
         return inner if inner and self._files(inner) else None
-
-    def outline(self, file: int) -> Outline:
-        self.consulted.add(file)
-        if file not in self._outlines:
-            self._outlines[file] = Outline(self._facts(file))
-        return self._outlines[file]
-
-    def _remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute a value once, but add the files that it consulted to `consulted` every time."""
-        if key not in self._memo:
-            outer, self.consulted = self.consulted, set()
-            self._memo[key] = compute(), self.consulted
-            self.consulted = outer
-        value: T = self._memo[key][0]
-        self.consulted |= self._memo[key][1]
-        return value

@@ -1,8 +1,20 @@
 """One file's facts, arranged for looking names up."""
 
+from bisect import bisect_right
 from functools import cached_property
+from typing import NamedTuple
 
-from domain.maps.facts import TOP_LEVEL, Facts, Import, PartKind
+from msgspec.structs import astuple
+
+from domain.maps.facts import ARITY, IMPLIED, TOP_LEVEL, UNKNOWN, Facts, Import, PartKind, Trait
+
+GLOBAL_IMPORTS = "*"
+"""The key under which a file is declared if it has imports that hold in its whole project."""
+
+
+class Symbol(NamedTuple):
+    file: int
+    part: int
 
 
 class Outline:
@@ -13,8 +25,9 @@ class Outline:
         self.defined: dict[str, int] = {}
         for index, part in enumerate(facts.parts):
             owner = part.receiver if part.parent == TOP_LEVEL else self.names[part.parent]
-            self.names.append(name := f"{owner}.{part.name}" if owner else part.name)
-            is_constructor = owner.rpartition(".")[2] == part.name
+            own = f"{part.name}{ARITY}{part.type_parameters}" if part.type_parameters else part.name
+            self.names.append(name := f"{owner}.{own}" if owner else own)
+            is_constructor = owner.rpartition(".")[2].partition(ARITY)[0] == part.name
             # The last definition wins, as with overloads, but a type never hides a value.
             if part.kind == PartKind.TYPE:
                 self.defined.setdefault(name, index)
@@ -33,7 +46,7 @@ class Outline:
         """The parts that belong to something, by their own names."""
         members: dict[str, list[int]] = {}
         for index, part in enumerate(self.facts.parts):
-            if part.name != self.names[index]:
+            if part.receiver or part.parent != TOP_LEVEL:
                 members.setdefault(part.name, []).append(index)
         return members
 
@@ -44,6 +57,44 @@ class Outline:
         for one in self.facts.references:
             spellings.setdefault((one.part, one.name.rpartition(".")[2]), []).append(one.name)
         return spellings
+
+    @cached_property
+    def declared(self) -> dict[str, list[int]]:
+        """The parts that other files find without going through a class, by their keys."""
+        declared: dict[str, list[int]] = {}
+        for index, part in enumerate(self.facts.parts):
+            if Trait.EXTENSION in part.traits:
+                declared.setdefault(f"{UNKNOWN}.{part.name}", []).append(index)
+            is_named = part.kind not in (PartKind.PASSAGE, PartKind.TEST)
+            if is_named and (part.parent == TOP_LEVEL or Trait.PROTOTYPE in part.traits):
+                declared.setdefault(self.key(index), []).append(index)
+        if any(one.is_global for one in self.facts.imports):
+            declared[GLOBAL_IMPORTS] = [TOP_LEVEL]
+        return declared
+
+    def key(self, index: int) -> str:
+        """A part's name, after its class's if it has one: all that an out-of-line method tells."""
+        part = self.facts.parts[index]
+        is_extension = Trait.EXTENSION in part.traits
+        return part.name if is_extension else ".".join(self.names[index].split(".")[-2:])
+
+    def namespace_at(self, line: int) -> str:
+        """The full name of the namespace that a line is in. Line 0 stands for the whole file."""
+        starts, names = self._namespaces
+        return names[bisect_right(starts, line) - 1 if line else min(1, len(names) - 1)]
+
+    @cached_property
+    def _namespaces(self) -> tuple[list[int], list[str]]:
+        """Each line at which the namespace changes, and what it becomes."""
+        package = next((one.module for one in self.facts.imports if one.line == IMPLIED), "")
+        changes, around = [(0, package)], [(2**31, package)]
+        for name, (first, last) in [*map(astuple, self.facts.namespaces), ("", (2**31, 0))]:
+            while around[-1][0] < first:
+                changes.append((around.pop()[0] + 1, around[-1][1]))
+            if last:
+                around.append((min(last, around[-1][0]), f"{around[-1][1]}.{name}".strip(".")))
+                changes.append((first, around[-1][1]))
+        return [line for line, _ in changes], [name for _, name in changes]
 
     def member(self, part: int, name: str) -> int | None:
         return self.defined.get(f"{self.names[part]}.{name}")

@@ -21,7 +21,9 @@ from domain.maps.clues import (
 )
 from domain.maps.endpoints import METHODS
 from domain.maps.facts import TOP_LEVEL, Facts, PartKind
-from projections.graph.linking.names import Module, Names, Symbol
+from projections.graph.linking.files import Module
+from projections.graph.linking.names import Names
+from projections.graph.linking.outline import Symbol
 
 EVERY_FILE = -1
 
@@ -124,7 +126,7 @@ def _owners(facts: Facts) -> dict[int, int]:
 
 
 def _symbol(names: Names, scope: Symbol, name: str) -> Symbol | None:
-    target, is_whole = names.follow(scope, name)
+    target, is_whole, _ = names.follow(scope, name)
     return target if is_whole and isinstance(target, Symbol) else None
 
 

@@ -20,6 +20,13 @@ class Tree(Protocol):
 class Resolver(ABC):
     has_packages = False
     """A module is a set of files, which offer what they define and nothing that they import."""
+    platform = ""
+    """Names are declared in namespaces, wherever their files lie. Languages that can use one
+    another's declarations share a platform."""
+    has_nested_namespaces = False
+    """A name is also looked for in each namespace around the one where it is used."""
+    has_includes = False
+    """A file can use only what is declared in the files that it includes, directly or not."""
     imports_only_name = False
     """An import loads nothing, so one that is never used is no dependency."""
     has_implied_self = False
@@ -37,7 +44,7 @@ class Resolver(ABC):
         """The files that an import of `module` means at a place. Empty if it is external."""
 
     def place(self, path: str) -> str:
-        """What a file's imports are relative to."""
+        """What a file's imports are relative to or, on a platform, the project that it is in."""
         return folder_of(path)
 
     def submodule(self, module: str, name: str) -> str | None:
@@ -46,7 +53,7 @@ class Resolver(ABC):
 
 
 class Unresolved(Resolver):
-    """For a file in no known language."""
+    """For a language in which no import names a file."""
 
     def files(self, place: str, module: str) -> Sequence[str]:
         return ()

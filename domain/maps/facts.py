@@ -82,6 +82,8 @@ class Import(Struct, frozen=True, array_like=True, omit_defaults=True):
     line: int
     is_global: bool = False
     """It holds in every file of this file's project."""
+    path: str = ""
+    """Where the module's file is, if the import says so. That then holds for every other file."""
 
 
 IMPLIED = 0

@@ -5,9 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import SELF, Import
-from domain.text.paths import ancestors_of, folder_of, joined, name_of, stem_of
-from infrastructure.languages import Language, Text, ancestors, line_of
+from domain.text.paths import folder_of, joined, name_of, stem_of
+from infrastructure.languages import Language, Text, line_of
 from infrastructure.languages.config_files import Json, as_object, parse_toml, read_config
+from infrastructure.languages.rust_modules import (
+    BESIDE,
+    declared,
+    inline_modules,
+    tell_inline_namesakes_apart,
+)
 from projections.graph.linking.resolver import Resolver, Tree
 
 if TYPE_CHECKING:
@@ -16,15 +22,14 @@ if TYPE_CHECKING:
 _ROOT_FILES = ("mod.rs", "lib.rs", "main.rs")
 _TARGET_FOLDERS = ("tests", "examples", "benches", "src/bin")
 """Beside a `Cargo.toml`, each file in these is the root of a crate."""
+_DECLARED = re.compile(r"\bmod (\w+);")
 
 
 def imports(node: "Node", text: Text) -> Iterator[Import]:
     line, name = line_of(node), text(node.child_by_field_name("name"))
-    inline = [text(n.child_by_field_name("name")) for n in ancestors(node) if n.type == "mod_item"]
+    inline = inline_modules(node)
     if node.type == "mod_item":
-        yield Import(
-            module="::".join(("self", *reversed(inline), name)), name="", alias=name, line=line
-        )
+        yield from declared(node, text)
     elif node.type == "extern_crate_declaration":
         yield Import(
             module=name, name="", alias=text(node.child_by_field_name("alias")) or name, line=line
@@ -68,12 +73,19 @@ def _renames(node: "Node") -> bool:
 
 
 class RustResolver(Resolver):
-    """A module's place is the folder that its submodules lie in."""
+    """A module's place is the folder that its submodules lie in.
+
+    A file that `#[path]` loads is its own place, and its submodules lie beside it.
+    """
 
     has_bare_modules = True
 
     def __init__(self, tree: Tree) -> None:
-        self._paths = tree.paths
+        self._tree, self._paths = tree, tree.paths
+        self._moved: dict[tuple[str, str], list[str]] = {}
+        """For a place and the steps to a module from there, that module's places."""
+        self._parents: dict[str, str] = {}
+        """Those that are not the folder above."""
         self._crates: dict[str, str] = {}
         self._renamed: dict[str, str] = {}
         self._target_folders: set[str] = set()
@@ -84,30 +96,82 @@ class RustResolver(Resolver):
             if package in self._crates:
                 self._crates.setdefault(alias, self._crates[package])
 
+    def place_modules(self, imports: Sequence[tuple[str, Import]]) -> None:
+        loaded = (joined(folder_of(path), one.path) for path, one in imports)
+        # A file's place has to be settled before the modules that it places in turn.
+        self._parents = {
+            path: ""
+            for path in loaded
+            if path in self._paths and name_of(path) not in _ROOT_FILES and not self._is_usual(path)
+        }
+        for path, one in imports:
+            parent, steps = self.place(path), one.module.removeprefix("self::")
+            start = folder_of(path) if one.path.startswith(BESIDE) else self._folder(parent)
+            named = joined(start, one.path)
+            places = self._moved.setdefault((parent, steps), [])
+            for file in [named] if named in self._paths else self._file(named):
+                places.append(place := self.place(file))
+                if not (self._parents.get(place) or self._is_usual(file) or self._is_crate(place)):
+                    self._parents[place] = joined(parent, "/".join(steps.split("::")[:-1]))
+        for place in [one for one in self._parents if one in self._paths]:
+            for name in _DECLARED.findall(self._tree.text(place) or ""):
+                if (place, name) not in self._moved:
+                    self._parents.setdefault(joined(folder_of(place), name), place)
+
     def place(self, path: str) -> str:
+        if path in self._parents:
+            return path
         is_root = name_of(path) in _ROOT_FILES or folder_of(path) in self._target_folders
         return folder_of(path) if is_root else stem_of(path)
 
     def files(self, place: str, module: str) -> Sequence[str]:
         head, *steps = module.split("::")
         if head == "crate":
-            place = next(filter(self._is_crate, (place, *ancestors_of(place))), place)
-        elif head in self._crates and not self._file(joined(place, head)):
+            place = next(filter(self._is_crate, self._outward(place)), place)
+        elif head in self._crates and not self._below(place, [head]):
             if not steps:
                 return [self._crates[head]]
             place = folder_of(self._crates[head])
         elif head != "self":
             steps = [head, *steps]
-        for step in steps:
-            place = folder_of(place) if step == "super" else joined(place, step.removeprefix("r#"))
-        return self._file(place)
+        return self._below(place, steps)
 
     def submodule(self, module: str, name: str) -> str:
         return f"{module}::{name}"
 
+    def _below(self, place: str, steps: Sequence[str]) -> list[str]:
+        """The files of the module that these steps lead to: several, under `cfg`."""
+        for taken in range(len(steps) if self._moved else 0, 0, -1):
+            if (moved := self._moved.get((place, "::".join(steps[:taken])))) is not None:
+                found = (file for one in moved for file in self._below(one, steps[taken:]))
+                return list(dict.fromkeys(found))
+        if not steps:
+            return self._file(place)
+        if steps[0] == "super":
+            return self._below(self._parents.get(place, folder_of(place)), steps[1:])
+        return self._below(joined(self._folder(place), steps[0].removeprefix("r#")), steps[1:])
+
+    def _outward(self, place: str) -> Iterator[str]:
+        """A module, and those that it is in."""
+        seen = set()
+        while place not in seen:
+            seen.add(place)
+            yield place
+            place = self._parents.get(place, folder_of(place))
+
+    def _folder(self, place: str) -> str:
+        return folder_of(place) if place in self._paths else place
+
     def _file(self, place: str) -> list[str]:
-        paths = (f"{place}.rs", *(joined(place, name) for name in _ROOT_FILES))
+        own = place if place in self._parents else ""
+        paths = (own, f"{place}.rs", *(joined(place, name) for name in _ROOT_FILES))
         return [path for path in paths if path in self._paths][:1]
+
+    def _is_usual(self, path: str) -> bool:
+        """Whether a plain `mod` loads a file too, as when a test borrows a library's file."""
+        place = folder_of(path) if name_of(path) in _ROOT_FILES else stem_of(path)
+        texts = (self._tree.text(parent) or "" for parent in self._file(folder_of(place)))
+        return any(name_of(place) in _DECLARED.findall(text) for text in texts)
 
     def _is_crate(self, place: str) -> bool:
         roots = (joined(place, name) for name in ("lib.rs", "main.rs"))
@@ -135,6 +199,7 @@ LANGUAGES = (
         resolver=RustResolver,
         receivers={"self": SELF, "Self": SELF},
         comment=("//", "/*", "* ", "*/", "#["),
+        amend=tell_inline_namesakes_apart,
         test_mark=r"#\[(\w+::)*(rs)?test\b",
     ),
 )

@@ -12,7 +12,7 @@
 (const_item name: (_) @name) @definition.variable
 (static_item name: (_) @name) @definition.variable
 
-[(use_declaration) (mod_item !body) (extern_crate_declaration)] @import
+[(use_declaration) (mod_item) (extern_crate_declaration)] @import
 
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier)] @base))
 (call_expression function: [(identifier) (scoped_identifier) (field_expression)] @call)

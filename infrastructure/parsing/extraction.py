@@ -188,5 +188,5 @@ class _Extraction:
         return sum(any(map(str.isalnum, line)) for line in lines if not self._is_comment(line))
 
 
-def _order(one: Import) -> tuple[int, str, str, str]:
-    return one.line, one.module, one.name, one.alias
+def _order(one: Import) -> tuple[int, str, str, str, str]:
+    return one.line, one.module, one.name, one.alias, one.path

@@ -15,6 +15,7 @@ from projections.graph.linking.declarations import Declarations, declared_in
 from projections.graph.linking.files import Files
 from projections.graph.linking.names import Names
 from projections.graph.linking.outline import Symbol
+from projections.graph.linking.placed_modules import place_modules, placed_in
 from projections.graph.linking.resolved_clues import EVERY_FILE, ResolvedClue, resolve_clues
 from projections.graph.linking.resolver import Resolvers
 from projections.graph.linking.uses import is_guessable, uses_in
@@ -99,11 +100,16 @@ def _stale(
 
 
 def _declared(files: Files, which: Sequence[int]) -> Ints:
-    rows = [(file, code) for file in which for code in sorted(declared_in(files, file))]
+    rows = [
+        (file, code)
+        for file in which
+        for code in sorted([*declared_in(files, file), *placed_in(files, file)])
+    ]
     return np.array(rows, np.int64).reshape(-1, 2)
 
 
 def _link(files: Files, tree: _Tree, which: Sequence[int], declared: Ints) -> Links:
+    place_modules(files, declared)
     names = Names(files, Declarations(files, declared.tolist()))
     resolved, guessed, offered, consulted = [], [], [], []
     found: list[ResolvedClue] = []

@@ -10,7 +10,11 @@ ANY_METHOD = "ANY"
 EACH_METHOD = "EACH"
 """Every HTTP method that a handler class has a function for. For any other handler, GET."""
 SHARED = "@"
-"""Starts the name of a router that a whole service shares, though no variable holds it."""
+"""Starts the name of a router that a whole service shares, though no variable holds it.
+
+It also starts a handler that is given as `@controller#action`. That names a `Controller`, within
+the namespaces of the route's routers unless it starts with a slash.
+"""
 
 
 class _Clue(Struct, frozen=True, array_like=True):
@@ -24,6 +28,8 @@ class Route(_Clue, frozen=True, tag="route"):
     """With no name, the router is the part around the line. So is the handler."""
     handler: str = ""
     only_if_mounted: bool = False
+    unless: str = ""
+    """A `Setting` that does away with the route."""
 
 
 class Mount(_Clue, frozen=True, tag="mount"):
@@ -35,6 +41,7 @@ class Mount(_Clue, frozen=True, tag="mount"):
     module: str = ""
     """Where the child is, if it is named by a string and not imported."""
     replaces_prefix: bool = False
+    namespace: str = ""
 
 
 class Prefix(_Clue, frozen=True, tag="prefix"):
@@ -42,6 +49,38 @@ class Prefix(_Clue, frozen=True, tag="prefix"):
 
     router: str
     prefix: str
+    namespace: str = ""
+
+
+class Setting(_Clue, frozen=True, tag="setting"):
+    """Something that is switched on for a whole service."""
+
+    name: str
+
+
+class Controller(_Clue, frozen=True, tag="controller"):
+    """A class that routes name in a string. Slashes part the steps of its name."""
+
+    name: str
+    bases: tuple[tuple[str, ...], ...] = ()
+    """For each controller that it takes actions from, the names that it may have, best first."""
+
+
+class RoutedClass(_Clue, frozen=True, tag="routed-class"):
+    """A class whose actions are routed by attributes, which the classes that extend it inherit."""
+
+    prefixes: tuple[str, ...]
+    is_served: bool
+    area: str = ""
+
+
+class Action(_Clue, frozen=True, tag="action"):
+    """A function of a `RoutedClass`. A path that starts with `/` or `~/` takes no prefix."""
+
+    name: str
+    routes: tuple[tuple[str, str | None], ...] | None
+    """Each method, with its path if it has one. None keeps those of the function overridden."""
+    overrides: bool = False
 
 
 class Constant(_Clue, frozen=True, tag="constant"):
@@ -108,7 +147,8 @@ class Need(_Clue, frozen=True, tag="need"):
 
 
 Clue = (
-    (Route | Mount | Prefix | Constant | Request)
+    (Route | Mount | Prefix | Setting | Constant | Request)
+    | (Controller | RoutedClass | Action)
     | (Table | Gateway | Access)
     | (Outside | Service | Container | Need)
 )

@@ -13,9 +13,9 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _PARAMETER = re.compile(
     r"""\(\?P<(\w+)>(?:[^()]|\([^()]*\))*\)     # (?P<id>\d+)
       | <(?:[^<>:]+:)?(\w+)>                    # <int:id>
-      | (?<![^/.-]):(\w+)(?:\([^/]*\))?\??      # :id
+      | (?<![^/.~@-]):(\w+)(?:\([^/]*\))?\??      # :id
       | \[\[?(?:\.\.\.)?(\w+)\]+                # [id]
-      | \{(\w+)(?::(?:[^{}]|\{[^{}]*\})*|\.\.\.)?\}  # {id:int}
+      | \{\*{0,2}(\w+)(?:[:=](?:[^{}]|\{+[^{}]*\}+)*|\.\.\.|\?)?\}  # {id:int}
       | (?<=/)\*(\w*)                           # *rest
     """,
     re.VERBOSE,
@@ -66,5 +66,7 @@ class RouteTable(Generic[T]):
 
 def _steps(path: str) -> tuple[str, ...]:
     return tuple(
-        _ANYTHING if "{" in step or "%" in step else step for step in path.split("/") if step
+        _ANYTHING if "{" in step or "%" in step else step
+        for step in path.lower().split("/")
+        if step
     )

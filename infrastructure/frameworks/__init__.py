@@ -120,4 +120,4 @@ def clues_in(source: Source) -> tuple[Clue, ...]:
         or (one.paths and re.search(f"(?:{one.paths})$", source.path))
         if any(sign in source.text for sign in one.signs)
     )
-    return tuple(dict.fromkeys(clue for read in readers for clue in read(source)))
+    return tuple(dict.fromkeys(clue for read in dict.fromkeys(readers) for clue in read(source)))

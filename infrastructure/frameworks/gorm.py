@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from domain.maps.clues import Table
 from domain.maps.facts import PartKind
 from infrastructure.frameworks import Framework, Source
+from infrastructure.frameworks.inflection import plural
 from infrastructure.frameworks.orm import Verb, accesses, snake_case, table_of
 
 _NAMED = re.compile(r'(\w+)\) TableName\(\) string \{\s*return "(\w+)"')
@@ -23,17 +24,8 @@ def models(source: Source) -> Iterator[Table]:
     named = {match[1]: match[2] for _, match in source.search(_NAMED)}
     for part in source.parts(PartKind.CLASS):
         if source.find(_MODEL, part.lines):
-            table = named.get(part.name) or _plural(snake_case(part.name))
+            table = named.get(part.name) or plural(snake_case(part.name))
             yield table_of(part, table)
-
-
-def _plural(word: str) -> str:
-    """By the regular rules of English alone."""
-    if re.search("[^aeiou]y$", word):
-        return f"{word[:-1]}ies"
-    if re.search("(ss|us|x|z|[cs]h)$", word):
-        return f"{word}es"
-    return f"{word.removesuffix('s')}s"
 
 
 FRAMEWORKS = (

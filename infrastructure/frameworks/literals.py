@@ -16,7 +16,7 @@ _CALLER = re.compile(
 )
 _LATER_METHOD = re.compile(r"""[^()]{0,100}?method: *["'](\w+)""")
 _VALUE = re.compile(r"""= ?["'](/[\w/.-]*|)["']""")
-_CONSTANT = re.compile(r"(\w+) ?(?:: ?\w+ )?:?$")
+_CONSTANT = re.compile(r"(\w+) ?(?:: ?(?:&'static |&)?\w+ )?:?$")
 _URL = re.compile(
     r"""["'`](?:https?|wss?|grpcs?)://(?:[^\s/@"'`]{1,200}@)?([a-z][\w.-]*\w)[/:"'`]"""
 )

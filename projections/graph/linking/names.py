@@ -139,7 +139,7 @@ class Names:
                 return self._package(owner).get(name)
             found = (self._top_level(_Wanted(file, name)) for file in self._files(owner))
             return next(filter(None, found), None) or self._submodule(owner, name)
-        for file, part in (self._ancestry(owner) if inherit else [owner])[skip_own:]:
+        for file, part in (self.ancestry(owner) if inherit else [owner])[skip_own:]:
             outline = self.outline(file)
             if (index := outline.member(part, name)) is not None:
                 return Symbol(file, index)
@@ -198,7 +198,7 @@ class Names:
             elif one.name != "*" and not files:
                 yield module  # external, which is worth knowing
 
-    def _ancestry(self, start: Symbol) -> list[Symbol]:
+    def ancestry(self, start: Symbol) -> list[Symbol]:
         """A class, its other pieces and its ancestors, in the order in which they are searched."""
 
         def trace() -> list[Symbol]:

@@ -11,16 +11,20 @@ from domain.maps.clues import (
     EACH_METHOD,
     SHARED,
     Access,
+    Action,
     Clue,
+    Controller,
     Gateway,
     Mount,
     Outside,
     Prefix,
     Request,
     Route,
+    RoutedClass,
 )
 from domain.maps.endpoints import METHODS
 from domain.maps.facts import TOP_LEVEL, Facts, PartKind
+from projections.graph.linking.controllers import Classes, owners_in
 from projections.graph.linking.files import Module
 from projections.graph.linking.names import Names
 from projections.graph.linking.outline import Symbol
@@ -48,23 +52,38 @@ class ResolvedClue(Struct, frozen=True, array_like=True):
     """The handler or the model that the clue names."""
     is_guess: bool = False
     """The handler was only matched by name, or is unknown and the enclosing part is used."""
+    actions: dict[str, Symbol] = {}
+    """A controller's functions, with those that it inherits."""
 
 
 def resolve_clues(names: Names, file: int) -> Iterator[ResolvedClue]:
     facts = names.outline(file).facts
-    owners = _owners(facts) if facts.clues else {}
+    if not facts.clues:
+        return
+    owners, classes = owners_in(facts), Classes(names)
     routed = {clue.line for clue in facts.clues if isinstance(clue, Route)}
-    local = {one.line for one in facts.imports if facts.clues and names.imported_files(file, one)}
+    local = {one.line for one in facts.imports if names.imported_files(file, one)}
     for clue in facts.clues:
         here = Symbol(file, owners.get(clue.line, TOP_LEVEL))
         match clue:
-            case Route(router=router):
+            case Route(router=router, handler=handler) if handler.startswith(SHARED):
+                yield ResolvedClue(*here, clue, _router(names, here, router))
+            case Route(router=router, path=path):
+                found = ResolvedClue(*here, clue, _router(names, here, router))
                 yield from _with_handlers(
-                    names, ResolvedClue(*here, clue, _router(names, here, router)), clue
+                    names, found, replace(clue, path=classes.filled(here, path))
                 )
+            case Controller() if (owner := classes.around(here)).part != TOP_LEVEL:
+                yield ResolvedClue(*owner, clue, actions=classes.functions(owner))
+            case RoutedClass(is_served=True) if (owner := classes.around(here)).part != TOP_LEVEL:
+                for route, function in classes.routes(owner, clue.line):
+                    yield ResolvedClue(*owner, route, Router(*owner), target=function)
+            case Controller() | RoutedClass() | Action():
+                pass
             case Mount(router=router, child=child, module=module) if child:
                 mounted = _router(names, here, child, module)
-                yield ResolvedClue(*here, clue, router=_router(names, here, router), child=mounted)
+                mount = replace(clue, prefix=classes.filled(here, clue.prefix))
+                yield ResolvedClue(*here, mount, router=_router(names, here, router), child=mounted)
             case Prefix(router=router):
                 yield ResolvedClue(*here, clue, _router(names, here, router))
             case Access(model=model) | Gateway(model=model) if model:
@@ -95,7 +114,10 @@ def _handler(names: Names, here: Symbol, name: str) -> tuple[Symbol, bool]:
     """The symbol that a name like `orders.list` means, and whether that is certain."""
     if known := _symbol(names, here, name):
         return known, True
-    outline, (_, dot, member) = names.outline(here.file), name.rpartition(".")
+    outline, (holder, dot, member) = names.outline(here.file), name.rpartition(".")
+    owner = _symbol(names, here, holder) if dot else None
+    if owner and names.outline(owner.file).facts.parts[owner.part].kind == PartKind.CLASS:
+        return owner, False  # it has the member from a library, or not at all
     # The parser has put the variable's type in its place, wherever the file says what that is.
     spellings = outline.spellings.get((here.part, member), ()) if dot else ()
     typed = [_symbol(names, here, spelling) for spelling in spellings]
@@ -114,15 +136,6 @@ def _is_own_module(facts: Facts, use: Outside, local: set[int]) -> bool:
     """Whether what looks like a client library is a module of this repository."""
     uses = (one for one in facts.clues if isinstance(one, Outside) and one.name == use.name)
     return next(uses).line in local
-
-
-def _owners(facts: Facts) -> dict[int, int]:
-    """The innermost part at each line."""
-    return {
-        line: index
-        for index, part in enumerate(facts.parts)
-        for line in range(part.lines[0], part.lines[1] + 1)
-    }
 
 
 def _symbol(names: Names, scope: Symbol, name: str) -> Symbol | None:

@@ -1,0 +1,1 @@
+(class_declaration body: (declaration_list) @body) @class

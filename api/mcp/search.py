@@ -22,7 +22,9 @@ def answer_of(found: search.Results) -> Answer:
     for hit in found.results:
         label = quote(one_line(hit.label))
         lines.append(f"@@ [{hit.citation}] {label}")
-        notes = [f"{one.relation}: {one.title or one.stem}" for one in hit.lineage]
+        place = f"line {hit.labelled_line}" if hit.labelled_line else hit.time
+        notes = [f"matched at: {place}"] if place else []
+        notes += (f"{one.relation}: {one.title or one.stem}" for one in hit.lineage)
         notes += (f"does not apply: {one}" for one in hit.counterexamples)
         lines += map(quote, filter(None, (hit.before, hit.text.rstrip("\n"), hit.after, *notes)))
     if found.hint:

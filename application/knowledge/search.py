@@ -1,5 +1,6 @@
 """Searching sources and repository content."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -18,13 +19,14 @@ from domain.errors import Forbidden, Invalid
 from domain.identity import DEFAULT, Id
 from domain.knowledge.page import Page
 from domain.knowledge.search import highlights, spelling
-from domain.knowledge.search.finding import find
-from domain.knowledge.search.query import Parsed, asks_origin, parse
+from domain.knowledge.search.finding import Hit, find
+from domain.knowledge.search.query import asks_origin, parse
+from domain.knowledge.search.showing import Shown
 from domain.knowledge.threads import Neighbour, lineage
 from domain.log.blob import Blobs, to_blob
 from domain.maps.facts import Lines, MaybeCell, place_of
 from domain.maps.passages import PAGE_BREAK
-from domain.packs.block import Reader, excerpt
+from domain.packs.block import Reader
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Address, Floats
 from domain.runs import run
@@ -32,13 +34,11 @@ from domain.runs.checkpoints import Check
 from domain.runs.events import Searched
 from domain.runs.run import WORKER_ROLE
 from domain.runs.selection import Choice
+from domain.text import turns
 from domain.text.secrets import mask
 from projections.knowledge.pages import Knowledge
 from projections.packs.corpus import IndexedCorpus
 from projections.packs.scan import scan
-
-SURROUNDING_LINES = 3
-SURROUNDING_CHARACTERS = 400
 
 
 class Search(Consult, frozen=True):
@@ -59,6 +59,7 @@ class Result(Struct, frozen=True):
     name: str
     lines: Lines | None
     page: int | None
+    """Of a PDF, or the slide of a deck."""
     score: float
     text: str
     highlights: tuple[highlights.Span, ...]
@@ -70,16 +71,28 @@ class Result(Struct, frozen=True):
     """Where its page came from, if the query asks that."""
     counterexamples: tuple[str, ...]
     """Where its page does not apply."""
+    line: int | None = None
+    """The line that matched best, counted as `lines` are. None if only its name matched."""
+    time: str | None = None
+    """In a transcript, when that line was said."""
     cell: MaybeCell = UNSET
     """Where the lines are in a notebook."""
 
     @property
     def label(self) -> str:
-        """The name of a passage on a page has that page's number."""
+        """The name of a passage has its page, slide or time, if it has one."""
         if self.cell is not UNSET:
             return f"{place_of(self.path or '', self.lines, self.cell)} {self.name}"
-        lines = f":{self.lines[0]}-{self.lines[1]}" if self.lines and not self.page else ""
+        has_lines = not (self.page or self.time)
+        lines = f":{self.lines[0]}-{self.lines[1]}" if self.lines and has_lines else ""
         return f"{self.path or self.source}{lines} {self.name}"
+
+    @property
+    def labelled_line(self) -> int | None:
+        """The line that matched, counted as the label counts. A page or a time stands for it."""
+        if self.page or self.time or not (self.line and self.lines):
+            return None
+        return self.line + (0 if self.cell is UNSET else self.cell.lines[0] - self.lines[0])
 
 
 class Results(Struct, frozen=True):
@@ -121,8 +134,10 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
 
     pins = found.pinned or run_config.current_pins(dict(found.refs))
     readable = Readable(run_config, who.agent, pins.maps, pins.date, not found.start.held_out)
-    hits, results = _search(readable.knowledge, readable.corpus(), session.blobs, request)
-    choice = to_blob(Choice(hits))
+    found_hits, results = _search(readable.knowledge, readable.corpus(), session.blobs, request)
+    hits = tuple(hit.candidate for hit in found_hits)
+    matched = {one.citation: one.line for one in results.results if one.line}
+    choice = to_blob(Choice(hits, matched=matched))
     watches, given = list(readable.watches(hits)), readable.given(hits)
     with writing(context, request) as locked:
         found = run_of(context, locked, who.run)
@@ -143,39 +158,35 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
 
 def _search(
     knowledge: Knowledge, corpus: IndexedCorpus, blobs: Blobs, request: Search
-) -> tuple[tuple[Candidate, ...], Results]:
+) -> tuple[Sequence[Hit], Results]:
     size, query = len(corpus.nodes.shape), parse(request.query)
     if not size:
         return (), Results(())
     visible = ~np.isin(corpus.nodes.file, corpus.locate(knowledge.withdrawn))
 
-    def scanned(text: str) -> Floats:
-        counts = np.concatenate([np.zeros(0), *(scan(blobs, text, one) for one in knowledge.views)])
+    def scanned(texts: Sequence[str]) -> Floats:
+        counts = np.concatenate([np.zeros(0), *(scan(blobs, texts, it) for it in knowledge.views)])
         return np.pad(counts, (0, size - len(counts)))  # added nodes come last, and are not read
 
-    hits = tuple(find(corpus, query, request.limit, visible, corpus.lines, scanned))
+    hits = find(corpus, query, request.limit, visible, corpus.lines, scanned)
     results = []
-    for hit in hits:
+    for hit, shown in hits:
         page = knowledge.page_set.by_address.get(
             Address(hit.repository, hit.source or hit.path or "")
         )
         origins = lineage(knowledge.page_set, page) if page and asks_origin(request.query) else ()
-        results.append(_result(hit, query, page, origins, corpus.lines))
+        results.append(_result(hit, shown, page, origins, corpus.lines))
     return hits, Results(
         tuple(results), spelling.hint(corpus, request.query, visible, corpus.lines)
     )
 
 
 def _result(
-    hit: Candidate, query: Parsed, page: Page | None, origins: tuple[Neighbour, ...], read: Reader
+    hit: Candidate, shown: Shown, page: Page | None, origins: tuple[Neighbour, ...], read: Reader
 ) -> Result:
     assert hit.blob
-    assert hit.shown
-    lines, (first, last) = read(hit.blob), hit.shown
-    text = highlights.abridged(excerpt(read, hit.blob, hit.shown), query)
-    marks = highlights.spans(text, query)
-    before = "\n".join(lines[max(first - 1 - SURROUNDING_LINES, 0) : first - 1])
-    after = "\n".join(lines[last : last + SURROUNDING_LINES])
+    lines, first = read(hit.blob), shown.ranges[0][0]
+    is_timed = hit.source and turns.is_transcript(hit.path)
     return Result(
         citation=hit.citation,
         kind=hit.kind,
@@ -187,11 +198,13 @@ def _result(
         cell=hit.cell,
         page=(lines[:first].count(PAGE_BREAK) or None) if hit.source else None,
         score=hit.score,
-        text=text,
-        highlights=tuple(marks),
-        snippet=highlights.snippet(text, marks),
-        before=before.strip("\n\f")[-SURROUNDING_CHARACTERS:],
-        after=after.strip("\n\f")[:SURROUNDING_CHARACTERS],
+        text=shown.text,
+        highlights=tuple(shown.highlights),
+        snippet=shown.snippet,
+        before=shown.before,
+        after=shown.after,
+        line=shown.line,
+        time=turns.time_of(lines[(shown.line or first) - 1]) if is_timed else None,
         lineage=origins,
         counterexamples=page.counterexamples if page else (),
     )

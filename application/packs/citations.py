@@ -44,6 +44,8 @@ class Cited(Struct, frozen=True):
     text: str
     run: str
     """The run that was given this text."""
+    line: int | None = None
+    """If a search delivered it, the line that matched."""
     cell: MaybeCell = UNSET
     """Where the lines are in a notebook."""
 
@@ -65,8 +67,8 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         raise _undelivered(request)
     if delivery.selection:
         undeleted(session, delivery.selection)
-    items = from_blob(session.blobs, delivery.choice, Choice).items
-    item = next(item for item in items if item.citation == citation)
+    choice = from_blob(session.blobs, delivery.choice, Choice)
+    item = next(item for item in choice.items if item.citation == citation)
     if who and not _may_read_now(context, request.workspace, who, item):
         raise _undelivered(request)
     read = partial(lines_of, session.blobs)
@@ -83,6 +85,7 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         form=item.form,
         text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
         run=delivery.run,
+        line=choice.matched.get(citation) if choice.matched else None,
     )
 
 

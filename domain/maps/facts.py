@@ -170,6 +170,15 @@ class Facts(Struct, frozen=True, omit_defaults=True):
         """The blob of these facts. The text is its parent, so erasing the text erases it too."""
         return to_blob(replace(self, text=text), text)
 
+    def own_lines(self, index: int) -> list[int]:
+        """A part's lines with the comment above it, and without those of its members."""
+
+        def taken(part: Part) -> range:
+            return range(max(part.lines[0] - part.comment_lines, 1), part.lines[1] + 1)
+
+        members = (taken(part) for part in self.parts if part.parent == index)
+        return sorted(set(taken(self.parts[index])).difference(*members))
+
     def qualified_name(self, index: int) -> str:
         names: list[str] = []
         while index != TOP_LEVEL:

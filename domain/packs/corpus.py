@@ -170,4 +170,7 @@ class Corpus(Protocol):
 
     def describe(self, node: int) -> Subject: ...
 
+    def own_lines(self, node: int) -> list[int]:
+        """The lines whose words a part is found by: its comment's, and not its members'."""
+
     def describe_edge(self, edge: int) -> Subject: ...

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal, assert_never, cast
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 from rpds import HashTrieMap, HashTrieSet
 
@@ -23,6 +23,8 @@ class Choice(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     paths: tuple[str, ...] = ()
     """The paths that the caller named."""
+    matched: dict[str, int] | UnsetType = UNSET
+    """Of a search, the line that matched in each result, by its citation."""
 
     @property
     def items(self) -> tuple[Candidate, ...]:

@@ -11,7 +11,7 @@ from typing import cast
 
 SOFT_HYPHEN = "\xad"
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 """Thai and Lao, Burmese, and Khmer."""
 _RUN = re.compile(f"([{_CJK}]+)|([{_UNSPACED}]+)|([^{_CJK}{_UNSPACED}]+)")
@@ -77,6 +77,11 @@ def plain(token: str) -> str:
     for apart, letter in _COMPOSED.items():
         token = token.replace(apart, letter)
     return token
+
+
+def runs(token: str) -> list[tuple[str, bool]]:
+    """The token cut where its script changes, and whether `pieces` divides each run further."""
+    return [(cjk or unspaced or other, not other) for cjk, unspaced, other in _RUN.findall(token)]
 
 
 def pieces(token: str) -> Iterator[str]:

@@ -156,6 +156,11 @@ class IndexedCorpus:
         kind = kind_of(shape, Purpose(self.nodes.purpose.item(node)))
         return describe_node(one.repository, file, one.facts(file.facts), index, kind)
 
+    def own_lines(self, node: int) -> list[int]:
+        one, local = self._owner(self._first_node, node)
+        file, index = one.view.place_of(local)
+        return one.facts(file.facts).own_lines(index)
+
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
             edges, local, first = self._added_edges.edges, edge - self._first_edge[-1], 0

@@ -1,24 +1,47 @@
-"""Showing where a text has a query's words."""
+"""Where a text has a query's words, and which of those places answers it best."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+from unicodedata import normalize
 
 from domain.knowledge.search.query import Parsed
-from domain.maps.passages import frontmatter_of
-from domain.text import words
+from domain.text import scripts, words
 
-MOST_CHARACTERS = 8000
-SNIPPET_CHARACTERS = 240
-LEAD_CHARACTERS = 60
+STRETCH_CHARACTERS = 180
+STRETCH_MARKS = 20
+LONGEST_GAP = 30
+"""Two words further apart than this are not side by side, whatever lies between."""
 
 Span = tuple[int, int]
 """The first character, and the one after the last."""
+Weights = Mapping[str, float]
+"""How much each of a query's terms says. A rare one says more."""
 
 
-def spans(text: str, query: Parsed) -> list[Span]:
-    """Where the words are, in order. Those that touch are joined."""
+class Mark(NamedTuple):
+    start: int
+    end: int
+    terms: tuple[str, ...]
+    """The query's terms that it has, in its own order."""
+
+
+def marks_in(text: str, query: Parsed) -> list[Mark]:
+    """In order. Those in text without spaces can overlap."""
+    wanted = set(query.terms)
+    marks = [mark for literal in query.literals for mark in _occurrences(text, literal)]
+    for token in words.placed_tokens(text):
+        if not wanted.isdisjoint(words.terms_of(token[0])):
+            marks += _within(token[0], token.start(), wanted)
+    return sorted(marks)
+
+
+def spans(marks: Iterable[Mark]) -> list[Span]:
+    """Marks that touch are joined."""
     joined: list[Span] = []
-    for start, end in sorted(_places(text, query)):
+    for start, end, _ in marks:
         if joined and start <= joined[-1][1]:
             start, before = joined.pop()
             end = max(end, before)
@@ -26,71 +49,56 @@ def spans(text: str, query: Parsed) -> list[Span]:
     return joined
 
 
-def abridged(text: str, query: Parsed) -> str:
-    """A passage is never cut within a line, and one line can be a whole file."""
-    if len(text) <= MOST_CHARACTERS:
-        return text
-    start = max(min(_places(text, query), default=(0, 0))[0] - MOST_CHARACTERS // 4, 0)
-    end = start + MOST_CHARACTERS
-    return "…" * (start > 0) + text[start:end] + "…\n" * (end < len(text))
+class Stretch(NamedTuple):
+    marks: Sequence[Mark]
+    at: int
+    """Where the first mark of its best line starts."""
 
 
-def snippet(text: str, marks: Sequence[Span]) -> str:
-    """The stretch with the most different matches, on one line, with each between `**`."""
-    text, marks = _past_frontmatter(text, marks)
+def best_stretch(
+    text: str, marks: Sequence[Mark], query: Parsed, weights: Weights, *, across_lines: bool
+) -> Stretch | None:
+    """The marks close together that say the most: different terms, and side by side as asked."""
+    pairs = set(pairwise(query.terms))
+    lines, joins = [0], [set[tuple[str, str]]()]
+    for before, mark in pairwise(marks):
+        lines.append(lines[-1] + text.count("\n", before.start, mark.start))
+        is_beside = mark.start - before.end <= LONGEST_GAP
+        is_beside = is_beside and not words.terms(text[before.end : mark.start])
+        joins.append(pairs & {(before.terms[-1], mark.terms[0])} if is_beside else set())
 
-    def within(at: int) -> Sequence[Span]:
-        limit = marks[at][0] + SNIPPET_CHARACTERS - LEAD_CHARACTERS
-        return [one for one in marks[at : at + 20] if one[0] < limit]
+    def worth(some: Sequence[int]) -> float:
+        terms = {term for at in some for term in marks[at].terms}
+        together = {pair for at in some for pair in pairwise(marks[at].terms) if pair in pairs}
+        together.update(*(joins[at] for at in some[1:]))
+        return math.fsum(weights.get(term, 1) for term in (*terms, *(one for one, _ in together)))
 
-    shown = max(
-        map(within, range(len(marks))),
-        key=lambda some: len({text[start:end].casefold() for start, end in some}),
-        default=(),
-    )
-    start = done = _at_space(text, max(shown[0][0] - LEAD_CHARACTERS, 0) if shown else 0)
-    pieces: list[str] = []
-    for first, last in shown:
-        pieces += text[done:first], f"**{text[first:last]}**"
-        done = last
-    end = max(done, _at_space(text, start + SNIPPET_CHARACTERS))
-    line = " ".join("".join([*pieces, text[done:end]]).split())
-    return "…" * bool(text[:start].strip()) + line + "…" * bool(text[end:].strip())
+    def starting_at(first: int) -> list[int]:
+        return [
+            at
+            for at in range(first, min(first + STRETCH_MARKS, len(marks)))
+            if marks[at].start < marks[first].start + STRETCH_CHARACTERS
+            and (across_lines or lines[at] == lines[first])
+        ]
 
-
-def _places(text: str, query: Parsed) -> Iterator[Span]:
-    terms = set(query.terms)
-    if not terms:
-        literal = re.escape(query.literal)
-        yield from (match.span() for match in re.finditer(literal, text, re.IGNORECASE))
-    for token in set(words.tokens(text)):
-        if found := terms.intersection(words.terms_of(token)):
-            # Text without spaces is marked by the character, and any other by the word.
-            pieces = [term for term in found if not term.isascii() and term in token]
-            for piece in pieces or [token]:
-                yield from _occurrences(text, piece, whole=not pieces)
+    if not marks:
+        return None
+    best = max(map(starting_at, range(len(marks))), key=worth)
+    by_line = (list(line) for _, line in groupby(best, lines.__getitem__))
+    return Stretch([marks[at] for at in best], marks[max(by_line, key=worth)[0]].start)
 
 
-def _occurrences(text: str, piece: str, *, whole: bool) -> Iterator[Span]:
-    start = text.find(piece)
-    while start >= 0:
-        end = start + len(piece)
-        if not (whole and words.tokens(text[start - 1 : start] + text[end : end + 1])):
-            yield start, end
-        start = text.find(piece, end)
+def _within(token: str, start: int, wanted: set[str]) -> Iterator[Mark]:
+    """Text without spaces is marked by the character, and any other by the word."""
+    for run, is_divided in scripts.runs(token):
+        found = tuple(term for term in words.terms_of(run) if term in wanted)
+        inner = [m for term in set(found) for m in _occurrences(run, term)] if is_divided else []
+        for first, last, terms in inner or [Mark(0, len(run), found)] * bool(found):
+            yield Mark(start + first, start + last, terms)
+        start += len(run)
 
 
-def _at_space(text: str, at: int) -> int:
-    """A place at or a little before this one where no word is cut."""
-    if at >= len(text):
-        return len(text)
-    space = max(text.rfind(blank, max(at - 20, 0), at) for blank in " \n")
-    return at if space < 0 and at >= 20 else space + 1
-
-
-def _past_frontmatter(text: str, marks: Sequence[Span]) -> tuple[str, Sequence[Span]]:
-    """Unless the query's words are there alone, a page's prose says more than its fields."""
-    lines = text.split("\n")
-    start = sum(len(line) + 1 for line in lines[: (frontmatter_of(lines) or (0, 0))[1]])
-    later = [(first - start, last - start) for first, last in marks if first >= start]
-    return (text[start:], later) if later else (text, marks)
+def _occurrences(text: str, sought: str) -> Iterator[Mark]:
+    spellings = "|".join(re.escape(normalize(form, sought)) for form in ("NFC", "NFD"))
+    for found in re.finditer(spellings, text, re.IGNORECASE):
+        yield Mark(*found.span(), (sought,))

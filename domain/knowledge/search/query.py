@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from domain.text import words
+from domain.text import scripts, words
 from domain.text.memo import memoized
 
 DEEPEST = 32
@@ -28,9 +28,9 @@ class Phrase(NamedTuple):
     text: str
 
     @property
-    def is_character(self) -> bool:
-        """Of Chinese or Japanese, which the index has only in pairs."""
-        return len(self.text) == 1 and not self.text.isascii()
+    def can_be_inside_a_term(self) -> bool:
+        """The index has Chinese and Japanese in pairs, and a Thai compound as one word."""
+        return scripts.is_unspaced(self.text) or (len(self.text) == 1 and not self.text.isascii())
 
 
 class Not(NamedTuple):
@@ -63,14 +63,24 @@ class Parsed(NamedTuple):
     def literal(self) -> str:
         return self.sought.strip(' "')
 
+    @property
+    def literals(self) -> list[str]:
+        """What is sought as that very text, since the index may have no term for it."""
+        if not self.terms:
+            return [self.literal] * bool(self.literal)
+        return sorted(set(filter(scripts.is_unspaced, words.tokens(self.sought))))
+
     def admits(self, text: str) -> bool:
         """Whether a text meets the condition. Words are compared by their stems."""
-        return self.condition is None or _holds(self.condition, _spaced(text))
+        if self.condition is None:
+            return True
+        readings = {text, text.replace(scripts.SOFT_HYPHEN, " ")}
+        return _holds(self.condition, "".join(map(_spaced, readings)), scripts.folded(text))
 
 
 def parse(query: str) -> Parsed:
     """Whatever is not well formed is plain words."""
-    query = re.sub("[“”„]", '"', query)
+    query = re.sub("[“”„]", '"', scripts.composed(query).replace(scripts.SOFT_HYPHEN, ""))
     if _OPERATOR.search(query) and _is_well_formed(query):
         with suppress(RecursionError, IndexError):  # Whoosh trips over `NOT NOT`
             if condition := _clause(_parser().parse(query, normalize=False)):
@@ -82,16 +92,17 @@ def asks_origin(query: str) -> bool:
     return bool(_ASKS_ORIGIN.search(query))
 
 
-def _holds(clause: Clause, spaced: str) -> bool:
+def _holds(clause: Clause, spaced: str, folded: str) -> bool:
     match clause:
         case Phrase(text):
-            return (text if clause.is_character else _spaced(text)) in spaced
+            is_inside = clause.can_be_inside_a_term and scripts.folded(text) in folded
+            return is_inside or _spaced(text) in spaced
         case Not(inner):
-            return not _holds(inner, spaced)
+            return not _holds(inner, spaced, folded)
         case All(clauses):
-            return all(_holds(one, spaced) for one in clauses)
+            return all(_holds(one, spaced, folded) for one in clauses)
         case AnyOf(clauses):
-            return any(_holds(one, spaced) for one in clauses)
+            return any(_holds(one, spaced, folded) for one in clauses)
 
 
 def _spaced(text: str) -> str:

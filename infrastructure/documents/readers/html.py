@@ -38,7 +38,7 @@ def from_markup(markup: str) -> Converted:
     markup = _CDATA.sub(lambda one: html.escape(one[1]) if one[2] else one[0], markup)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it remarks on XHTML, and on text that looks like a URL
-        soup = BeautifulSoup(markup.replace(SOFT_HYPHEN, ""), "lxml")
+        soup = BeautifulSoup(markup, "lxml")
     titles = soup.select("title:not(svg title)", limit=1)
     title = on_one_line(titles[0].extract().get_text()) if titles else ""
     for element in soup.select(_NOT_CONTENT):
@@ -53,7 +53,7 @@ def from_markup(markup: str) -> Converted:
     if main and (around := tidy(converter.convert_soup(soup))):
         text = f"{text}\n## Elsewhere on the page\n\n{around}" if text else around
     left_out = [counted(pictures, "picture")] * bool(pictures)
-    return Converted(text, left_out=(*left_out, *elsewhere))
+    return Converted(text.replace(SOFT_HYPHEN, ""), left_out=(*left_out, *elsewhere))
 
 
 class _Converter(MarkdownConverter):

@@ -10,7 +10,7 @@ from infrastructure.languages import languages
 
 _PATH = re.compile(r"""["'`](?:\$?\{[\w.]+\})?(?:/[^\s"'`]{0,200})["'`]""")
 _CALLER = re.compile(
-    rf"""(?: \b(?P<call>{"|".join(METHODS)}|fetch)(?:<[\w\[\]]+>)?\(\s*(?:url=)?f?
+    rf"""(?: \b(?P<call>{"|".join(METHODS)}|(?:use|useLazy)?fetch)(?:<[\w\[\]]+>)?\(\s*(?:url=)?f?
            | (?:["']|Method)(?P<named>{"|".join(METHODS)})["']?,\s*f? )$""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -35,7 +35,7 @@ def requests(source: Source) -> Iterator[Request]:
     for line, path in source.search(_PATH):
         if caller := _CALLER.search(path.string[max(path.start() - 40, 0) : path.start()]):
             method = (caller["call"] or caller["named"]).upper()
-            if method == "FETCH":
+            if method.endswith("FETCH"):
                 later = _LATER_METHOD.match(path.string, path.end())
                 method = later[1].upper() if later else ANY_METHOD
             yield Request(line, method, re.sub(r"(?<!\$)^\{", "${", path[0][1:-1]))

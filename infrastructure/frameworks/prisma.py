@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from domain.maps.clues import Access, Table
+from domain.text.paths import name_of
 from infrastructure.frameworks import Framework, Source
 
 _MODEL = re.compile(
@@ -46,6 +47,7 @@ def calls(source: Source) -> Iterator[Access]:
         return
     bound = " ".join("".join(match.groups("")) for _, match in source.search(_CLIENT))
     clients = {"db", "tx", *re.findall(r"\w+", bound)}
+    clients |= {one.alias for one in source.facts.imports if "prisma" in name_of(one.module)}
     for line, call in found:
         if receiver := _RECEIVER.search(call.string, max(call.start() - 120, 0), call.start()):
             certain = receiver[1] in clients or "prisma" in receiver[0].lower()

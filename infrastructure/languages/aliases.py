@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain.text.paths import ancestors_of, folder_of, joined, name_of
 from infrastructure.languages.config_files import Json, as_object
 from infrastructure.languages.js_config import JsConfig
+from infrastructure.languages.listing import Listing
 from infrastructure.languages.nuxt import NuxtProject
 from projections.graph.linking.resolver import Tree
 
@@ -42,7 +43,7 @@ class _Alias(NamedTuple):
 
 class Aliases:
     def __init__(self, tree: Tree, manifests: Mapping[str, Json]) -> None:
-        self._tree = tree
+        self.listing = Listing(tree)
         self._manifests = manifests
         self._read = cache(lambda path: JsConfig(tree.text(path) or ""))
         self._set_in = cache(lambda folder: list(self._declared(folder)))
@@ -54,10 +55,17 @@ class Aliases:
                 places = (alias.apply(module) for alias in self._set_in(home))
                 yield from (place for place in places if place is not None)
 
+    def plugin(self, home: str, package: str) -> Json | None:
+        """The options that a folder's configuration gives a plugin, if it has that plugin."""
+        found = (self._read(path).plugin(package) for _, path in self._configs.get(home, ()))
+        return next((options for options in found if options is not None), None)
+
     @cached_property
     def nuxt(self) -> dict[str, NuxtProject]:
         homes = (home for home in (*self._configs, *self._manifests) if self._uses(home, "nuxt"))
-        return {home: NuxtProject(self._tree, home, self._settings(home, "nuxt")) for home in homes}
+        return {
+            home: NuxtProject(self.listing, home, self._settings(home, "nuxt")) for home in homes
+        }
 
     def _declared(self, home: str) -> Iterator[_Alias]:
         defaults = dict(self._defaults(home))
@@ -99,7 +107,7 @@ class Aliases:
     def _configs(self) -> dict[str, list[tuple[str, str]]]:
         """The tools and their files, by the folder that they govern."""
         configs = defaultdict(list)
-        for path in self._tree.paths:
+        for path in self.listing.files_in(""):
             if ("config" in path or "webpack" in path) and (
                 named := _CONFIG.fullmatch(name_of(path))
             ):

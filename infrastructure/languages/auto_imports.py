@@ -1,11 +1,12 @@
-"""The components and functions that Nuxt imports wherever they are used."""
+"""The components and functions that Nuxt, or a bundler's plugin, imports wherever they are used."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 
-from domain.text.paths import folder_of, joined, name_of, stem_of
+from domain.text.paths import ancestors_of, folder_of, joined, name_of, stem_of
+from infrastructure.languages.aliases import Aliases
 from infrastructure.languages.config_files import Json, as_list, as_object
 from infrastructure.languages.nuxt import NuxtProject, layers_at
 from projections.graph.linking.resolver import Tree
@@ -13,7 +14,6 @@ from projections.graph.linking.resolver import Tree
 Export = tuple[str, str]
 """A file, and a name that it exports."""
 
-_COMPONENT_FOLDERS = ["~/components/islands", "~/components/global", "~/components"]
 _MODULE_ENDINGS = (".ts", ".js", "/index.ts", "/index.js")
 _IGNORED = re.compile(r"\.(stories|spec|test)\.\w+$|(^|/)-[^/]*$")
 _SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
@@ -31,10 +31,12 @@ _EXPORT = re.compile(
 
 
 class AutoImports:
-    def __init__(self, tree: Tree, projects: Mapping[str, NuxtProject]) -> None:
+    def __init__(self, tree: Tree, aliases: Aliases) -> None:
         self._tree = tree
-        self._projects = projects
-        self._offers = cache(self._offered_by)
+        self._aliases = aliases
+        self._files_in = aliases.listing.files_in
+        self._by_nuxt = cache(self._offered_by_nuxt)
+        self._by_plugins = cache(self._offered_by_plugins)
         self._in_scope = cache(self._offered_in)
 
     def find(self, folder: str, name: str) -> Export | None:
@@ -45,11 +47,12 @@ class AutoImports:
         return None
 
     def _offered_in(self, folder: str) -> list[dict[str, Export]]:
-        layers = layers_at(folder, self._projects)
-        is_server = any(f"{folder}/".startswith(f"{layer.server}/") for layer in layers)
-        return [self._offers(layer, is_server) for layer in layers]
+        if layers := layers_at(folder, self._aliases.nuxt):
+            is_server = any(f"{folder}/".startswith(f"{layer.server}/") for layer in layers)
+            return [self._by_nuxt(layer, is_server) for layer in layers]
+        return list(filter(None, map(self._by_plugins, (folder, *ancestors_of(folder)))))
 
-    def _offered_by(self, project: NuxtProject, is_server: bool) -> dict[str, Export]:
+    def _offered_by_nuxt(self, project: NuxtProject, is_server: bool) -> dict[str, Export]:
         places = [f"{project.shared}/utils", f"{project.shared}/types"]
         if is_server:
             settings = as_object(project.settings.get("nitro"))
@@ -61,19 +64,43 @@ class AutoImports:
                 places.append(project.place("stores"))
         imports = as_object(settings.get("imports"))
         places += map(project.place, filter(None, as_list(imports.get("dirs"))))
-        offered = {} if is_server else _components(project)
-        for place in places if imports.get("scan") is not False else ():
-            for path in self._scripts(project, place):
-                offered.update(self._exports(path))
-        return offered
+        offered = {} if is_server else self._components(project.component_folders, ("Lazy", ""))
+        return offered if imports.get("scan") is False else offered | self._functions(places)
 
-    def _scripts(self, project: NuxtProject, place: str) -> list[str]:
+    def _offered_by_plugins(self, home: str) -> dict[str, Export]:
+        offered = {}
+        if (options := self._aliases.plugin(home, "unplugin-vue-components")) is not None:
+            has_prefix = options.get("directoryAsNamespace", False)
+            naming = {"pathPrefix": has_prefix, "extensions": options.get("extensions", "vue")}
+            folders = as_list(options.get("dirs", "src/components"))
+            offered = self._components({joined(home, str(one)): naming for one in folders}, ("",))
+        listed = as_list((self._aliases.plugin(home, "unplugin-auto-import") or {}).get("dirs"))
+        places = (joined(home, str(as_object(one).get("glob", one))) for one in listed if one)
+        return offered | self._functions(places)
+
+    def _components(self, folders: Mapping[str, Json], starts: Iterable[str]) -> dict[str, Export]:
+        """Each folder comes with its rules for naming, and each name may have any of the starts."""
+        names: dict[str, str] = {}
+        for folder in sorted(folders, key=len, reverse=True):  # a file is named by the nearest
+            endings = tuple(map(str, as_list(folders[folder].get("extensions", ""))))
+            for rest in self._files_in(folder):
+                if _MODE.search(rest) and rest.endswith(endings) and not _IGNORED.search(rest):
+                    names.setdefault(joined(folder, rest), _component_name(rest, folders[folder]))
+        # `card/index.ts` and `card/Card.vue` have one name, which goes to the component.
+        ordered = sorted(names, key=lambda path: path.endswith(".vue"))
+        return {f"{start}{names[path]}": (path, "default") for start in starts for path in ordered}
+
+    def _functions(self, places: Iterable[str]) -> dict[str, Export]:
+        paths = (path for place in places for path in self._scripts(place))
+        return {name: export for path in paths for name, export in self._exports(path)}
+
+    def _scripts(self, place: str) -> list[str]:
         """The scripts that a path or a pattern names, or those directly in a folder."""
         folder = re.split(r"/[^/]*[*{]", place)[0]
         pattern = re.sub(r"\{[^/]*\}", "*", place[len(folder) + 1 :]) or "*"
         paths = [
             joined(folder, rest)
-            for rest in project.files_in(folder)
+            for rest in self._files_in(folder)
             if "**" in pattern or rest.count("/") == pattern.count("/")
             if fnmatchcase(name_of(rest), name_of(pattern))
         ]
@@ -94,25 +121,6 @@ class AutoImports:
                     files += [one for one in paths if one in self._tree.paths and one not in files]
                 for listed in (found["name"] or found["list"] or "").split(","):
                     yield from ((name, (file, name)) for name in listed.split()[-1:])
-
-
-def _components(project: NuxtProject) -> dict[str, Export]:
-    listed = project.settings.get("components", True)
-    if isinstance(listed, dict) and "path" not in listed:
-        listed = listed.get("dirs", True)
-    entries = as_list(_COMPONENT_FOLDERS if listed is True else listed)
-    folders = [as_object(one) or {"path": one} for one in entries]
-    places = {project.place(one["path"]): one for one in folders if one.get("path")}
-    names: dict[str, str] = {}
-    for place in sorted(places, key=len, reverse=True):  # a file is named by the nearest
-        for rest in project.files_in(place):
-            if _MODE.search(rest) and not _IGNORED.search(rest):
-                names.setdefault(joined(place, rest), _component_name(rest, places[place]))
-    return {
-        f"{start}{name}": (path, "default")
-        for start in ("Lazy", "")
-        for path, name in sorted(names.items(), reverse=True)
-    }
 
 
 def _component_name(path: str, options: Json) -> str:

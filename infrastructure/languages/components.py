@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from domain.maps.facts import SELF, TOP_LEVEL, Facts, Import, Part, PartKind, Reference
+from domain.maps.facts import SELF, TOP_LEVEL, UNKNOWN, Facts, Import, Part, PartKind, Reference
 from domain.text.paths import folder_of, name_of
 from infrastructure.languages import Language
 from infrastructure.languages.javascript import TSX, TYPESCRIPT
@@ -120,13 +120,15 @@ def _with_component(facts: Facts, component: Part) -> Facts:
 def _references(
     use: Use, line: int, declared: Collection[str], inherits: bool
 ) -> Iterator[Reference]:
-    """A name that no script declares may be auto-imported, or be a mixin's method."""
+    """A name that no script declares may be auto-imported, registered globally or a mixin's."""
     name, head = use.name, use.name.partition(".")[0]
     if use.is_tag and "." not in name:
         is_camel = name in declared and _capitalized(name) not in declared
         name = name if is_camel else _capitalized(name)
     is_call = use.is_tag or (use.is_call and head in declared)
     yield Reference(_COMPONENT, name, "call" if is_call else "mention", line)
+    if use.is_tag and "." not in name and name not in declared:
+        yield Reference(_COMPONENT, f"{UNKNOWN}.{name}", "call", line)
     if inherits and not use.is_tag and head not in declared:
         yield Reference(_COMPONENT, f"{SELF}.{head}", "mention", line)
 

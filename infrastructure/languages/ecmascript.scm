@@ -10,7 +10,7 @@
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])
   @definition.function
 (pair
-  key: (property_identifier) @name
+  key: [(property_identifier) (string)] @name
   value: [
     (arrow_function body: (statement_block) @body)
     (function_expression body: (_) @body)]) @definition.function

@@ -25,6 +25,9 @@ _TOKEN = re.compile(
         | (?<=[(,=:\[])[ ]*/(?![*/])(?:\\.|[^/\\\n]){1,200}/ | \.\.\. | \.?[\w$]+ | \S )""",
     re.VERBOSE,
 )
+_DEFAULT_IMPORT = re.compile(
+    r"""\b(?:import|const)\s+([\w$]+)\s*(?:from\s*|=\s*require\()["']([^"'\n]+)"""
+)
 _DEFINING = ("const", "let", "var", "function")
 _STARTS_A_STATEMENT = (*_DEFINING, "export", "module", "return")
 
@@ -44,6 +47,7 @@ _Expression = list[str | _Group]
 class JsConfig:
     def __init__(self, text: str) -> None:
         self._groups = _groups(text)
+        self._imported = {module: name for name, module in _DEFAULT_IMPORT.findall(text)}
         self._definitions: dict[str, _Expression] = {}
         self._values: dict[str, object] = {}
         for item in self._items():
@@ -76,6 +80,15 @@ class JsConfig:
                     for call in calls:
                         if isinstance(call, _Group) and len(call.items) > 1 and call.items[0]:
                             yield _key(call.items[0][0]), self._read(call.items[1])
+
+    def plugin(self, package: str) -> Json | None:
+        """The options with which what is imported from a package is called, if it is called."""
+        names = {name for module, name in self._imported.items() if module.startswith(package)}
+        for item in self._items():
+            match item:
+                case [str(name), _Group("(", [options, *_]), *_] if name in names:
+                    return as_object(self._read(options))
+        return None
 
     def _items(self) -> Iterator[_Expression]:
         return (item for group in self._groups for item in group.items)

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from domain.text.paths import ancestors_of, folder_of, joined
 from infrastructure.languages.config_files import Json, as_list, as_object
-from projections.graph.linking.resolver import Tree
+from infrastructure.languages.listing import Listing
 
+_COMPONENT_FOLDERS = ["~/components/islands", "~/components/global", "~/components"]
 _OF_AN_APP = re.compile(
     r"app\.(vue|config\.\w+)"
     r"|(assets|components|composables|layouts|middleware|pages|plugins|stores|utils)/.+",
@@ -16,17 +17,17 @@ _OF_AN_APP = re.compile(
 
 
 class NuxtProject:
-    def __init__(self, tree: Tree, home: str, settings: Json) -> None:
+    def __init__(self, listing: Listing, home: str, settings: Json) -> None:
         self.home, self.settings = home, settings
         self.shared = joined(home, str(as_object(settings.get("dir")).get("shared", "shared")))
-        self._tree = tree
+        self._listing = listing
 
     @cached_property
     def source(self) -> str:
         if source := self.settings.get("srcDir"):
             return joined(self.home, str(source))
         app = joined(self.home, "app")
-        return app if any(map(_OF_AN_APP.fullmatch, self.files_in(app))) else self.home
+        return app if any(map(_OF_AN_APP.fullmatch, self._listing.files_in(app))) else self.home
 
     @cached_property
     def server(self) -> str:
@@ -34,12 +35,23 @@ class NuxtProject:
         if server := self.settings.get("serverDir"):
             return joined(self.home, str(server))
         inner = joined(self.source, "server")
-        return inner if self.files_in(inner) else joined(self.home, "server")
+        return inner if self._listing.files_in(inner) else joined(self.home, "server")
 
     @cached_property
     def aliases(self) -> dict[str, str]:
         roots = {"~": self.source, "@": self.source, "~~": self.home, "@@": self.home}
-        return {**roots, "#shared": self.shared, "#server": self.server}
+        layers = joined(self.home, "layers")
+        return {**roots, "#shared": self.shared, "#server": self.server, "#layers": layers}
+
+    @cached_property
+    def component_folders(self) -> dict[str, Json]:
+        """Each with its options."""
+        listed = self.settings.get("components", True)
+        if isinstance(listed, dict) and "path" not in listed:
+            listed = listed.get("dirs", True)
+        entries = as_list(_COMPONENT_FOLDERS if listed is True else listed)
+        folders = (as_object(one) or {"path": one} for one in entries)
+        return {self.place(one["path"]): one for one in folders if one.get("path")}
 
     def place(self, written: object) -> str:
         """A folder as the settings spell it."""
@@ -47,11 +59,6 @@ class NuxtProject:
         if head in self.aliases:
             return joined(self.aliases[head], rest)
         return joined(self.source, str(written))
-
-    def files_in(self, folder: str) -> list[str]:
-        """Their paths from that folder."""
-        start = f"{folder}/" if folder else ""
-        return [path[len(start) :] for path in self._tree.paths if path.startswith(start)]
 
 
 def layers_at(folder: str, projects: Mapping[str, NuxtProject]) -> list[NuxtProject]:

@@ -26,6 +26,7 @@ FILES = {
           },
           async renew() {},
           leave,
+          "sign-on": async () => {},
           "pay-up": guarded(pay),
         } satisfies Actions
     """,
@@ -70,6 +71,7 @@ HANDLERS = {
         "GET /join": "load",
         "POST /join": "actions.default",
         "POST /join?/renew": "actions.renew",
+        "POST /join?/sign-on": "actions.sign-on",
         "POST /join?/leave": "leave",
         "POST /join?/pay-up": "pay",
     },

@@ -12,6 +12,7 @@ CALLS = {
     "const { client } = prisma; client.boatTrip.delete({})": "writes",
     "const orm = new PrismaClient(); orm.boatTrip.createManyAndReturn({})": "writes",
     "prisma.$transaction(async (within) => within.boatTrip.update({}))": "writes",
+    "const { orm } = await import('./prisma'); orm.boatTrip.count()": "reads",
     "store.boatTrip.findMany()": "possibly reads",
     "prisma.ready(); store.boatTrip.create({ data })": "possibly writes",
     "prisma.ready(); client.messages.create({ model })": None,

@@ -125,7 +125,7 @@ def _link(files: Files, tree: _Tree, which: Sequence[int], declared: Ints) -> Li
         offered += [
             (file, index, part.lines[0], f"{language} {part.name}")
             for index, part in enumerate(facts.parts)
-            if is_guessable(part, resolver)
+            if is_guessable(part, resolver) or resolver.is_global(files.paths[file], part)
         ]
         found += resolve_clues(names, file)
         consulted += [(file, other) for other in files.consulted]

@@ -34,6 +34,7 @@ class Names:
         self.namespaces = Namespaces(files, declarations)
         self._files = files.of
         self._part = files.part
+        self._place = files.place
         self._remember = files.remember
 
     def imported_files(self, file: int, one: Import) -> tuple[int, ...]:
@@ -113,6 +114,9 @@ class Names:
         if resolver.platform:
             return self._declared(file, steps, line)
         found = self._top_level(_Wanted(file, head))
+        is_undeclared = not found and head not in outline.aliases
+        if is_undeclared and (implied := resolver.implied(self._place(file), head)):
+            found = self.member(Module(file, implied[0]), implied[1])
         if (
             not found
             and resolver.has_bare_modules

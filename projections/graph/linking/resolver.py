@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
+from domain.maps.facts import Part
 from domain.text.paths import folder_of
 
 
@@ -50,6 +51,14 @@ class Resolver(ABC):
     def submodule(self, module: str, name: str) -> str | None:
         """The module that `name` would be if it were one inside `module`."""
         return None
+
+    def implied(self, place: str, name: str) -> tuple[str, str] | None:
+        """The module and the name in it that a framework imports where `name` is undeclared."""
+        return None
+
+    def is_global(self, path: str, part: Part) -> bool:
+        """Whether a member that cannot be followed may mean this part, though it is no method."""
+        return False
 
 
 class Unresolved(Resolver):

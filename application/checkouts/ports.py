@@ -112,6 +112,9 @@ class Location(Protocol):
     def page_path(self, inner: str) -> str:
         """A file's path from its page folder, its repository, or else the folder named."""
 
+    def is_named_record(self, inner: str) -> bool:
+        """Whether an `.adr-dir` file makes it a decision record."""
+
     def commit(self) -> str | None:
         """The commit that the git repository around it is at."""
 

@@ -5,10 +5,11 @@ from datetime import date
 from functools import cached_property
 
 from application.packs.activity import activity, open_incidents
-from application.packs.governing import governing
+from application.packs.governing import governing, pages_for
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
 from domain.entities.card import WORK_ORDER, texts_of
+from domain.knowledge.shortlist import Shortlist
 from domain.packs import rule
 from domain.packs.query import Query
 from domain.packs.rule import Draft
@@ -47,6 +48,10 @@ class PackInputs:
         return f"{self.config.card.title}\n{self._description}"
 
     @cached_property
+    def pages(self) -> Shortlist:
+        return pages_for(self.readable.knowledge, self.task_text, self.paths)
+
+    @cached_property
     def query(self) -> Query:
         knowledge = self.readable.knowledge
         return Query(
@@ -55,7 +60,7 @@ class PackInputs:
             paths=self.paths,
             activity=activity(self.config, self.today),
             incidents=list(open_incidents(self.config.session, self.today, self.corpus.generate)),
-            pages=governing(knowledge, self.task_text, self.paths),
+            pages=governing(knowledge, self.pages),
             withdrawn=knowledge.withdrawn,
             model_choice=self.model_choice,
         )

@@ -12,6 +12,7 @@ from application.core.masking import masked
 from application.core.session import Reading, Writing, reading, writing
 from application.packs import reranking
 from application.packs.compute import PackInputs, compute, model_choice
+from application.packs.governing import unreadable
 from application.packs.stored import Pack, as_pack
 from application.runs.participants import OfParticipant, participant_in, run_of
 from application.runs.run_config import RunConfig
@@ -198,6 +199,7 @@ class Selector:
         for path in self.inputs.paths:
             if not len(self.inputs.corpus.within(path)):
                 yield f"The path {path!r} is in no map."
+        yield from unreadable(self.inputs.pages)
         if found.reranked and self.inputs.order == "model_failed":
             yield f"The model failed ({found.reranked.failure}), so this is the rule's order."
 

@@ -4,10 +4,13 @@ A page folder is laid out as wiki-fabric lays one out. A repository has few page
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from domain.knowledge.page import Page
+from domain.knowledge.references import RECORD_FOLDER, number_in
 from domain.knowledge.status import STATUSES
+from domain.knowledge.status_words import entries, words_of
+from domain.text.paths import folder_of, joined, name_of, normal, stem_of
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 TOP_FOLDERS = frozenset(
@@ -15,15 +18,26 @@ TOP_FOLDERS = frozenset(
     | {"global", "domains", "projects", "evidence", "registry"}
 )
 """The folders at the top of a page folder."""
+ADR_DIR = ".adr-dir"
+"""The file in which adr-tools names the folder of a project's decision records."""
+RECORD = "adr"
+"""The kind under which a file is read as a decision record, wherever it lies."""
+RECORD_LINES = 1000
+"""How far a decision record is read for its status and for the records that it supersedes."""
 
 _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
-_OTHER_PROSE = (".markdown", ".mdx", ".rst", ".adoc", ".txt")
+_PROSE = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".txt")
 _ADR = re.compile(
-    r"(^|/)(adrs?|decisions|(architecture[-_])?decision[-_](records|log))/(.*/)?"
-    r"(?!readme\.|index\.|[^/]*template)[^/]+\.(md|markdown|mdx|rst|adoc|txt)$"
-    r"|(^|/)adr[-_]?\d[^/]*\.(md|markdown|rst|adoc)$",
-    re.IGNORECASE,
+    rf"(^|/)({RECORD_FOLDER})/|(^|/)([a-z]+[-_])?adr[-_ ]?\d[^/]*(?<!\.txt)$", re.IGNORECASE
 )
+_TEMPLATE = entries(
+    "template vorlage modèle gabarit plantilla modelo modello шаблон テンプレート 模板 템플릿"
+)
+_ABOUT_RECORDS = entries("""
+    madr adr//s decision//s record//s architecture architectural design new blank empty for of the
+    short long full minimal bare simple basic light default nygard title x/x/xx/xxx n/nn/nnn
+    yyyy//mmdd mm dd en ja zh de fr es pt""")
+_PLACEHOLDER = re.compile(r"(adr[-_]?)?(0*x{3,}|n{3,}|yyyy)", re.IGNORECASE)
 _TYPED = re.compile(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
 _FRONT_CHARACTERS = 2000
 
@@ -52,14 +66,43 @@ def is_ontology(path: str) -> bool:
     return path.lower().endswith("domains/ontology.md")
 
 
-def is_adr(path: str) -> bool:
-    """Whether this is where architecture decision records are kept."""
-    return bool(_ADR.search(path))
+def is_adr(path: str, named_folders: Collection[str] = ()) -> bool:
+    """Whether this is a decision record, given the folders that `.adr-dir` files name."""
+    if not path.lower().endswith(_PROSE):
+        return False
+    is_filed = _ADR.search(path) or any(_lies_in(path, folder) for folder in named_folders)
+    return bool(is_filed) and not _is_about_records(path)
+
+
+def folder_named_by(adr_dir_path: str, text: str) -> str:
+    return joined(folder_of(adr_dir_path), normal(text.strip().partition("\n")[0].strip()))
+
+
+def _lies_in(path: str, folder: str) -> bool:
+    """A folder that holds other documents too has only its numbered files taken for records."""
+    if name_of(folder) in ("", "doc", "docs"):
+        return folder_of(path) == folder and number_in(name_of(path)) is not None
+    return path.startswith(f"{folder}/")
+
+
+def _is_about_records(path: str) -> bool:
+    """An index or a template. `0003-use-jinja-templates.md` is neither."""
+    name = stem_of(name_of(path))
+    if name.lower().partition(".")[0].strip("_") in ("readme", "index"):
+        return True
+    if name_of(folder_of(path)).lower().strip("_.") in ("template", "templates"):
+        return True
+    words = [word for word in words_of(name) if not word.isdigit()]
+    if _TEMPLATE.isdisjoint(words):
+        return bool(_PLACEHOLDER.match(name))
+    number = number_in(name)
+    is_unnumbered = number.value == 0 if number else not _ABOUT_RECORDS.isdisjoint(words[:1])
+    return is_unnumbered or (_TEMPLATE | _ABOUT_RECORDS).issuperset(words)
 
 
 def could_be_page(path: str) -> bool:
     """Whether a repository's file is worth reading to see if it is a page."""
-    return path.endswith(".md") or (path.endswith(_OTHER_PROSE) and is_adr(path))
+    return path.endswith(".md") or is_adr(path)
 
 
 def is_page(path: str, text: str) -> bool:
@@ -69,6 +112,8 @@ def is_page(path: str, text: str) -> bool:
 
 def source_kind(page: Page) -> str:
     """The kind that a page is ingested as, unless the user names one."""
+    if page.is_record and not is_adr(page.path):
+        return RECORD
     if page.type in STATUSES:
         return page.type
     return "discussion" if page.capture else "document"

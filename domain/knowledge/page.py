@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.identity import Hash, digest
+from domain.knowledge.references import Number, record_names
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 from domain.text.words import tokens
@@ -81,6 +82,18 @@ class Page(Struct, frozen=True, omit_defaults=True):
     problems: tuple[Problem, ...] = ()
     source: str | None = None
     repository: str | None = None
+    collection: str | None = None
+    is_record: bool = False
+    """It lies where a project keeps its decision records."""
+    number: Number | None = None
+    retires: tuple[str, ...] = ()
+    """The decisions that it says it supersedes, by the names that `references.py` gives them."""
+
+    @property
+    def names(self) -> list[str]:
+        """All that a link may call it, but for the ends of its path."""
+        as_record = record_names(self.path, self.number) if self.type == "decision" else ()
+        return [self.stem, self.id, *self.aliases, *as_record]
 
     @property
     def stem(self) -> str:

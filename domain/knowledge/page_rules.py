@@ -8,10 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.identity import digest
+from domain.knowledge.decisions import DecisionText, as_decision
 from domain.knowledge.frontmatter import WIKILINK, Frontmatter, scalars, targets
-from domain.knowledge.layout import TOP_FOLDERS, is_adr, is_ontology, top_folder
+from domain.knowledge.layout import RECORD, TOP_FOLDERS, is_adr, is_ontology, top_folder
 from domain.knowledge.page import MENTIONS, PROVENANCE, TIERS, Page, PageLink, Tier, slug
-from domain.knowledge.status import COMMON_STATUSES, STATUSES, status_of
+from domain.knowledge.references import is_partial
+from domain.knowledge.status import COMMON_STATUSES, STATUSES
+from domain.knowledge.written_status import status_of
 from domain.text import words
 from domain.text.paths import name_of, stem_of
 from domain.text.scripts import WordPattern
@@ -23,6 +26,7 @@ _CAPTURES = ("chat-session", "pr-record", "issue-record")
 _LINKING_KEYS = {
     **{key: key for key in ("depends_on", "supersedes", "superseded_by", "answered_by")},
     **{key: key for key in PROVENANCE},
+    **dict.fromkeys(("superceded_by", "replaced_by", "supersededby"), "superseded_by"),
     "related_sessions": "continues",
 }
 _SUBJECT_KEYS = ("title", "name", "tags", "aliases", "description", "statement", "question")
@@ -32,6 +36,7 @@ _BOOKKEEPING = frozenset(
 )
 """Keys whose values say nothing of what a page is about."""
 
+_NO_TARGET = frozenset({"", "none", "n-a", "na", "false", "null", "nil", "tbd"})
 _PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
 _PATH = WordPattern(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 
@@ -44,8 +49,7 @@ class Document(Protocol):
 
     def heading(self) -> str | None: ...
 
-    def status_in_body(self) -> str:
-        """What a decision record's template gives as its status."""
+    def as_decision(self) -> DecisionText: ...
 
     def links_in_body(self) -> Iterable[PageLink]: ...
 
@@ -56,23 +60,23 @@ class Document(Protocol):
 def page_of(document: Document, path: str, kind: str, title: str) -> Page:
     """The kind and title that it was filed under count where its frontmatter is silent."""
     front, body = document.front, document.body
-    implied = kind if kind in STATUSES else "decision" if is_adr(path) else ""
+    is_record = kind == RECORD or is_adr(path)
+    implied = kind if kind in STATUSES else "decision" if is_record else ""
     declared = slug(front.text("type"))
     type = "decision" if declared == "adr" else declared or implied
-    scope, project, domains = _place(front, path, type)
+    scope, project, domains = _place(front, path, type, is_record=is_record)
     capture = slug(front.text("kind")) if type in ("", "source") else ""
     capture = capture if capture in _CAPTURES and "sources" not in path.split("/") else ""
     if type in STATUSES:
         front.day("created", decisive=False)
         front.day("updated", decisive=False)
-    status = front.text("status") or (document.status_in_body() if type == "decision" else "")
     page = Page(
         path=path,
         hash="",
         type=type,
         id=front.text("id"),
         title=front.text("title", "name") or title or document.heading() or stem_of(name_of(path)),
-        status=status_of(status),
+        status=status_of(front.text("status"), type) or "",
         scope=scope,
         project=project,
         domains=domains,
@@ -84,7 +88,10 @@ def page_of(document: Document, path: str, kind: str, title: str) -> Page:
         code_paths=tuple(front.names("files_touched")),
         capture=capture,
         ontology=document.ontology() if is_ontology(path) else {},
+        is_record=is_record,
     )
+    if type == "decision":
+        page = as_decision(page, front, document.as_decision())
     if type in STATUSES:
         page = _governing(page, front, body)
     _check(page, front)
@@ -131,10 +138,12 @@ def _governing(page: Page, front: Frontmatter, body: str) -> Page:
     )
 
 
-def _place(front: Frontmatter, path: str, type: str) -> tuple[Tier, str, tuple[str, ...]]:
+def _place(
+    front: Frontmatter, path: str, type: str, *, is_record: bool
+) -> tuple[Tier, str, tuple[str, ...]]:
     """Its scope, project and domains."""
     folder, name = match.groups() if (match := _PLACE.search(path)) else ("", "")
-    is_record = type == "decision" and is_adr(path) and top_folder(path) not in TOP_FOLDERS
+    is_record &= type == "decision" and top_folder(path) not in TOP_FOLDERS
     declared = slug(front.text("scope"))
     if declared and declared not in TIERS and type in STATUSES:
         front.note("scope", "SCOPE", f"scope {declared!r} is none of {', '.join(TIERS)}")
@@ -148,7 +157,7 @@ def _place(front: Frontmatter, path: str, type: str) -> tuple[Tier, str, tuple[s
 
 def _check(page: Page, front: Frontmatter) -> None:
     allowed = dict.fromkeys((*STATUSES.get(page.type, ()), *COMMON_STATUSES))
-    if page.type in STATUSES and page.status and page.status not in allowed:
+    if page.type in STATUSES.keys() - {"decision"} and page.status and page.status not in allowed:
         message = f"a {page.type}'s status is one of {', '.join(allowed)}, not {page.status!r}"
         front.note("status", "STATUS", message)
     if any(problem.fatal for problem in front.problems):
@@ -172,7 +181,8 @@ def _links(front: Frontmatter) -> Iterator[PageLink]:
     named = set()
     for relation, value in stated:
         for target in targets(value):
-            if slug(target) not in ("", "none", "n-a", "false"):
+            is_in_part = relation == "superseded_by" and is_partial(target)
+            if slug(target) not in _NO_TARGET and not is_in_part:
                 named.add(target)
                 yield PageLink(relation, target, front.line_of(target))
     for target in WIKILINK.findall("\n".join(scalars(front.fields))):

@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from domain.knowledge.page import Page, Tier, slug
+from domain.knowledge.references import is_by_number
 from domain.knowledge.status import ENDED, NEVER_IN_FORCE, UNSETTLED
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
@@ -33,9 +34,14 @@ class PageSet:
 
     def withdrawal(self, page: Page) -> str | None:
         """Why the page must not be delivered by any route, if there is a reason."""
-        if lapse := self._lapse(page):
-            return lapse.reason
-        return "superseded" if id(page) in self._superseded else None
+        lapse = self._lapse(page)
+        if (lapse is None or lapse.reason.startswith(UNREADABLE)) and id(page) in self._superseded:
+            return "superseded"
+        return lapse.reason if lapse else None
+
+    def possible_successors(self, page: Page) -> list[Page]:
+        """The pages that supersede its number, where that does not tell it from another record."""
+        return self._in_doubt.get(id(page), [])
 
     @cached_property
     def withdrawn_files(self) -> frozenset[Address]:
@@ -53,7 +59,7 @@ class PageSet:
 
         It must be settled. If it was in force and has lapsed, they stay superseded.
         """
-        targets = page.targets("supersedes")
+        targets = [*page.targets("supersedes"), *page.retires]
         if not targets or page.status in UNSETTLED:
             return []
         lapse = self._lapse(page)
@@ -67,6 +73,8 @@ class PageSet:
             tail = f"/{target.lstrip('./')}".casefold()
             named = self._by_name.get(slug(name_of(target)), ())
             found = [page for page in named if f"/{stem_of(page.path)}".casefold().endswith(tail)]
+        if origin and is_by_number(target):
+            found = _in_series(origin, found)
         if origin is None or len(found) < 2:
             return found
         nearest = max(_nearness(origin, page) for page in found)
@@ -112,19 +120,33 @@ class PageSet:
 
     @cached_property
     def _superseded(self) -> set[int]:
-        return {
-            id(older)
-            for page in self.pages
-            for target in self.retired_by(page)
-            for older in self.resolve(target, page)
-            if older.path != page.path
-        }
+        return {id(one) for _, older, is_sure in self._successions if is_sure for one in older}
+
+    @cached_property
+    def _in_doubt(self) -> dict[int, list[Page]]:
+        successors = defaultdict(list)
+        for page, older, _ in self._successions:
+            if self._superseded.isdisjoint(map(id, older)):
+                for one in older:
+                    successors[id(one)].append(page)
+        return dict(successors)
+
+    @cached_property
+    def _successions(self) -> list[tuple[Page, list[Page], bool]]:
+        """Each successor, the pages that one of its links names, and whether all are meant."""
+        found = []
+        for page in self.pages:
+            for target in self.retired_by(page):
+                older = [one for one in self.resolve(target, page) if one.path != page.path]
+                records = {one.stem.partition(".")[0] for one in older}  # less any `.fr`
+                found.append((page, older, len(records) < 2 or not is_by_number(target)))
+        return found
 
     @cached_property
     def _by_name(self) -> dict[str, list[Page]]:
         named = defaultdict(list)
         for page in self.pages:
-            for name in set(map(slug, (page.stem, page.id, *page.aliases))) - {""}:
+            for name in set(map(slug, page.names)) - {""}:
                 named[name].append(page)
         return dict(named)
 
@@ -134,6 +156,15 @@ def overdue(day: date | None, today: date) -> str | None:
         return None
     days = (today - day).days
     return f"overdue {days} day{'s' * (days > 1)}"
+
+
+def _in_series(origin: Page, numbered: list[Page]) -> list[Page]:
+    """Every project counts from 1, so a number seldom reaches beyond a repository or collection."""
+    home = origin.repository, origin.collection
+    own = [page for page in numbered if (page.repository, page.collection) == home]
+    if own or origin.repository:
+        return own
+    return [page for page in numbered if page.repository or not origin.number]
 
 
 def _nearness(origin: Page, page: Page) -> tuple[bool, int]:

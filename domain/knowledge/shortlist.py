@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from domain.knowledge.layout import TOP_FOLDERS, is_adr, top_folder
+from domain.knowledge.layout import TOP_FOLDERS, top_folder
 from domain.knowledge.page import TIERS, Page, Tier, slug
 from domain.knowledge.page_set import PageSet, overdue
 from domain.knowledge.relevance import Fit, Topic
@@ -87,7 +87,7 @@ def _considered(page_set: PageSet) -> list[Page]:
     pages: dict[tuple[str, str], Page] = {}
     for page in page_set.pages:
         if page.repository:
-            counts = is_adr(page.path) and _NOT_ITS_OWN.isdisjoint(page.folders)
+            counts = page.is_record and _NOT_ITS_OWN.isdisjoint(page.folders)
         else:
             in_page_folder = top_folder(page.path) in TOP_FOLDERS
             counts = in_page_folder or bool(page.type or page.status or page.problems)
@@ -168,5 +168,7 @@ def _warnings(page_set: PageSet, page: Page) -> Iterator[str]:
         yield f"review_after {late}"
     if page.stale_after and page.stale_after <= page_set.today:
         yield f"stale since {page.stale_after}"
+    for successor in page_set.possible_successors(page):
+        yield f"{successor.stem} supersedes a record of this number, and several have it"
     if page.status in UNSETTLED or any(one.code == "STATUS" for one in page.problems):
         yield f"status is {page.status}"

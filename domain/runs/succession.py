@@ -76,7 +76,7 @@ def page_watches(page: Page, page_set: PageSet, *, agent: str, since: int) -> It
     """A watch for each name that a link could use: the stem, id, aliases and ends of the path."""
     steps = stem_of(page.path).split("/")
     endings = ("/".join(steps[start:]) for start in range(len(steps) - 1))
-    names = {slug(name): name for name in (page.stem, page.id, *page.aliases, *endings)}
+    names = {slug(name): name for name in (*page.names, *endings)}
     for key, name in names.items():
         if key:
             namesakes = _namesakes(page, page_set.resolve(name))

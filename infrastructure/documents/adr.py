@@ -1,37 +1,133 @@
-"""The status of a decision record, which its template puts in the text and not in frontmatter."""
+"""Where the text of a decision record gives its status."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-_HEAD_CHARACTERS = 4000
-_LABELLED = re.compile(
-    r"(?:^|[|·;] )[ #*_|:>-]{0,8}status[*_ ]{0,4}[:|][*_ \t]{0,40}([^*_\s].*)", re.I | re.M
-)
-_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)", re.M)
-_SECTION = re.compile(
-    r"^[#=*_ \d.]{0,12}status[:#*_ ]{0,8}\n(?:[=~^-]{3,}[ \t]*\n)?"
-    r"(.*?)(?=^[#=]+ |^[^\n]+\n[=~^-]{3,}|\Z)",
-    re.I | re.M | re.S,
-)
-FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.M | re.S)
+from domain.knowledge.decisions import Statement
+from domain.knowledge.layout import RECORD_LINES
+from domain.knowledge.status import ENDED
+from domain.knowledge.status_words import LABELS, entries, words_of
+from domain.knowledge.written_status import UNREAD, is_plain_status, status_of
+from domain.maps.outline import Outline
+from infrastructure.documents import markup
+from infrastructure.documents.adr_labels import FIELD, after_label, label_of, labelled
+from infrastructure.documents.adr_sections import ARGUMENT, OPTIONS, RULE, sections_of
 
+BANNER_LINES = 12
+"""How many lines at the top may give a status with no label."""
 
-def status_in(text: str) -> str:
-    """Look before the first section, then in a Status section, and only then in the others."""
-    prose = FENCED.sub("", text)
-    head, section = prose[:_HEAD_CHARACTERS], _SECTION.search(prose)
-    preamble = head[: section.start() if section else None].partition("\n## ")[0]
-    return _labelled(preamble) or (section[1].strip() if section else "") or _labelled(head)
-
-
-def _labelled(text: str) -> str:
-    found = _LABELLED.search(text)
-    return _in_column(text) or (found[1] if found else "")
+_LINKS = re.compile(r"\b(?:links?|related|references?|more information|notes?|history)\b", re.I)
+_TOPICS = entries("tag//s label//s keyword//s topic//s title category")
+_BRACKETS = re.compile(r"[\[(【]([^\[\]()】]{1,100}+)[\])】]")
+_TITLE_PARTS = re.compile(r":|\s[-–—]\s")
 
 
-def _in_column(text: str) -> str:
-    """The cell under a table's Status heading. A table of two columns may be labels and values."""
-    table = _TABLE.search(text)
-    heads, cells = (row.strip("| ").split("|") for row in table.groups()) if table else ([], [])
-    names = [head.strip("* ").lower() for head in heads]
-    is_label = len(names) == 2 and names[0] == "status" and names[1] not in ("date", "author")
-    return "" if is_label else dict(zip(names, cells, strict=False)).get("status", "")
+class Record:
+    def __init__(self, lines: Sequence[str], outline: Outline) -> None:
+        seen = markup.seen(lines[:RECORD_LINES], outline.verbatim)
+        headings = [one for one in outline.headings if one.lines[1] <= RECORD_LINES]
+        self._preamble, *self._sections = sections_of(seen, headings)
+        self._top = [row for row in self._preamble.rows if row.text][:BANNER_LINES]
+
+    def statuses(self) -> list[Statement]:
+        """What it gives as its status, and then any notice that it has ended."""
+        sure = [*labelled(self._preamble.rows), *self._status_sections()]
+        given = [one for one in sure if status_of(one.text) != ""]
+        possible = (one for one in self._possible() if is_plain_status(one.text))
+        first = given[0] if given else next(possible, None)
+        later = [*given[1:], *(one for one in self._notices() if is_plain_status(one.text))]
+        endings = [one for one in later if status_of(one.text) in ENDED]
+        return [first, *endings] if first else endings
+
+    def own_words(self) -> str:
+        """All that it says, but for the options that it weighs."""
+        lines = _BRACKETS.findall(self._preamble.title)
+        for section in (self._preamble, *self._sections):
+            if section is self._preamble or not section.is_under(OPTIONS):
+                lines += [f"# {section.title}", *(row.text for row in section.rows)]
+        return "\n".join(lines)
+
+    def _status_sections(self) -> Iterator[Statement]:
+        for index, section in enumerate(self._sections):
+            if section.parent and section.parent.level > 1:
+                continue
+            if label_of(section.title) == "sure":
+                # Further down, "State" is as likely to be the program's.
+                if index == 0 or words_of(section.title)[-1] not in ("state", "zustand"):
+                    yield self._content(index)
+            elif (value := after_label(section.title)) and (index == 0 or is_plain_status(value)):
+                yield Statement(section.line, f"{value}\n{self._content(index).text}")
+        if self._sections:
+            yield from labelled(self._opening_fields(0))
+
+    def _possible(self) -> Iterator[Statement]:
+        """Where the label is unusual or stands late, only what is plainly a status counts."""
+        yield from labelled(self._preamble.rows, "possible")
+        for index, section in enumerate(self._sections):
+            if not (section.parent and section.parent.is_under(ARGUMENT)):
+                if label_of(section.title) or (index == 0 and _may_be_label(section.title)):
+                    yield self._content(index)
+                yield from labelled(self._opening_fields(index))
+        yield from labelled(self._footer())
+        for row in self._top:
+            named = FIELD.fullmatch(row.text)
+            if named and named[2] == ":" and _TOPICS.isdisjoint(words_of(named[1])):
+                if len(words_of(named[3])) == 1:
+                    yield Statement(row.line, named[3])
+            elif not named and len(words_of(row.text)) < 7:
+                yield row
+
+    def _notices(self) -> Iterator[Statement]:
+        """Marks in the title, banners, and lines such as "Superseded by" among its links."""
+        title = self._preamble.title
+        shouted = (part for part in _TITLE_PARTS.split(title) if part.isupper() or " by " in part)
+        for mark in (*_BRACKETS.findall(title), *shouted):
+            if len(words_of(mark)) == 1 or _says_by(mark):
+                yield Statement(self._preamble.line, mark)
+        yield from self._top
+        for index, section in enumerate(self._sections):
+            if section.is_under(OPTIONS):
+                continue
+            if _says_by(section.title):
+                yield Statement(section.line, f"{section.title} {self._content(index).text}")
+            elif index == 0 and status_of(section.title) in ("superseded", "deprecated"):
+                yield Statement(section.line, section.title)
+            links = section.rows if _LINKS.search(section.title) else self._opening_fields(index)
+            yield from (row for row in links if _says_by(row.text))
+
+    def _opening_fields(self, index: int) -> list[Statement]:
+        """Those of a section such as "Metadata"."""
+        section = self._sections[index]
+        is_own = not (section.parent or ARGUMENT.search(section.title))
+        return list(takewhile(_is_field, section.rows)) if is_own else []
+
+    def _footer(self) -> list[Statement]:
+        """The fields that end the record, under a rule."""
+        rows = self._sections[-1].rows if self._sections else []
+        last = list(takewhile(lambda row: row.text != RULE, reversed(rows)))
+        return last[::-1] if len(last) < len(rows) and all(map(_is_field, last)) else []
+
+    def _content(self, index: int) -> Statement:
+        section, after = self._sections[index], self._sections[index + 1 : index + 2]
+        rows = [row for row in section.rows if row.text]
+        if not rows and after and after[0].parent is section:
+            rows = [Statement(after[0].line, after[0].title)]
+        line = rows[0].line if rows else section.line
+        return Statement(line, "\n".join(row.text for row in rows))
+
+
+def _may_be_label(heading: str) -> bool:
+    """Whether it could be the word for "status" in a language that is not listed."""
+    words = words_of(heading)
+    return len(words) < 3 and LABELS.isdisjoint(words) and not ARGUMENT.search(heading)
+
+
+def _says_by(text: str) -> bool:
+    """As in "Superseded by". What is "rejected by" somebody is mostly an option."""
+    words = words_of(text[:40])
+    return words[1:2] == ["by"] and status_of(words[0]) in ("superseded", "deprecated")
+
+
+def _is_field(row: Statement) -> bool:
+    return row.text in ("", RULE, UNREAD) or bool(FIELD.match(row.text))

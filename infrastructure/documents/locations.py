@@ -10,6 +10,7 @@ from domain.errors import NotFound, Unavailable
 from domain.limits import Limits
 from domain.text.printable import printable
 from infrastructure.documents import folders
+from infrastructure.documents.adr_dirs import AdrDirs
 from infrastructure.files import replacing
 from infrastructure.repository.git import Git
 
@@ -20,6 +21,7 @@ class DiskLocation:
         self._real = Path(os.path.realpath(typed))
         self._limits = limits
         self._tops: dict[Path, Path] = {}
+        self._adr_dirs = AdrDirs()
         self.real_path = self._real.as_posix()
 
     def as_typed(self, inner: str = "") -> str:
@@ -53,6 +55,9 @@ class DiskLocation:
             with _reading():
                 self._tops[file.parent] = self._top_of(file.parent)
         return printable(file.relative_to(self._tops[file.parent]).as_posix())
+
+    def is_named_record(self, inner: str) -> bool:
+        return self._adr_dirs.name(self._real / inner)
 
     def commit(self) -> str | None:
         git = Git.around(self._real)

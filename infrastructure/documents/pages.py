@@ -3,16 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
 
+from domain.knowledge.decisions import DecisionText
 from domain.knowledge.frontmatter import WIKILINK
 from domain.knowledge.page import MENTIONS, Page, PageLink, slug
 from domain.knowledge.page_rules import page_of
 from domain.limits import Limits
-from domain.maps.passages import frontmatter_of, title_of
+from domain.maps.outline import Outline, frontmatter_of, outline_of
+from domain.maps.passages import TITLE_CHARACTERS
 from infrastructure.documents import adr
 from infrastructure.documents.frontmatter import read_frontmatter
 
-_CODE = re.compile(rf"{adr.FENCED.pattern}|`[^`\n]+`", re.M | re.S)
+_CODE = re.compile(r"`[^`]++`")
 _DOMAIN = re.compile(r"\*\*([^*\n]+)\*\*")
 _ALIAS = re.compile(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
 
@@ -29,18 +32,23 @@ class MarkdownDocument:
         self.front = read_frontmatter(self._lines, first, self._front_end, limits)
         self.body = "\n".join(line.rstrip() for line in self._lines[self._front_end :])
 
-    def heading(self) -> str | None:
-        return title_of(self._lines, self._path)
+    @cached_property
+    def _outline(self) -> Outline:
+        return outline_of(self._lines, self._path)
 
-    def status_in_body(self) -> str:
-        return adr.status_in(self.body)
+    def heading(self) -> str | None:
+        return next((one.title[:TITLE_CHARACTERS] for one in self._outline.headings), None)
+
+    def as_decision(self) -> DecisionText:
+        return adr.Record([*[""] * self._front_end, *self._lines[self._front_end :]], self._outline)
 
     def links_in_body(self) -> Iterator[PageLink]:
         if "[[" in self.body:
-            prose = _CODE.sub(lambda code: "\n" * code[0].count("\n"), self.body)
-            for number, line in enumerate(prose.split("\n"), self._front_end + 1):
-                for target in WIKILINK.findall(line):
-                    yield PageLink(MENTIONS, target.strip(), number)
+            code = {n for first, last in self._outline.verbatim for n in range(first, last + 1)}
+            for number, line in enumerate(self._lines[self._front_end :], self._front_end + 1):
+                if "[[" in line and number not in code:
+                    for target in WIKILINK.findall(_CODE.sub("", line)):
+                        yield PageLink(MENTIONS, target.strip(), number)
 
     def ontology(self) -> dict[str, str]:
         sections = {

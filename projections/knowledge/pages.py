@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from domain.entities.source import SOURCE
 from domain.identity import Hash, short_id
-from domain.knowledge.layout import could_be_page, is_page
+from domain.knowledge.layout import ADR_DIR, RECORD, could_be_page, folder_named_by, is_adr, is_page
 from domain.knowledge.page import Page
 from domain.knowledge.page_set import PageSet
 from domain.log.blob import Blobs
@@ -18,6 +18,7 @@ from domain.log.envelope import Scope
 from domain.maps.version import File
 from domain.packs.corpus import Address
 from domain.runs.events import MapPin
+from domain.text.paths import name_of
 from projections.core.arrays import ArrayCache, packed, unpacked
 from projections.core.documents import documents
 from projections.core.warm import Slot, Weighed
@@ -142,7 +143,8 @@ class KnowledgeModel:
             found = documents(self._blobs(scope), list(map(file_of, new)))
             for (_, text, facts), entry in zip(found, new, strict=True):
                 path, kind = facts.path or entry.id, entry.category or ""
-                yield replace(self.read_page(path, text, kind, facts.title), source=entry.id)
+                page = self.read_page(path, text, kind, facts.title)
+                yield replace(page, source=entry.id, collection=name)
 
         def make() -> Weighed[_Read]:
             entries = sorted(
@@ -159,17 +161,25 @@ class KnowledgeModel:
         """Its decision records, and any other file that says that it is a page."""
         name = pin.repository
 
-        def read(new: Sequence[File]) -> Iterator[Page | None]:
+        def read(folders: Sequence[str], new: Sequence[File]) -> Iterator[Page | None]:
             for file, text, _ in documents(self._blobs(scope), new):
-                if is_page(file.path, text):
-                    yield self.read_page(file.path, text, "", "").of_repository(name)
+                kind = RECORD if is_adr(file.path, folders) else ""
+                if kind or is_page(file.path, text):
+                    yield self.read_page(file.path, text, kind, "").of_repository(name)
                 else:
                     yield None
 
         def make() -> Weighed[_Read]:
             files = self._index.map(scope, name, pin.version).view.files
-            keyed = {f"{one.path} {one.text}": one for one in files if could_be_page(one.path)}
-            return _weighed((), remembered(self._cache, origin, keyed, read))
+            pointers = [one for one in files if name_of(one.path) == ADR_DIR]
+            named = documents(self._blobs(scope), pointers)
+            folders = [folder_named_by(file.path, text) for file, text, _ in named]
+            keyed = {
+                f"{one.path} {one.text} {is_record}": one
+                for one in files
+                if (is_record := is_adr(one.path, folders)) or could_be_page(one.path)
+            }
+            return _weighed((), remembered(self._cache, origin, keyed, partial(read, folders)))
 
         origin = *scope, "repository", name
         return self._cache.keep(Slot(origin, MAP_VERSIONS), pin.version, make)

@@ -25,7 +25,7 @@ _CODE = re.compile(
     r"|r|jl|p[lm]|mm?|groovy|clj[sc]?|fs[ix]?|vb|bas|pas|f|f77|f9[05]|for|f0[38]|cob|cbl|ad[abs]|nim"
     r"|cr|elm|purs|lhs|mli|hrl|gleam|lisp|el|rkt|tcl|ps1|psm1|bat|cmd|fish|awk|vim|cuh?|sol|s?v|vhdl?"
     r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl|[ch]\+\+|inl|[it]pp|sc|sbt|ksh|bats"
-    r"|rake)$"
+    r"|rake|phtml)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
@@ -34,7 +34,7 @@ _PROSE = re.compile(
 _DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|log)$")
 _TEST = re.compile(
     r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|(^|/)src/test/"
-    r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.\w+$|\.tests?/"
+    r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.(?!ex$)\w+$|\.tests?/"
     r"|(^|/)(tst|test)[_-][^/]*\.(c|cc|cpp|cxx|lua)$|[_-](unittests?|tests)\.(c|cc|cpp|cxx)$"
     r"|/(test|integration_test|test_driver)/.*\.(dart|exs|scala|lua|sh)$|\.bats$"
     r"|^(integration_test|test_driver)/|/test/support/"

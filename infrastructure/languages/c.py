@@ -12,6 +12,8 @@ from infrastructure.languages.spelling import dotted
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_RARER_EXTENSIONS = (".c++", ".h++", ".inl", ".ipp", ".tpp", ".cu", ".cuh")
+
 
 def imports(node: "Node", text: Text) -> Iterator[Import]:
     """An `#include`, which keeps its angle brackets, a `using` or a namespace's alias."""
@@ -41,7 +43,7 @@ LANGUAGES = (
     ),
     Language(
         name="c",
-        extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"),
+        extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", *_RARER_EXTENSIONS),
         grammar="tree_sitter_cpp:language",
         queries=("c.scm", "cpp.scm"),
         imports=imports,

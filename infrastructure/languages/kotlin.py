@@ -33,6 +33,7 @@ LANGUAGES = (
     Language(
         name="kotlin",
         extensions=(".kt", ".kts"),
+        interpreters=("kotlin", "kscript"),
         grammar="tree_sitter_kotlin:language",
         queries=("kotlin.scm",),
         imports=imports,

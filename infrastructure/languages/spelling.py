@@ -6,7 +6,7 @@ from functools import lru_cache
 from domain.maps.facts import ARITY
 
 _NOISE = re.compile(r"[\s`]+|(?<=\bsuper)\([^()]*\)|[?!]+(?=\.|->)")
-_SEPARATOR = re.compile(r"::|->|\\")
+_SEPARATOR = re.compile(r"::?|->|\\")
 _TYPE_ARGUMENTS = re.compile(r"\.?<([^<>]*)>")
 _TUPLE = re.compile(r"\([^()]*\)")
 _TYPE = re.compile(r"(?:[\s*&:?]|'\w+|(?:mut|dyn|impl)\b)*+([\w.:\\]+)(<.+>|\[.+)?\??", re.DOTALL)

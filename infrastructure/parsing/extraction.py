@@ -115,7 +115,7 @@ class _Extraction:
             receiver = dotted(receiver)
         if self._is_test_file and kind == PartKind.FUNCTION and name.lower().startswith("test"):
             kind = PartKind.TEST
-        whole = self._wrappers.get(node.id, node)
+        whole, last = self._language.extent(self._wrappers.get(node.id, node))
         end_row, end_column = last.end_point
         return Definition(
             kind=kind,

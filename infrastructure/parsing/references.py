@@ -22,7 +22,7 @@ _USES: Mapping[str, Use] = {
     "mention": "mention",
 }
 _TYPE_NAMES = ("annotation", "call.type", "mention.type")
-_DOTTED = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
+_DOTTED = re.compile(r"[\w$#][\w$#-]*(?:\.[\w$#][\w$#-]*)*[?!]?")
 _LAST_ARITY = re.compile(rf"{ARITY}\d+$")
 _FUNCTIONS = (PartKind.FUNCTION, PartKind.TEST)
 

@@ -36,10 +36,9 @@ def test_the_first_line_names_the_language(line, extension):
 @pytest.mark.parametrize("extension", INTERPRETERS)
 def test_an_interpreter_is_read_as_its_extension_is(extension):
     named = language_of(f"run{extension}", "")
-    if named and named.interpreters:
-        assert named.interpreters == INTERPRETERS[extension]
-    run = {language_of("run", f"#!/bin/{name}\n") is named for name in INTERPRETERS[extension]}
-    assert run == {named is None or bool(named.interpreters)}
+    run = [language_of("run", f"#!/bin/{name}\n") for name in INTERPRETERS[extension]]
+
+    assert all(one is named for one in run)
 
 
 def test_every_interpreter_of_a_language_is_known_to_masking():
@@ -65,7 +64,8 @@ def test_an_extension_outranks_the_first_line_in_masking():
 
 def test_a_script_is_source_or_a_test_by_its_folder(store, repo):
     test = "#!/usr/bin/python\ndef test_rotating(): ...\n"
-    repo.write({"bin/rotate": ROTATE, "bin/install": ROTATE, "tests/run": test, "bin/list": "a"})
+    perl = "#!/usr/bin/perl\nprint 1;\n"
+    repo.write({"bin/rotate": ROTATE, "bin/install": perl, "tests/run": test, "bin/list": "a"})
 
     def purposes():
         corpus = store.corpus(repo)

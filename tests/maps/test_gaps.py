@@ -10,6 +10,7 @@ FILES = {
     "py/README.md": "# Prices",
     "py/prices.py": "def price(): ...\ndef unused(): ...",
     "py/cart.py": "from prices import price\ndef total():\n    return price()",
+    "py/notes.ipynb": '{"cells": [{"cell_type": "markdown", "source": "No code here"}]}',
     "py/schema.sql": "CREATE TABLE carts (id int);",
     "rb/tax.rb": "def levy\n  1\nend",
     "rb/bill.rb": "def bill\n  levy()\nend",

@@ -9,7 +9,7 @@ from projections.graph.queries.keyed_graph import KeyedGraph
 
 NAMED_KINDS = 4
 
-_UNREAD_SOURCE = (Reason.PARSE_FAILURE, Reason.NOT_CHECKED_OUT, Reason.TOO_LARGE)
+_UNREAD_SOURCE = (Reason.PARSE_FAILURE, Reason.NOT_CHECKED_OUT, Reason.TOO_LARGE, Reason.GENERATED)
 
 
 def gaps_at(
@@ -17,13 +17,13 @@ def gaps_at(
 ) -> Iterator[str]:
     """For the files that a question is about. Each region is the keys that one name stands for."""
     paths = {path for region in regions for path in _files_of(graph, region)}
-    unparsed = paths - graph.languages.keys()
+    parsed = {path for path in paths if graph.languages.get(path)}
+    unparsed = paths - parsed
     if unparsed and (unparsed := unparsed - graph.linked_files):
         yield (
             f"The map has no edges for files that are read only as text: {_kinds(unparsed)}. "
             "Search for a name to find its uses."
         )
-    parsed = paths & graph.languages.keys()
     languages = {graph.languages[path] for path in parsed}
     loose = {one for one in languages if matches_by_name(one) and one not in graph.mostly_certain}
     if loose:
@@ -69,4 +69,4 @@ def _files_of(graph: KeyedGraph, keys: Iterable[str]) -> set[str]:
     """Prose and settings count only where there is no code: most folders have a README."""
     nodes = (graph.nodes[key] for key in keys if key in graph.nodes)
     paths = {node.path for node in nodes if node.path and node.kind in ("file", "symbol", "test")}
-    return {path for path in paths if path in graph.languages or is_code(path)} or paths
+    return paths & graph.languages.keys() or paths

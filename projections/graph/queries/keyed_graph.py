@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from domain.log.blob import Blobs
 from domain.maps.facts import Facts, PartKind
+from domain.maps.version import Reason
 from domain.packs.corpus import Relation
-from domain.text.paths import name_of
+from domain.text.paths import is_code, name_of
 from projections.core.documents import documents
 from projections.graph.components.component import KINDS
 from projections.graph.components.table import NOWHERE
@@ -27,7 +28,7 @@ class KeyedGraph:
     nodes: Mapping[str, MapNode]
     edges: Sequence[MapEdge]
     languages: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    """The language of each file that was parsed."""
+    """The language of each file of source. It is empty for one that was not parsed."""
 
     def extended(self, nodes: Iterable[MapNode], edges: Iterable[MapEdge]) -> "KeyedGraph":
         """A copy with these nodes too, and those of the edges that have both their ends.
@@ -136,7 +137,9 @@ def _build(view: View, blobs: Blobs) -> KeyedGraph:
     languages, notebooks = {}, {}
     for file, _, facts in documents(blobs, view.files):
         numbered += _file_and_parts(file.path, facts)
-        if facts.language:
+        # A notebook may be all prose, and an earlier release gave no reason for want of a grammar.
+        is_source = is_code(file.path) and (file.reason or not facts.cells)
+        if facts.language or is_source or file.reason == Reason.NO_GRAMMAR:
             languages[file.path] = facts.language
         if facts.cells:
             notebooks[file.path] = facts

@@ -72,6 +72,8 @@ class RoutedClass(_Clue, frozen=True, tag="routed-class"):
     prefixes: tuple[str, ...]
     is_served: bool
     area: str = ""
+    attributes: tuple[str, ...] = ()
+    """Those that may be the project's own way to give a prefix."""
 
 
 class Action(_Clue, frozen=True, tag="action"):
@@ -81,6 +83,8 @@ class Action(_Clue, frozen=True, tag="action"):
     routes: tuple[tuple[str, str | None], ...] | None
     """Each method, with its path if it has one. None keeps those of the function overridden."""
     overrides: bool = False
+    attributes: tuple[str, ...] = ()
+    """Where it has no routes of its own, those that may be the project's way to give one."""
 
 
 class Constant(_Clue, frozen=True, tag="constant"):

@@ -39,6 +39,10 @@ class _Declaration:
                 given = one.children[1] if one.child_count > 1 else None
                 self._attributes.append((word, arguments(source, given)))
 
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self._attributes)
+
     def values(self, attribute: str) -> list[str]:
         given = (self._first(given) for name, given in self._attributes if name == attribute)
         return [one for one in given if one is not None]
@@ -75,6 +79,7 @@ def controllers(source: Source) -> Iterator[RoutedClass | Action]:
             prefixes=tuple(owner.values("Route") or owner.values("RoutePrefix")),
             is_served=not owner.words & {"abstract", "generic", "NonController", "static"},
             area="".join(owner.values("Area")),
+            attributes=owner.attributes,
         )
         yield from filter(None, map(_action, methods))
 
@@ -88,7 +93,9 @@ def _action(method: _Declaration) -> Action | None:
     if "NonAction" in method.words or (method.name == "Dispose" and not routes):
         return Action(method.line, name, (), overrides)
     unmarked = None if overrides else ((ANY_METHOD, None),)
-    return Action(method.line, name, routes or unmarked, overrides)
+    return Action(
+        method.line, name, routes or unmarked, overrides, () if routes else method.attributes
+    )
 
 
 def constants(source: Source) -> Iterator[Constant]:

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 _NAME = re.compile(r"[A-Za-z_$][\w$]*(?:\.[\w$]+)*")
 _QUOTED = re.compile(r"""([a-zA-Z]{0,2})(["'`])(.*)\2""", re.DOTALL)
 _SETTING = re.compile(r"""[\w.]+\[["'](\w+)["']\]""")
-_KEYWORDS = ("keyword_argument", "element_value_pair", "pair")
-_LISTS = ("list", "tuple", "set", "array", "element_value_array_initializer")
+_KEYWORDS = ("keyword_argument", "element_value_pair", "pair", "value_argument")
+_LISTS = ("list", "tuple", "set", "array", "element_value_array_initializer", "collection_literal")
 _JOINED = ("binary_operator", "binary_expression", "concatenated_string")
 _LONGEST_BYTES = 600
 
@@ -23,7 +23,9 @@ class Arguments:
         self.positional: list[Node] = []
         self._keywords: dict[str, Node] = {}
         for child in node.named_children if node else ():
-            if child.type in _KEYWORDS:
+            if child.type == "value_argument" and child.named_child_count == 1:
+                self.positional += child.named_children
+            elif child.type in _KEYWORDS:
                 key, *_, value = child.named_children * 2
                 self._keywords[source.written(key)] = value
             elif not child.is_extra:

@@ -1,5 +1,3 @@
-((_
-  (modifiers [
-    (annotation name: (_) @verb arguments: (_) @arguments)
-    (marker_annotation name: (_) @verb)])) @target
+([(annotation name: (_) @verb arguments: (_) @arguments)
+  (marker_annotation name: (_) @verb)] @annotation
   (#match? @verb "Mapping$"))

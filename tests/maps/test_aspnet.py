@@ -150,3 +150,25 @@ def test_groups_are_followed_through_variables_and_functions(store, repo):
         "DELETE /api/todos/{id}": "Todos.MapTodos",
         "PUT /api/users/{name}": "Users.List",
     }
+
+
+def test_a_path_that_the_projects_own_attribute_computes_is_shown_as_unknown(store, repo):
+    code = """
+        public class VersionedAttribute : Attribute, IRouteTemplateProvider {}
+        public class PutByIdAttribute : HttpPutAttribute {}
+
+        [Versioned(1), Authorize]
+        public class TagsController : Controller
+        {
+            [HttpGet("all")]
+            public void All() {}
+
+            [PutById]
+            public void Put() {}
+        }
+    """
+
+    assert Mapped(store, repo.write({"Tags.cs": code})).named("endpoint") == {
+        "GET /${TagsController}/all",
+        "PUT /${TagsController}/${PutById}",
+    }

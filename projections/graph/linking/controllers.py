@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import TypeVar
 
-from domain.maps.clues import Action, Clue, Constant, Route, RoutedClass
+from domain.maps.clues import ANY_METHOD, Action, Clue, Constant, Route, RoutedClass
 from domain.maps.facts import TOP_LEVEL, Facts, Part, PartKind
 from projections.graph.linking.names import Names
 from projections.graph.linking.outline import Symbol
@@ -16,6 +17,9 @@ MOST_CONSTANTS = 4
 """How many are filled into one path, and how deep they may be built from one another."""
 
 _CONSTANT = re.compile(r"\$\{([\w.]+)\}")
+_ROUTE_ATTRIBUTE = re.compile(
+    r"\b(?:(?:Route|Http(Get|Post|Put|Patch|Delete))Attribute|IRouteTemplateProvider)\b"
+)
 _TOKEN = re.compile(r"\[(controller|action|area)\]", re.IGNORECASE)
 
 
@@ -52,18 +56,15 @@ class Classes:
         """Those of a `RoutedClass`, each with its handler. One from another file is at `line`."""
         ancestry = self._ancestry(controller)
         classes = [(clue, one) for one in ancestry for _, clue in self._clues(one, RoutedClass)]
-        prefixes = [
-            self.filled(owner, prefix)
-            for clue, owner in [pair for pair in classes if pair[0].prefixes][:1]
-            for prefix in clue.prefixes
-        ]
+        written = (self._prefixes(controller, owner, clue) for clue, owner in classes)
+        prefixes = next(filter(None, written), [])
         areas = [self.filled(owner, clue.area) for clue, owner in classes if clue.area]
         name = self._part(controller).name.removesuffix("Controller")
         tokens = {"controller": name, "area": "".join(areas[:1])}
         for owner, action, handler in self._actions(ancestry):
             tokens["action"] = action.name
-            for method, written in action.routes or ():
-                for path in _paths(prefixes, written and self.filled(owner, written)):
+            for method, own in self._computed(owner, action.attributes) or action.routes or ():
+                for path in _paths(prefixes, own and self.filled(owner, own)):
                     whole = _TOKEN.sub(lambda token: tokens[token[1].lower()], path)
                     at = action.line if owner.file == controller.file else line
                     yield Route(at, method, whole), handler
@@ -83,6 +84,22 @@ class Classes:
             return written[0]
 
         return _CONSTANT.sub(value, path, count=MOST_CONSTANTS) if depth < MOST_CONSTANTS else path
+
+    def _prefixes(self, controller: Symbol, owner: Symbol, clue: RoutedClass) -> list[str]:
+        if not clue.prefixes and self._computed(owner, clue.attributes):
+            return [f"${{{self._part(controller).name}}}"]
+        return [self.filled(owner, prefix) for prefix in clue.prefixes]
+
+    def _computed(self, owner: Symbol, attributes: Sequence[str]) -> list[tuple[str, str]]:
+        """The method of each of the project's own route attributes, and `${Name}` for its path."""
+        routes = []
+        for name in attributes:
+            found, is_whole, _ = self._names.follow(owner, f"{name}Attribute")
+            ancestry = self._ancestry(found) if is_whole and isinstance(found, Symbol) else []
+            bases = (self._names.outline(file).bases.get(part, ()) for file, part in ancestry)
+            if kind := _ROUTE_ATTRIBUTE.search(" ".join(chain(*bases))):
+                routes.append(((kind[1] or ANY_METHOD).upper(), f"${{{name}}}"))
+        return routes
 
     def _actions(self, ancestry: Sequence[Symbol]) -> Iterator[tuple[Symbol, Action, Symbol]]:
         """Each action, with the class that gives it its routes and the function that runs."""

@@ -14,7 +14,8 @@ from application.maps.exclusions import Exclusions, holds_issued_key
 from domain.identity import Hash
 from domain.log.blob import Blob, has_escapes, to_blob
 from domain.maps.facts import Facts
-from domain.maps.notebook import is_notebook, masked_cells
+from domain.maps.notebook import is_notebook
+from domain.maps.notebook_masking import masked_cells
 from domain.maps.version import Commit, Entry, File, MapVersion, Reason, chunk_commits, chunk_files
 from domain.text.secrets import is_secret_file, mask
 from projections.packs.index import Progress

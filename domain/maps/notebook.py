@@ -7,14 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from domain.text.secrets import mask
-
 MARKDOWN, RAW = "markdown", "raw"
 
 _MARKER = re.compile(r"^# %% cell \d+ \[([^\]\n]*)\]$", re.MULTILINE)
-_COMMAND = re.compile(r"^([ \t]*[!%]+(?:(?:set_)?env )?)(.*)", re.MULTILINE)
-_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +(?:-\S+ +)*[\"']?([^\s\"']+)")
-_RUNS_SHELL = re.compile(r"\s*%%(bash|sh|script|shell|system|sx|!)")
 
 
 class CellText(NamedTuple):
@@ -51,18 +46,3 @@ def cells_in(text: str) -> Iterator[CellText]:
     for kind, source in zip(pieces[::2], pieces[1::2], strict=True):
         yield CellText(kind, line, source[1:-1])
         line += source.count("\n")
-
-
-def masked_cells(text: str, path: str) -> str:
-    """Each cell is masked as what it is: an unquoted value is code in one and not in another."""
-    return as_text((cell.kind, _masked(cell, path)) for cell in cells_in(text))
-
-
-def _masked(cell: CellText, path: str) -> str:
-    if not cell.is_code:
-        return mask(cell.source, "cell.md")
-    if written := _WRITES_FILE.match(cell.source):
-        path = written[1]
-    elif _RUNS_SHELL.match(cell.source) or cell.kind in ("bash", "sh", "zsh"):
-        path = "cell.sh"
-    return _COMMAND.sub(lambda line: line[1] + mask(line[2], "cell.sh"), mask(cell.source, path))

@@ -2,11 +2,13 @@
 
 import re
 
+TRANSCRIPTS = (".vtt", ".srt", ".sbv")
+
 _OPENING = re.compile(r"\[(?P<time>\d{2,}:\d\d:\d\d)\] (?:[^:]{1,80}: )?")
 
 
 def is_transcript(path: str | None) -> bool:
-    return (path or "").lower().endswith((".vtt", ".srt"))
+    return (path or "").lower().endswith(TRANSCRIPTS)
 
 
 def turn_line(seconds: int, speaker: str, said: str) -> str:

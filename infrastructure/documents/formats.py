@@ -10,6 +10,7 @@ from domain.knowledge.layout import MARKDOWN
 from domain.knowledge.page import Page
 from domain.limits import Limits
 from domain.text.scripts import composed
+from domain.text.turns import TRANSCRIPTS
 from infrastructure.decoding import decode
 from infrastructure.documents import graphify
 from infrastructure.edition import edition
@@ -17,7 +18,7 @@ from infrastructure.edition import edition
 READERS = {
     **dict.fromkeys((*MARKDOWN, ".txt", ".text", ".rst", ".adoc"), "text"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".vtt", ".srt"), "transcript"),
+    **dict.fromkeys(TRANSCRIPTS, "transcript"),
     ".docx": "docx",
     ".pptx": "pptx",
     ".pdf": "pdf",

@@ -218,6 +218,8 @@ def typeset(*lines):
     [
         ("a main-\ntenance, then\nmaintenance\n", "a maintenance,\nthen\nmaintenance\n"),
         ("long-\nterm and long-term\n", "long-term\nand long-term\n"),
+        ("use --dry-\nrun\n", "use --dry-run\n"),
+        ("https://example.org/har-\nbour\n", "https://example.org/har-bour\n"),
         ("non-\nEuropean\n", "non-European\n"),
         ("har\xad\nbour\n", "harbour\n"),
         ("an off-\nshore main-\ntenance\n", "an off\xadshore\nmain\xadtenance\n"),
@@ -273,8 +275,10 @@ def test_what_lies_over_a_pdf_is_read_and_its_attachments_are_reported():
 
 
 def test_a_pdf_whose_fonts_name_no_letters_is_reported():
-    [remark] = read(".pdf", pdf("Cover", r"\001\002\003\004")).remarks
+    converted = read(".pdf", pdf(r"A \001 in the text", r"\001\002\003\004"))
 
+    [remark] = converted.remarks
+    assert converted.left_out == ("5 unnamed characters",)
     assert remark.startswith("the fonts on page 2 do not say")
 
 
@@ -296,6 +300,8 @@ MEETINGS = {
     "9f1c-77/13-0\n01:02:03.000 --> 01:02:05.000\n<v.loud Ops Lead>Yes, if a &lt; b &amp; c.</v>",
     "meet": "1\n00:00:05,000 --> 00:00:09,000\n(Chair)\nDo we move to Postgres?\n-\n\n"
     "2\n01:02:03,000 --> 01:02:05,000\n(Ops Lead)\n<i>Yes</i>, if a < b & c.\n",
+    "sbv": "0:00:05.000,0:00:09.000\nChair: Do we move to Postgres?\n\n"
+    "1:02:03.000,1:02:05.000\nOps Lead: Yes, if a < b & c.\n",
     "unspaced": "1\n00:05,000 --> 00:09,000\nChair: Do we move to Postgres?\n"
     "2\n01:02:03,000 --> 01:02:05,000\n{\\an8}Ops Lead:\nYes, if a < b & c.\n",
     "rolling": "WEBVTT\nKind: captions\n\nSTYLE\n::cue {}\n\n"
@@ -306,7 +312,7 @@ MEETINGS = {
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r\r\n"])
-@pytest.mark.parametrize("style", ["zoom", "meet", "unspaced"])
+@pytest.mark.parametrize("style", ["zoom", "meet", "sbv", "unspaced"])
 def test_a_transcript_gives_each_speaker_and_time(style, ending):
     assert lines(read(".srt", MEETINGS[style].replace("\n", ending))) == SAID
 

@@ -8,6 +8,8 @@ from domain.text.scripts import SOFT_HYPHEN
 _WORD = r"\p{L}[\p{L}\p{M}]*+"
 _START = r"(?<![\p{L}\p{M}])"
 _COMPOUND = regex.compile(rf"{_START}({_WORD})[-\u2010](?=({_WORD}))")
+_IN_CODE = regex.compile(r"(?:://|\s--)\S*\Z")
+"""An address or a flag is broken only at a hyphen of its own."""
 _BROKEN = regex.compile(
     rf"{_START}(?P<head>{_WORD})(?P<hyphen> ?[-\u2010{SOFT_HYPHEN}])\n"
     rf"(?P<between>(?:\d+\n)?{PAGE_BREAK}\n(?:\d+\n)?)?"  # a page's number may come between
@@ -33,6 +35,8 @@ def rejoined(text: str) -> str:
             link = ""
         elif hyphen.startswith(" "):
             return str(broken[0])  # a dash
+        elif _IN_CODE.search(text, max(broken.start() - 200, 0), broken.start()):
+            link = "-"
         elif (is_compound and not is_word) or head[-1].isupper() != tail[0].isupper():
             link = "-"
         else:

@@ -21,10 +21,12 @@ from infrastructure.documents.readers.hyphens import rejoined
 from infrastructure.documents.readers.text import on_one_line, tidy
 
 UNREADABLE_SHARE = 0.2
-"""A page is reported if this much of it stands for no character. Any page may have a bullet so."""
+"""Past this share of unnamed characters, a page is a problem. Bullets often have no name."""
+
+UNKNOWN = "\ufffd"
 
 _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
-_NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
+_NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff]")
 _NO_TITLE = re.compile(
     r"\W*(untitled\b.*|anonymous|unknown|title|(document|slide|presentation) ?\d*"
     r"|PowerPoint.\w+|Microsoft \w+ - .*|.*\.[a-z]{3,4})?\W*",
@@ -41,10 +43,9 @@ def read(data: bytes, limits: Limits) -> Converted:
     pages, size = [], 0
     empty, garbled, damaged, drawn = [], [], list[str](), dict[int, bool]()
     for number, page in enumerate(reader.pages, 1):
-        written = page.extract_text()
-        if not (text := tidy(written)):
+        if not (text := tidy(_NO_CHARACTER.sub(UNKNOWN, page.extract_text()))):
             empty.append(number)
-        elif len(_NO_CHARACTER.findall(written)) > UNREADABLE_SHARE * len(text):
+        elif text.count(UNKNOWN) > UNREADABLE_SHARE * len(text):
             garbled.append(number)
         with _reporting(f"the comments, links or pictures on page {number}", damaged):
             text += "".join(f"\n{tidy(one)}" for one in dict.fromkeys(_notes(page)))
@@ -65,10 +66,11 @@ def read(data: bytes, limits: Limits) -> Converted:
     with _reporting("its title or its attachments", remarks):
         remarks += (f"its attachment {name!r} was not read" for name in reader.attachments)
         title = _title(reader)
+    unread = {"picture": pictures, "unnamed character": text.count(UNKNOWN)}
     return Converted(
         rejoined(text),
         remarks=tuple(remarks),
-        left_out=(counted(pictures, "picture"),) * bool(pictures),
+        left_out=tuple(counted(count, what) for what, count in unread.items() if count),
         title="" if _NO_TITLE.fullmatch(title) else title,
     )
 

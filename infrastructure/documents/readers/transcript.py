@@ -1,6 +1,6 @@
-"""From WebVTT or SubRip captions to who said what, and when.
+"""From WebVTT, SubRip or Google's SBV captions to who said what, and when.
 
-The two are read alike, and loosely, since programs write them loosely. The libraries for them drop
+They are read alike, and loosely, since programs write them loosely. The libraries for them drop
 a cue that they cannot parse, or its speaker, and do not say so.
 """
 
@@ -23,7 +23,7 @@ PAUSE_SECONDS = 3
 """A sentence that runs on into the next cue is kept on one line, within these limits."""
 
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"{_TIME}\s*-+ ?>\s*{_TIME}")
+_TIMING = re.compile(rf"{_TIME}(?:\s*-+ ?>\s*|(?<=\.\d\d\d),){_TIME}")
 _BROKEN_TIMING = re.compile(r"-?\d+:[^\s>]*\s*-->")
 _HEADER = re.compile(r"(?i:WEBVTT)\b|(STYLE|REGION)$")
 _NOTE = re.compile(r"NOTE(\s|$)")

@@ -29,6 +29,7 @@ from domain.maps.version import File
 from domain.runs import succession
 from domain.runs.events import MapPin, Revision
 from domain.runs.selection import Overtaken
+from projections.core.documents import decode_facts, read_facts
 from projections.knowledge.pages import Knowledge
 from projections.packs.index import Indexed
 from projections.search.meaning import WordVectors
@@ -267,9 +268,8 @@ class Writing(Reading):
     ) -> None:
         """Save a revision, unless it changes nothing. A document is a text and its facts."""
         changed, kept = kind.revise(self._body(kind, id), entity, fingerprints or {})
-        filed = earlier.event.document if (earlier := self.saved(kind, id)) else None
-        if changed or (document and filed and filed.facts != document[1].hash):
-            if kind.companions and not earlier:  # an earlier one may have left some
+        if changed or (document and self._is_cut_otherwise(kind, id, document[1])):
+            if kind.companions and not self.saved(kind, id):  # an earlier one may have left some
                 self._remove_companions(kind, id)
             file = None
             if document:
@@ -283,6 +283,13 @@ class Writing(Reading):
             self.append(kind.stream(id), [saved])
             if isinstance(entity, Source):
                 self.append(succession.STREAM, successor_events(self, id, entity))
+
+    def _is_cut_otherwise(self, kind: Kind[Any], id: str, facts: Blob) -> bool:
+        """Whether an older release made other passages of the same text."""
+        filed = saved.event.document if (saved := self.saved(kind, id)) else None
+        if filed is None or filed.facts == facts.hash:
+            return False
+        return read_facts(self.blobs, filed.facts).parts != decode_facts(facts.data).parts
 
 
 def position_at(context: Context, as_of: AsOf) -> int:

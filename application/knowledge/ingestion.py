@@ -12,6 +12,7 @@ from domain.errors import Conflict, Invalid
 from domain.identity import Hash, Id
 from domain.log.blob import to_blob
 from domain.maps.facts import document_blobs
+from projections.core.documents import decode_facts
 from projections.sql.catalog import Filter
 
 
@@ -38,6 +39,9 @@ class Ingested(Struct, frozen=True):
 def list_ingested(context: Context, request: ListIngested) -> Ingested:
     """List the sources that came from files, so that only changes need be sent."""
     session = reading(context, request)
+    sources = list(session.all(SOURCE, Filter(request.collection)))
+    facts = session.blobs.read([entry.facts for entry, _ in sources if entry.facts])
+    cuts = {hash: to_blob(decode_facts(body).parts).hash for hash, body in facts.items()}
     return Ingested(
         files=tuple(
             IngestedFile(
@@ -46,9 +50,9 @@ def list_ingested(context: Context, request: ListIngested) -> Ingested:
                 origin=source.external_ref,
                 path=source.path,
                 fingerprint=fingerprint(source),
-                passages=entry.facts,
+                passages=cuts.get(entry.facts or ""),
             )
-            for entry, source in session.all(SOURCE, Filter(request.collection))
+            for entry, source in sources
             if source.external_ref and source.path
         ),
         collections=tuple(entry.id for entry in session.entries(COLLECTION)),
@@ -103,4 +107,4 @@ def fingerprint(source: Source) -> Hash:
 
 
 def passages_hash(source: Source) -> Hash:
-    return document_blobs(*source_document(source))[1].hash
+    return to_blob(source_document(source)[1].parts).hash

@@ -23,7 +23,7 @@ _FORM = re.compile(
 _URL = re.compile(r"https?://\S+")
 _DOTTED = WordPattern(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
 _PATH = WordPattern(r"[\w@.+\\/-]+")
-_FRAME = re.compile(
+_FRAME = WordPattern(
     r"""File\ "(?P<quoted>[^"\n]{1,500})",\ line\ (?P<number>\d{1,9})(?:,\ in\ (?P<within>\w+))?
       | (?<![\w@.+\\/-])(?P<path>[\w@.+\\/-]++)(?=[:\#]|\ in\ )
         (?:(?::|\#L)(?P<line>\d{1,9}))?(?:[,:]?\ in\ (?:\w+\.)?(?P<function>\w+)(?:\(|\r?$))?""",

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from typing import cast
+from typing import Any, cast
 
 SOFT_HYPHEN = "\xad"
 
@@ -46,7 +46,7 @@ class WordPattern:
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         return self._for(text).finditer(text)
 
-    def findall(self, text: str) -> list[str]:
+    def findall(self, text: str) -> list[Any]:
         return self._for(text).findall(text)
 
     def _for(self, text: str) -> re.Pattern[str]:

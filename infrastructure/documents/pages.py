@@ -12,12 +12,13 @@ from domain.knowledge.page_rules import page_of
 from domain.limits import Limits
 from domain.maps.outline import Outline, frontmatter_of, outline_of
 from domain.maps.passages import TITLE_CHARACTERS
+from domain.text.scripts import WordPattern
 from infrastructure.documents import adr
 from infrastructure.documents.frontmatter import read_frontmatter
 
 _CODE = re.compile(r"`[^`]++`")
 _DOMAIN = re.compile(r"\*\*([^*\n]+)\*\*")
-_ALIAS = re.compile(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
+_ALIAS = WordPattern(r"(?<![\w-])([\w-]++)[`* ]{0,5}(?:->|→)[`* ]{0,5}([\w-]+)")
 
 
 def read_page(path: str, text: str, kind: str, title: str, limits: Limits) -> Page:

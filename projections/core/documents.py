@@ -11,7 +11,7 @@ from domain.maps.facts import Facts
 from domain.maps.version import File
 
 _BATCH_FILES = 200
-_decode_facts = msgspec.json.Decoder(Facts).decode
+decode_facts = msgspec.json.Decoder(Facts).decode
 
 
 class Document(NamedTuple):
@@ -30,9 +30,9 @@ def documents(blobs: Blobs, files: Sequence[File]) -> Iterator[Document]:
             if text is None or facts is None:
                 yield Document(file, "", Facts())
             else:
-                yield Document(file, text.decode(), _decode_facts(facts))
+                yield Document(file, text.decode(), decode_facts(facts))
 
 
 def read_facts(blobs: Blobs, hash: Hash | None) -> Facts:
     body = blobs.read([hash]).get(hash) if hash else None
-    return _decode_facts(body) if body else Facts()
+    return decode_facts(body) if body else Facts()

@@ -84,7 +84,7 @@ def plain_body(text):
             ["# Locks", "## Elsewhere on the page", "Owned by Ops"],
         ),
         (
-            "<p>10<sup>3</sup> re&shy;tries</p><p># no heading</p>",
+            "<p>10<sup>3</sup>&nbsp;re&shy;tries</p><p># no heading</p>",
             ["10^3 retries", r"\# no heading"],
         ),
     ],

@@ -90,7 +90,7 @@ def test_the_command_and_the_tool_give_the_line_and_its_number(shop, monkeypatch
     printed = CliRunner().invoke(app, ["search", "SkipLateFees"]).stdout
     answer = answer_of(search(shop, "SkipLateFees")).text
 
-    assert "UpdateOrder\n    150: if order.**SkipLateFees** {\n" in printed
+    assert "UpdateOrder\n    if order.**SkipLateFees** {  (line 150)\n" in printed
     assert "\tif order.SkipLateFees {\n" in answer
     assert "matched at: line 150" in answer
 
@@ -117,6 +117,7 @@ TEXTS = {
     "payment": "ลูกค้าชำระเงินด้วยบัตรเครดิต",
     "weather": "วันนี้อากาศร้อนมากและมีเมฆ",
     "mixed": "ระบบใช้Redisเก็บข้อมูล",
+    "eyes": "ตารางทำให้ตาล้า",
     "lao": "ລູກຄ້າຈ່າຍເງິນດ້ວຍບັດ",
     "khmer": "ហាងបើកនៅថ្ងៃច័ន្ទ",
     "burmese": "ဆိုင်ကတနင်္လာနေ့ဖွင့်သည်",
@@ -162,6 +163,10 @@ def test_a_word_in_any_script_is_found_and_marked_and_nothing_else_is(find, quot
 
     assert hit.path == f"docs/{name}.md"
     assert [hit.text[start:end] for start, end in hit.highlights] == [word]
+
+
+def test_a_thai_word_is_not_marked_where_it_only_begins_another(find):
+    assert find("ตา ไหล")[0].snippet == "ตารางทำให้**ตา**ล้า"
 
 
 @pytest.mark.parametrize("stored", ["NFC", "NFD"])

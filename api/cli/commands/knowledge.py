@@ -25,8 +25,8 @@ def search(
         found = client.search(target.checkout(), query, limit, target.today, moment(target.as_of))
     printed = []
     for hit in found.results:
-        number = f"{hit.labelled_line}: " if hit.labelled_line else ""
-        printed += [f"[{hit.citation}] {hit.label}", f"    {number}{hit.snippet}"]
+        number = f"  (line {hit.labelled_line})" if hit.labelled_line else ""
+        printed += [f"[{hit.citation}] {hit.label}", f"    {hit.snippet}{number}"]
         printed += [
             f"    {one.relation}: {one.title or one.stem} ({one.path or 'not held'})"
             for one in hit.lineage

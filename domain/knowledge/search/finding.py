@@ -63,9 +63,9 @@ def find(
     nodes, terms = corpus.nodes, dict.fromkeys(query.terms, 1.0)
     if terms:
         text, name = (corpus.match(field, terms) for field in (Field.PART_TEXT, Field.PART_NAME))
-        found = text[visible & is_part(nodes.shape)]
-        if query.literals and (query.condition or np.count_nonzero(found) < limit):
-            text = text + INSIDE_A_WORD * (found.max(initial=0) or 1) * (scan(query.literals) > 0)
+        if query.literals and (query.condition or _complete(corpus, list(terms), visible) < limit):
+            most = text[visible].max(initial=0) or 1
+            text = text + INSIDE_A_WORD * most * (scan(query.literals) > 0)
     elif set(words.words(query.sought)) - words.STOP_WORDS - {"a", "i"}:
         text = name = scan(query.literals)  # such as `a/b:c`, or one Chinese character
     else:
@@ -101,6 +101,12 @@ def find(
         _hit(subject, score, show(subject, read(subject.blob or ""), own, query, weights))
         for score, subject, own in sorted(scored, key=lambda one: -one[0])[:limit]
     ]
+
+
+def _complete(corpus: Corpus, terms: list[str], visible: Bools) -> int:
+    """How many parts have all of the terms."""
+    _, node = corpus.holders(Field.PART_TEXT, terms)
+    return int(np.count_nonzero(np.bincount(node[visible[node]]) == len(terms)))
 
 
 def _rarities(corpus: Corpus, terms: list[str], visible: Bools) -> Weights:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -50,7 +50,7 @@ def spans(marks: Iterable[Mark]) -> list[Span]:
 
 
 class Stretch(NamedTuple):
-    marks: Sequence[Mark]
+    start: int
     at: int
     """Where the first mark of its best line starts."""
 
@@ -85,14 +85,17 @@ def best_stretch(
         return None
     best = max(map(starting_at, range(len(marks))), key=worth)
     by_line = (list(line) for _, line in groupby(best, lines.__getitem__))
-    return Stretch([marks[at] for at in best], marks[max(by_line, key=worth)[0]].start)
+    return Stretch(marks[best[0]].start, marks[max(by_line, key=worth)[0]].start)
 
 
 def _within(token: str, start: int, wanted: set[str]) -> Iterator[Mark]:
-    """Text without spaces is marked by the character, and any other by the word."""
+    """The words within a token. In text without spaces, one token can be a sentence."""
     for run, is_divided in scripts.runs(token):
         found = tuple(term for term in words.terms_of(run) if term in wanted)
         inner = [m for term in set(found) for m in _occurrences(run, term)] if is_divided else []
+        if inner and scripts.is_unspaced(run):
+            edges = {0, *accumulate(map(len, scripts.pieces(run)))}
+            inner = [mark for mark in inner if {mark.start, mark.end} <= edges] or inner
         for first, last, terms in inner or [Mark(0, len(run), found)] * bool(found):
             yield Mark(start + first, start + last, terms)
         start += len(run)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from domain.knowledge.search.highlights import Span, Stretch, Weights, best_stretch, marks_in, spans
+from domain.knowledge.search.highlights import Mark, Span, Weights, best_stretch, marks_in, spans
 from domain.knowledge.search.query import Parsed
 from domain.maps.facts import Lines
 from domain.maps.passages import frontmatter_of
@@ -69,7 +69,7 @@ def show(
         ranges=ranges,
         text=text,
         highlights=spans(marks if text == f"{searched}\n" else marks_in(text, query)),
-        snippet=_snippet(searched, within, stretch, opening),
+        snippet=_snippet(searched, within, marks, stretch.start if stretch else 0, opening),
         before=before.strip("\n\f")[-SURROUNDING_CHARACTERS:],
         after=after.strip("\n\f")[:SURROUNDING_CHARACTERS],
     )
@@ -114,19 +114,23 @@ def _abridged(text: str, at: int) -> str:
     return "…" * (start > 0) + text[start:end] + _GAP * (end < len(text))
 
 
-def _snippet(text: str, within: Span, stretch: Stretch | None, opening: str) -> str:
-    """The stretch on one line, with each match between `**`. The opening is never cut off."""
-    (first, last), marks = within, stretch.marks if stretch else ()
-    is_whole = not marks or last - first <= SNIPPET_CHARACTERS
-    start = first if is_whole else marks[0].start - LEAD_CHARACTERS
+def _snippet(text: str, within: Span, marks: Sequence[Mark], at: int, opening: str) -> str:
+    """The text around a place, on one line, with each match between `**`.
+
+    The opening of a transcript's line is never cut off.
+    """
+    first, last = within
+    start = first if last - first <= SNIPPET_CHARACTERS else at - LEAD_CHARACTERS
     start = done = first if start <= first + len(opening) else max(_at_space(text, start), first)
-    sought = {term for mark in marks for term in mark.terms}
+    limit = max(start, at - LEAD_CHARACTERS) + SNIPPET_CHARACTERS
+    end = last if limit >= last else _at_space(text, limit)
+    shown = [mark for mark in marks if start <= mark.start < min(limit, last)]
+    sought = {term for mark in shown for term in mark.terms}
     pieces: list[str] = []
-    for begin, end in spans(marks):
-        pieces += text[done:begin], f"**{_as_sought(text[begin:end], sought)}**"
-        done = end
-    limit = start + SNIPPET_CHARACTERS
-    end = last if limit >= last else max(done, _at_space(text, limit))
+    for left, right in spans(shown):
+        pieces += text[done:left], f"**{_as_sought(text[left:right], sought)}**"
+        done = right
+    end = max(done, end)
     line = " ".join("".join([*pieces, text[done:end]]).split())
     lead = f"{opening}…" if text[first:start].strip() else ""
     return lead + line + "…" * bool(text[end:last].strip())

@@ -42,7 +42,8 @@ def from_markup(markup: str) -> Converted:
     titles = soup.select("title:not(svg title)", limit=1)
     title = on_one_line(titles[0].extract().get_text()) if titles else ""
     for element in soup.select(_NOT_CONTENT):
-        element.extract()
+        element.clear()  # to extract each would take time by the number of its siblings
+        element.name = "span"
     elsewhere = confluence.as_html(soup) if "<ac:" in markup or "<ri:" in markup else []
     pictures = sum(not image.get("alt") for image in soup.find_all("img"))
 

@@ -35,9 +35,11 @@ def rejoined(text: str) -> str:
             link = ""
         elif hyphen.startswith(" "):
             return str(broken[0])  # a dash
-        elif _IN_CODE.search(text, max(broken.start() - 200, 0), broken.start()):
-            link = "-"
-        elif (is_compound and not is_word) or head[-1].isupper() != tail[0].isupper():
+        elif (
+            _IN_CODE.search(text, max(broken.start() - 200, 0), broken.start())
+            or (is_compound and not is_word)
+            or head[-1].isupper() != tail[0].isupper()
+        ):
             link = "-"
         else:
             link = SOFT_HYPHEN

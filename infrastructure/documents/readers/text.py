@@ -7,7 +7,8 @@ from domain.errors import Invalid
 from domain.limits import Limits
 from infrastructure.decoding import decode
 
-_UNSTORABLE = re.compile("[\0\f\ud800-\udfff]")
+_AS_SPACE = re.compile("[\0\f\xa0\ud800-\udfff]")
+"""What cannot be stored, or would begin a page, and the space that editors put in unasked."""
 
 
 def read(data: bytes, limits: Limits) -> Converted:
@@ -21,7 +22,7 @@ def decoded(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    lines = _UNSTORABLE.sub(" ", text).strip().splitlines()
+    lines = _AS_SPACE.sub(" ", text).strip().splitlines()
     return "".join(f"{line.rstrip()}\n" for line in lines)
 
 

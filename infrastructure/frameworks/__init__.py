@@ -102,6 +102,10 @@ class Framework:
     """A file that holds none of these strings is skipped."""
     reads_tests: bool = False
 
+    @cached_property
+    def path_pattern(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.paths})$")
+
 
 @cache
 def frameworks() -> tuple[Framework, ...]:
@@ -117,7 +121,7 @@ def clues_in(source: Source) -> tuple[Clue, ...]:
         for one in frameworks()
         if purpose != Purpose.DATA and (one.reads_tests or purpose != Purpose.TEST)
         if source.facts.language in one.languages
-        or (one.paths and re.search(f"(?:{one.paths})$", source.path))
+        or (one.paths and one.path_pattern.search(source.path))
         if any(sign in source.text for sign in one.signs)
     )
     return tuple(dict.fromkeys(clue for read in dict.fromkeys(readers) for clue in read(source)))

@@ -36,6 +36,6 @@ def mounts(config: Source) -> Iterator[Mount]:
 
 
 FRAMEWORKS = (
-    Framework(read, paths=r"(^|/)pages/.*\.(astro|[jt]s)"),
-    Framework(mounts, paths=rf"(^|/)astro\.config{SCRIPT}"),
+    Framework(read, paths=r"pages/.*\.(astro|[jt]s)"),
+    Framework(mounts, paths=rf"astro\.config{SCRIPT}"),
 )

@@ -75,7 +75,7 @@ def mounts(config: Source) -> Iterator[Mount]:
 
 
 FRAMEWORKS = (
-    Framework(server_routes, paths=rf"(^|/)(api|routes)/.*{SCRIPT}", signs=["default"]),
-    Framework(pages, paths=r"(^|/)pages/.*\.vue"),
-    Framework(mounts, paths=rf"(^|/)(nuxt|nitro)\.config{SCRIPT}"),
+    Framework(server_routes, paths=rf"(api|routes)/.*{SCRIPT}", signs=["default"]),
+    Framework(pages, paths=r"pages/.*\.vue"),
+    Framework(mounts, paths=rf"(nuxt|nitro)\.config{SCRIPT}"),
 )

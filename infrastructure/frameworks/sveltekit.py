@@ -71,6 +71,6 @@ def mounts(config: Source) -> Iterator[Mount]:
 
 
 FRAMEWORKS = (
-    Framework(read, paths=r"(^|/)\+(page(@[^/]*)?\.svelte|(page|page\.server|server)\.[jt]s)"),
-    Framework(mounts, paths=r"(^|/)svelte\.config\.[cm]?[jt]s", signs=["files"]),
+    Framework(read, paths=r"/\+(page(@[^/]*)?\.svelte|(page|page\.server|server)\.[jt]s)"),
+    Framework(mounts, paths=r"svelte\.config\.[cm]?[jt]s", signs=["files"]),
 )

@@ -30,11 +30,14 @@ class Mark(NamedTuple):
 
 def marks_in(text: str, query: Parsed) -> list[Mark]:
     """In order. Those in text without spaces can overlap."""
-    wanted = set(query.terms)
-    marks = [mark for literal in query.literals for mark in _occurrences(text, literal)]
+    wanted, marks = set(query.terms), list[Mark]()
     for token in words.placed_tokens(text):
         if not wanted.isdisjoint(words.terms_of(token[0])):
             marks += _within(token[0], token.start(), wanted)
+    found = {term for mark in marks for term in mark.terms}
+    for literal in query.literals:
+        if not (wanted and found.issuperset(words.terms(literal))):
+            marks += _occurrences(text, literal)
     return sorted(marks)
 
 

@@ -35,6 +35,9 @@ class DecisionText(Protocol):
 def as_decision(page: Page, front: Frontmatter, text: DecisionText) -> Page:
     """A status that cannot be understood is noted among the frontmatter's problems."""
     in_front = list(_statuses_in(front))
+    # A key such as `state` may be the site's own, so one that is not understood comes last.
+    unsure = [one for one in in_front[bool(front.text("status")) :] if not status_of(one.text)]
+    statements = [*(one for one in in_front if one not in unsure), *text.statuses(), *unsure]
     names = (name_of(page.path), page.id, page.title)
     referrer = Referrer(page.path, next(filter(None, map(number_in, names)), None))
     retires = [
@@ -43,7 +46,7 @@ def as_decision(page: Page, front: Frontmatter, text: DecisionText) -> Page:
     ]
     return replace(
         page,
-        status=_status([*in_front, *text.statuses()], page, front),
+        status=_status(statements, page, front),
         number=referrer.number,
         retires=tuple(dict.fromkeys(retires)),
     )

@@ -102,6 +102,7 @@ _FILLERS = """
     this the that it of is was has have been being now currently already also hereby fully
     completely entirely formally officially effectively therefore thus later subsequently marked
     considered adr adrs madr architecture architectural design decision record document doc
+    approach solution one
     note update warning important caution attention notice danger info admonition
     diese dieser dieses die der entscheidung wurde ist cette ce cet décision a été est de la
     esta este decisión fue ha sido es decisão foi do questa decisione è stata della deze dit

@@ -38,10 +38,14 @@ _DATE = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(?<!\d)(\d\d?)\.(\d\
 _ARROW = re.compile(r"→|->|=>|⇒|➡|➜")
 _SENTENCE = re.compile(r"\.(?:\s|$)|[;!。]")
 _CLAUSE = re.compile(r"[,()\[\]{}|/→—–、·]|\s-+\s|\b(?:and|but|then|or|und|et|y)\b")
+_SUPERSEDES_THIS = re.compile(
+    r"(?<=\d) +(?:super[sc]edes|replaces) this(?: adr| decision| record| one)?(?=\.|$)", re.I | re.M
+)
+_ASIDE = re.compile(r"(?<=\w) (?:\([^()\n]{1,200}+\)|# .*)")
 _CHOICE = re.compile(r"[|/,\n]|\bor\b")
 _CHOSEN = re.compile(r"\*\*([^*\n]+)\*\*|[✅✔✓]([^|/,\n]+)")
 _BLANK_FIELD = re.compile(
-    r"(?:[:|]|\bby\b)[\W_]*+(?:(?<=[-—–…])$|(?:none|n/?a|no|not|nothing|nil|null|false|tbd|keine?"
+    r"(?:[:|]|\bby\b)[\W_]*+(?:(?<=[-—–…])$|(?:none|n/?a|no|not|nothing|never|nil|null|false|tbd|keine?"
     r"|aucune?|ninguno|nenhum|нет|なし|无|無|없음|(?:adr\W?)?(?:x{2,}|n{3,}))(?![^\W_]))"
     r"|\bby[\W_]*+$"
 )
@@ -54,6 +58,8 @@ class _Said(NamedTuple):
     date: str = ""
     follows_on: bool = False
     """An arrow or a ticked box shows that it comes after the one before."""
+    is_bare: bool = False
+    """It has a line to itself."""
 
 
 def status_of(written: str, type: str = "decision") -> str | None:
@@ -101,6 +107,8 @@ def _meaning(text: str) -> str | None:
 def _lines(text: str) -> list[str]:
     """Without what it says of other records, whose titles may hold any word."""
     own = LINK.sub(_link_as_words, without_successions(text[:MOST_CHARACTERS]))
+    own = _SUPERSEDES_THIS.sub(". superseded by 0", own)
+    own = _ASIDE.sub(lambda aside: "" if _is_menu(aside[0]) else aside[0], own)
     own = re.sub(r"https?://\S+|\b\d+-[\w.-]*[a-z][\w-]*", "0", _ARROW.sub("→", own))
     return [
         line for line in folded(own).split("\n") if words_of(line) and not _is_blank_field(line)
@@ -117,7 +125,7 @@ def _is_blank_field(line: str) -> bool:
 def _link_as_words(link: re.Match[str]) -> str:
     label = link["label"] or ""
     said = next(_said(folded(label)), None)
-    return label if said and said.is_plain and not label.lstrip()[:1].isdigit() else " 0 "
+    return label if said and said.is_plain and not label.lstrip()[:1].isdigit() else " adr 0 "
 
 
 def _is_menu(text: str) -> bool:
@@ -146,15 +154,15 @@ def _is_introduction(line: str) -> bool:
 
 def _said(line: str) -> Iterator[_Said]:
     """Each status in a line, until a sentence turns to some other subject."""
-    date = _date_in(line)
+    date, is_bare = _date_in(line), len(words_of(line)) == 1
     for sentence in _SENTENCE.split(_DATE.sub(" 0 ", line)):
         clauses = [(one, words) for one in _CLAUSE.split(sentence) if (words := words_of(one))]
         for (clause, words), (_, aside) in pairwise([*clauses, ("", [""])]):
             said = _in_clause(words, has_colon=":" in clause, is_partial=aside[0] in PARTLY)
             if said:
-                yield said._replace(date=date, follows_on="→" in line)
+                yield said._replace(date=date, follows_on="→" in line, is_bare=is_bare)
             goes_on = said and (said.is_plain or said.status == "accepted")
-            if not (goes_on or words[0] in CONNECTORS or all(map(_is_slight, words))):
+            if not (goes_on or words[0] in CONNECTORS or _is_about_itself(words)):
                 break
 
 
@@ -171,26 +179,41 @@ def _in_clause(words: list[str], *, has_colon: bool, is_partial: bool) -> _Said 
     at = next((n for n, word in enumerate(words) if word in MEANINGS or word in NO_LONGER), None)
     if at is None:
         return None
-    before, after = words[:at], words[at + 1 :]
-    if words[at] in NO_LONGER:
-        is_ended = MEANINGS.get("".join(after[:1])) in ENDED | UNSETTLED
-        return None if is_ended else _Said("deprecated", all(map(_is_slight, before)))
-    status = MEANINGS[words[at]]
-    if after and MEANINGS.get(after[0]) in ENDED | UNSETTLED and status == "accepted":
-        status, after = MEANINGS[after[0]], after[1:]  # "final draft", "accepted superseded by"
-    unspaced_after = (word for word in after[:3] if not word.isascii())
-    if not DOUBTS.isdisjoint([*(word for word in before if word != "may"), *unspaced_after]):
+    before, word, after = words[:at], words[at], words[at + 1 :]
+    following = MEANINGS.get(after[0]) if after else None
+    if word in NO_LONGER:
+        is_ending = following not in ENDED | UNSETTLED
+        return _Said("deprecated", _is_about_itself(before)) if is_ending else None
+    status = MEANINGS[word]
+    if following and status == "accepted" and (following in ENDED or word in ("final", "active")):
+        status, after = following, after[1:]  # "accepted superseded by", "final draft"
+    # Japanese denies a word after it. "May" before one is mostly the month.
+    near = {*before, *(one for one in after[:3] if not one.isascii())} - {"may"}
+    if near & DOUBTS or (word == "replaced" and after[:1] in (["the"], ["this"], ["adr"])):
         return None
-    is_first = all(_is_slight(word) or word in PARTLY for word in before)
+    is_first = _is_about_itself(before)
     is_last = not after or _is_slight(after[0]) or after[0] in PARTLY
     is_last |= has_colon and status != "rejected"  # "Rejected: cron" is said of an option
-    if status in ENDED and (is_partial or not PARTLY.isdisjoint(words)):
+    is_history = status == "rejected" and (before == ["was"] or bool({"it", "after"} & {*before}))
+    narrowing = {*before, *after[:1], *(one for one in after if one != "partial")}
+    if status in ENDED and (is_partial or narrowing & PARTLY or "section" in before):
         status = "accepted"
-    if status == "superseded" and after[:1] in (["the"], ["a"], ["this"]):
-        return None  # it replaced something else
-    if is_first or (is_last and len(words) <= 12 and status != "done"):
-        return _Said(status, is_first and is_last)
+    is_short = len(words) <= 12 or after[:1] == ["by"]
+    if is_first or (is_last and is_short and status != "done"):
+        return _Said(status, is_first and is_last and not is_history)
     return None
+
+
+def _is_about_itself(before: list[str]) -> bool:
+    """Whether these words lead up to the record's own status. "ADR 3 is" leads to another's."""
+    is_slight = all(_is_slight(word) or word in PARTLY for word in before)
+    return is_slight and not _names_a_record(before)
+
+
+def _names_a_record(words: list[str]) -> bool:
+    """As a subject, and not as in "durch ADR 3"."""
+    is_named = any(word == "adr" and number.isdigit() for word, number in pairwise(words))
+    return is_named and CONNECTORS.isdisjoint(words)
 
 
 def _is_slight(word: str) -> bool:
@@ -206,6 +229,6 @@ def _latest(said: list[_Said]) -> str:
         else:
             settles = latest.status in UNSETTLED and one.status not in UNSETTLED
             ends = one.status in ENDED and latest.status not in ENDED
-            is_later = ends or one.follows_on or (settles and bool(one.date))
+            is_later = ends or one.follows_on or (settles and bool(one.date or one.is_bare))
         latest = one if is_later else latest
     return latest.status

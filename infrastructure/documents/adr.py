@@ -17,7 +17,12 @@ from infrastructure.documents.adr_sections import ARGUMENT, OPTIONS, RULE, secti
 BANNER_LINES = 12
 """How many lines at the top may give a status with no label."""
 
-_LINKS = re.compile(r"\b(?:links?|related|references?|more information|notes?|history)\b", re.I)
+_AFTERWORD = re.compile(
+    r"\b(?:link|related|reference|more information|note|history|update|addendum|amendment)s?\b",
+    re.I,
+)
+_STATE = ("state", "zustand")
+_RETIRED = ("superseded", "deprecated")
 _TOPICS = entries("tag//s label//s keyword//s topic//s title category")
 _BRACKETS = re.compile(r"[\[(【]([^\[\]()】]{1,100}+)[\])】]")
 _TITLE_PARTS = re.compile(r":|\s[-–—]\s")
@@ -49,12 +54,13 @@ class Record:
         return "\n".join(lines)
 
     def _status_sections(self) -> Iterator[Statement]:
+        is_only = sum(bool(label_of(one.title)) for one in self._sections) == 1
         for index, section in enumerate(self._sections):
             if section.parent and section.parent.level > 1:
                 continue
             if label_of(section.title) == "sure":
-                # Further down, "State" is as likely to be the program's.
-                if index == 0 or words_of(section.title)[-1] not in ("state", "zustand"):
+                # Further down, or beside "Status", "State" is as likely to be the program's.
+                if (index == 0 and is_only) or words_of(section.title)[-1] not in _STATE:
                     yield self._content(index)
             elif (value := after_label(section.title)) and (index == 0 or is_plain_status(value)):
                 yield Statement(section.line, f"{value}\n{self._content(index).text}")
@@ -85,16 +91,17 @@ class Record:
         for mark in (*_BRACKETS.findall(title), *shouted):
             if len(words_of(mark)) == 1 or _says_by(mark):
                 yield Statement(self._preamble.line, mark)
-        yield from self._top
+        yield from filter(_is_banner, self._top)
         for index, section in enumerate(self._sections):
             if section.is_under(OPTIONS):
                 continue
             if _says_by(section.title):
                 yield Statement(section.line, f"{section.title} {self._content(index).text}")
-            elif index == 0 and status_of(section.title) in ("superseded", "deprecated"):
+            elif index == 0 and status_of(section.title) in _RETIRED:
                 yield Statement(section.line, section.title)
-            links = section.rows if _LINKS.search(section.title) else self._opening_fields(index)
-            yield from (row for row in links if _says_by(row.text))
+            if _AFTERWORD.search(section.title):
+                yield from (row for row in section.rows if _names_successor(row.text))
+            yield from (row for row in self._opening_fields(index) if _says_by(row.text))
 
     def _opening_fields(self, index: int) -> list[Statement]:
         """Those of a section such as "Metadata"."""
@@ -126,7 +133,18 @@ def _may_be_label(heading: str) -> bool:
 def _says_by(text: str) -> bool:
     """As in "Superseded by". What is "rejected by" somebody is mostly an option."""
     words = words_of(text[:40])
-    return words[1:2] == ["by"] and status_of(words[0]) in ("superseded", "deprecated")
+    return words[1:2] == ["by"] and status_of(words[0]) in _RETIRED
+
+
+def _names_successor(text: str) -> bool:
+    return _says_by(text) or (words_of(text[:20])[:1] == ["this"] and " superseded by " in text)
+
+
+def _is_banner(row: Statement) -> bool:
+    """ "Dropped in transit, messages are lost" is none, and nor is a field left empty."""
+    words = words_of(row.text)
+    is_clear = len(words) < 3 or "this" in words or status_of(row.text) in _RETIRED
+    return is_clear and not row.text.rstrip("*").endswith(":")
 
 
 def _is_field(row: Statement) -> bool:

@@ -16,7 +16,7 @@ FIELD = re.compile(r"[\W_]{0,6}+(\w[^:|\n]{0,40}+)([:|])(?!/)(.*)")
 
 _QUALIFIERS = entries("""
     current aktueller actuel actual atual текущий approval review lifecycle final proposal history
-    log date dates and und et y""")
+    log date dates what i ii iii 一 二 三 and und et y""")
 _STATES = entries("state stand zustand état estado stato stan stav состояние situação 状況 状態")
 _SEPARATOR = re.compile(r"[:|=】\](]++|\s[-–—]\s|(?<=\w)\*\*\s|\s{2,}+|\t")
 _LABEL_CHARACTERS = 300

@@ -26,6 +26,7 @@ ARGUMENT = re.compile(
 
 _TABLE_ROWS = 50
 _FIELD_NAMES = entries("date author//s owner//s decider//s version updated created")
+_OTHER_THINGS = entries("option alternative component service feature task item")
 _DRAWN = re.compile(r"([-*_=~^+#])\1{2,}+|[-:|=+ ]*+")
 _CAPTION = re.compile(r"\*\*[^*]{1,40}\*\*:?|[\w ]{1,40}:")
 _HASHES = re.compile(r"#{1,6}+(?!\d)")
@@ -121,9 +122,11 @@ def _columns(names: list[str], body: Sequence[Statement]) -> Iterator[Statement]
     """Several rows are a history if they are dated. Otherwise they are about other things."""
     rows = [dict(zip(names, _cells(row), strict=False)) for row in body]
     heads = set(words_of(" ".join(names)))
-    if len(rows) == 1:
+    if len(rows) == 1 and heads.isdisjoint(_OTHER_THINGS):
         yield from (Statement(body[0].line, f"{name}: {cell}") for name, cell in rows[0].items())
-    elif heads & {"date", "datum", "version"} and not heads & {"title", "adr", "option", "id"}:
+    elif heads & {"date", "datum", "version"} and heads.isdisjoint(
+        {"title", "adr", *_OTHER_THINGS}
+    ):
         label = next(filter(label_of, names))
         dates = (re.findall(r"\d{4}-\d\d-\d\d", row.text) or ["→"] for row in body)
         steps = (f"{date[0]} {row.get(label, '')}" for date, row in zip(dates, rows, strict=True))

@@ -51,6 +51,7 @@ _REWRITES = [
             " ",
         ),
         (r"(?<=[\s*]):[a-z_+]{1,30}+:(?![\w`])|^:(?:[a-z]++_[a-z_]++|x|warning):", ""),
+        (r"\{\{[<%][^{}]*+\}\}", " "),
         (r"\{[#:.][^{}]{0,80}+\}|\[\.[\w.-]{1,40}+\](?=#)", ""),
         (r"^(?:\s*+(?:>|[-*+•](?=\s)|\d{1,2}[.)](?=\s)))++", ""),
     )
@@ -62,7 +63,8 @@ def seen(lines: Sequence[str], verbatim: Iterable[Lines]) -> list[str]:
     """One line for each line. Code, struck text and unticked boxes leave only a mark."""
     kept = [line[:LINE_CHARACTERS] for line in lines]
     for first, last in verbatim:
-        if first <= len(kept):
+        is_admonition = "".join(kept[max(first - 3, 0) : first - 1]).startswith(("!!!", "???"))
+        if first <= len(kept) and not is_admonition:
             is_comment = kept[first - 1].lstrip().startswith(("..", "//"))
             kept[first - 1 : last] = ["" if is_comment else UNREAD] * len(kept[first - 1 : last])
     text = _COMMENT.sub(lambda one: one["code"] or "\n" * one[0].count("\n"), "\n".join(kept))

@@ -42,6 +42,7 @@ def test_no_block_makes_a_heading_or_hides_a_later_one(block, path):
     ("path", "text", "found"),
     [
         ("a.md", "One\n===\n\n  ## C#\n\nTwo\n--", [(1, "One"), (4, "C#"), (6, "Two")]),
+        ("a.md", "#\xa0One\n<!--\nno -->\n# Two", [(1, "One"), (4, "Two")]),
         ("a.md", "Run\n~~~\n# no\n~~~\n# One", [(5, "One")]),
         ("a.md", "+++\n# no\ntitle = 'A'\n+++\n# One", [(5, "One")]),
         ("a.md", "---\n# no\ntitle: A\n---\n# One", [(5, "One")]),

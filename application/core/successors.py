@@ -7,7 +7,6 @@ from domain.entities.source import SOURCE, Source, plain_text
 from domain.knowledge.layout import RECORD_LINES
 from domain.knowledge.page import Page
 from domain.knowledge.page_set import PageSet
-from domain.knowledge.references import may_supersede
 from domain.maps.outline import frontmatter_of
 from domain.runs import succession
 from domain.runs.succession import SuccessionDeclared
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 
 def successor_events(session: "Reading", id: str, source: Source) -> list[SuccessionDeclared]:
     """The event that follows a source's save, if it says that it supersedes a page."""
+    from domain.knowledge.references import may_supersede  # its patterns are slow to compile
+
     if not may_supersede(_top_of(source)):
         return []
     page = page_of(session, id, source)

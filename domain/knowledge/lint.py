@@ -9,7 +9,7 @@ from msgspec import Struct
 from domain.knowledge import receipt
 from domain.knowledge.page import Page, slug
 from domain.knowledge.page_set import PageSet, overdue
-from domain.knowledge.references import Referrer
+from domain.knowledge.record_names import by_number, number_in
 from domain.knowledge.status import ENDED, STATUSES
 from domain.text.paths import name_of
 
@@ -50,7 +50,9 @@ def _of_page(page_set: PageSet, page: Page) -> Iterator[Finding]:
     )
     if page.type and not page.repository:  # a repository's links lead to files that are no pages
         for link in page.links:
-            names = [link.target, *Referrer(page.path, page.number).listed(link.target)]
+            names = [link.target]
+            if number := number_in(link.target):
+                names.append(by_number(number, page.path, page.number))
             if not any(page_set.resolve(name, page) for name in names):
                 yield Finding(
                     path=page.path,

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.identity import Hash, digest
-from domain.knowledge.references import Number, record_names
+from domain.knowledge.record_names import Number, record_names
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 from domain.text.words import tokens
@@ -87,7 +87,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     """It lies where a project keeps its decision records."""
     number: Number | None = None
     retires: tuple[str, ...] = ()
-    """The decisions that it says it supersedes, by the names that `references.py` gives them."""
+    """The decisions that it says it supersedes, by the names that `record_names.py` gives them."""
 
     @property
     def names(self) -> list[str]:

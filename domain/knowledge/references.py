@@ -1,14 +1,11 @@
-"""How one decision record names another, and how it says that it supersedes it.
-
-The names made here begin with "record", and only decisions answer to them. So a record that
-"replaces README.md" withdraws no document, and "3" means a record and not a pull request.
-"""
+"""How a decision record says that it supersedes others, and which records those are."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from domain.knowledge.record_names import ENDING, Number, by_file, by_number, number_in
 from domain.knowledge.status_words import FILLERS, MEANINGS, PARTLY, words_of
 from domain.text.paths import folder_of, joined, name_of
 
@@ -16,10 +13,6 @@ LINK = re.compile(
     r"\[\[(?P<page>[^\[\]|#\n]{1,300}+)[^\[\]\n]{0,300}+\]\]"
     r"|\[(?P<label>[^\[\]\n]{0,300}+)\](?:\((?P<target>[^()\n]{0,500}+)\)|\[[^\[\]\n]{0,80}+\])"
 )
-RECORD_FOLDER = (
-    r"m?adrs?|(?:(?:architecture|architectural|design)[-_ ]?)?decision(?:s|[-_ ]?(?:records|log))"
-)
-
 _VERBS = (
     r"super[sc]ee?des|super[sc]eding|replaces|obsoletes|deprecates|ersetzt|remplace|reemplaza"
     r"|sustituye|substitui|sostituisce|vervangt|ersätter|erstatter|korvaa|zastępuje|nahrazuje"
@@ -54,45 +47,6 @@ _NARROWED = re.compile(
     r"|for(?! (?:the )?(?:\w+ )?reasons?| good))\b|partial(?! \w)|の)",
     re.I,
 )
-_NUMBERED = re.compile(
-    r"\W{0,3}(?P<series>(?:[a-z]{1,12}[-_ ]{0,2}){0,4}?)(?:[#№]|n[or°º]\.? ?)?"
-    r"(?P<digits>\d{1,5})(?!\d|[-.]\d)",
-    re.I,
-)
-_ENDING = re.compile(r"\.(mdx?|markdown|rst|adoc|txt|html)$", re.I)
-_PLAIN_SERIES = frozenset({"adr", "adrs", "madr", "dr", "decision", "decisions", "record"})
-_BY_NUMBER = "record number "
-_BY_FILE = "record file "
-
-
-class Number(NamedTuple):
-    series: str
-    """What comes before it, as in `OPS-ADR-7`. It is empty for "7" and "ADR 7"."""
-    value: int
-
-
-def number_in(name: str) -> Number | None:
-    """The number with which a record's file name, id or title begins. A date is none."""
-    if not (found := _NUMBERED.match(name)):
-        return None
-    series = re.findall(r"[a-z]+", found["series"].lower())
-    if _PLAIN_SERIES.issuperset(series):
-        return Number("", int(found["digits"]))
-    is_series = not {"adr", "dr", "rfc"}.isdisjoint(series) or found["digits"].startswith("0")
-    return Number(" ".join(series), int(found["digits"])) if is_series else None
-
-
-def record_names(path: str, number: Number | None) -> Iterator[str]:
-    """The names that the decision at this path answers to."""
-    stem = _ENDING.sub("", path)
-    yield from (_BY_FILE + stem, _BY_FILE + name_of(stem))
-    if number:
-        for place in ("", _series_folder(path), number.series):
-            yield f"{_BY_NUMBER}{place} {number.value}"
-
-
-def is_by_number(name: str) -> bool:
-    return name.startswith(_BY_NUMBER)
 
 
 class Referrer(NamedTuple):
@@ -114,21 +68,20 @@ class Referrer(NamedTuple):
         linked = reference["page"] or reference["target"] or reference["file"] or ""
         target = unquote(re.split(r"[#?]| \"", linked.strip("<> "))[0]).rstrip("/")
         named = reference["named"] or reference["stem"] or ""
-        if stem := _ENDING.sub("", target or named):
+        if stem := ENDING.sub("", target or named):
             path = joined(folder_of(self.path), stem)
             is_relative = stem.startswith("../") and not path.startswith("../")
-            yield _BY_FILE + (path if is_relative and _ENDING.search(target) else name_of(stem))
+            yield by_file(path if is_relative and ENDING.search(target) else name_of(stem))
         # A link to a file that has since been renamed still gives its number.
         is_near = "/" not in target.removeprefix("./")
         said = [reference["bare"], reference["padded"], target * is_near]
         if reference["named"] or named.startswith("0"):  # and not "3-tier"
             said.append(named)
         label = reference["label"] or ""
-        if is_near or (label.lower().startswith("adr") and not _ENDING.search(target)):
+        if is_near or (label.lower().startswith("adr") and not ENDING.search(target)):
             said.append(label)
         if number := next(filter(None, (number_in(one or "") for one in said)), None):
-            place = number.series or (_series_folder(self.path) if self.number else "")
-            yield f"{_BY_NUMBER}{place} {number.value}"
+            yield by_number(number, self.path, self.number)
 
 
 def is_partial(text: str) -> bool:
@@ -231,9 +184,3 @@ def _list_below(lines: list[str], start: int) -> Iterator[tuple[str, list[re.Mat
 
 def _is_narrowed(words: str) -> bool:
     return bool(_NARROWED.match(words)) or is_partial(words)
-
-
-def _series_folder(path: str) -> str:
-    """Numbers run through a folder of records and its subfolders."""
-    found = re.match(rf"(.*/)?({RECORD_FOLDER})(?=/)", path, re.I)
-    return found[0] if found else folder_of(path)

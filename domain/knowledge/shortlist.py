@@ -18,8 +18,10 @@ _EXCLUDED_FOLDERS = frozenset(
     {"raw", "traces", "templates", "schemas", "evaluations", "syntheses", "examples", "scripts"}
 )
 _EXCLUDED_FILES = frozenset({"index.md", "log.md", "readme.md", "agents.md", "contributing.md"})
-_NOT_ITS_OWN = frozenset({"projects", "test", "tests", "testdata", "fixtures", "vendor"})
-"""In a repository, a decision under one of these is not that repository's."""
+_SAMPLES = frozenset(
+    {"test", "tests", "__tests__", "integration-tests", "e2e", "testdata", "fixtures", "vendor"}
+)
+"""In a repository, a decision under one of these, or under `projects/`, is not its own."""
 
 
 class Ask(NamedTuple):
@@ -87,7 +89,9 @@ def _considered(page_set: PageSet) -> list[Page]:
     pages: dict[tuple[str, str], Page] = {}
     for page in page_set.pages:
         if page.repository:
-            counts = page.is_record and _NOT_ITS_OWN.isdisjoint(page.folders)
+            is_own = page.is_record and "projects" not in page.folders
+            is_withheld = any(one.fatal and one.code == "STATUS" for one in page.problems)
+            counts = (is_own or is_withheld) and _SAMPLES.isdisjoint(page.folders)
         else:
             in_page_folder = top_folder(page.path) in TOP_FOLDERS
             counts = in_page_folder or bool(page.type or page.status or page.problems)

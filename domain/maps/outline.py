@@ -83,11 +83,8 @@ def frontmatter_of(lines: Sequence[str]) -> Lines | None:
 def _markdown(lines: Sequence[str]) -> Outline:
     parser = _parser()
     tokens: list[Token] = []
-    # The parser's time goes by the character, and a line of prose is told by its first.
-    starts = (
-        line[0] if line[:1].isalpha() and ">" not in line else line.rstrip() for line in lines
-    )
-    parser.block.parse("\n".join(starts).replace("\xa0", " "), parser, {}, tokens)
+    text = "\n".join(map(str.rstrip, lines)).replace("\xa0", " ")
+    parser.block.parse(text, parser, {}, tokens)
     found = Outline([], [])
     for index, token in enumerate(tokens):
         if token.map is None:
@@ -97,7 +94,7 @@ def _markdown(lines: Sequence[str]) -> Outline:
             found.verbatim.append(span)
         elif token.type == "heading_open" and token.level == 0:
             # Under a whole paragraph or a quotation, people mean a line of dashes as a rule.
-            title = tokens[index + 1].content if "#" in token.markup else lines[span[0] - 1].strip()
+            title = tokens[index + 1].content
             if title and span[1] - span[0] < 2 and not title.startswith((">", "|")):
                 found.headings.append(Heading(span, int(token.tag[1]), title))
     return found

@@ -233,7 +233,8 @@ def test_ingest_honours_adr_dir(store, tmp_path, named):
 
 
 def test_a_pack_names_the_records_whose_status_it_cannot_understand(store, shop):
-    unknown = {f"docs/adr/{n}.md": "# Bicycles\n\nStatus: Imebadilishwa" for n in range(1, 7)}
+    folders = ("a", "b", "c", "d", "e", "projects/f", "tests/never-reported")
+    unknown = {f"{one}/adr/1.md": "# Bicycles\n\nStatus: Imebadilishwa" for one in folders}
     shop.write(unknown | {"docs/adr/7.md": record("Geparkt", "DEAD")})
 
     pack = store.pack(shop, TASK)

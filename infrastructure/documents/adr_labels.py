@@ -52,7 +52,8 @@ def after_label(text: str, wanted: Label = "sure") -> str | None:
     start = 0
     for separator in _SEPARATOR.finditer(text, 0, _LABEL_CHARACTERS):
         name = re.split(r"[·•;,]|\s\*\*", text[start : separator.start()])[-1]
-        if label_of(name) == wanted and not label_of(text):
+        is_link = separator[0] == "]("
+        if label_of(name) == wanted and not (is_link or label_of(text)):
             return text[separator.end() :]
         start = separator.end()
     opening = re.match(r"\W*+(\w++)\W", text)

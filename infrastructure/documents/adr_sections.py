@@ -29,6 +29,7 @@ _FIELD_NAMES = entries("date author//s owner//s decider//s version updated creat
 _OTHER_THINGS = entries("option alternative component service feature task item")
 _DRAWN = re.compile(r"([-*_=~^+#])\1{2,}+|[-:|=+ ]*+")
 _CAPTION = re.compile(r"\*\*[^*]{1,40}\*\*:?|[\w ]{1,40}:")
+_ANCHOR = re.compile(r"\[[^\[\]]*+\]\(#[^()]*+\)")
 _HASHES = re.compile(r"#{1,6}+(?!\d)")
 
 
@@ -67,9 +68,17 @@ def sections_of(seen: Sequence[str], headings: Sequence[Heading]) -> list[Sectio
         while parent and parent.level >= level:
             parent = parent.parent
         sections.append(Section(number, level, text, parent))
+    titles = {one.title for one in sections[1:]}
+    for section in sections[:2]:
+        section.rows = [row for row in section.rows if not _is_contents(row.text, titles)]
     for section in sections:
         section.rows = _unwrapped(list(_tables_as_fields(section.rows)))
     return sections
+
+
+def _is_contents(text: str, titles: set[str]) -> bool:
+    """Whether it is an entry in a table of contents."""
+    return bool(_ANCHOR.fullmatch(text)) or (text in titles and bool(label_of(text)))
 
 
 def _is_status_line(text: str) -> bool:

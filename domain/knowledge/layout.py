@@ -37,6 +37,7 @@ _ABOUT_RECORDS = entries("""
     madr adr//s decision//s record//s architecture architectural design new blank empty for of the
     short long full minimal bare simple basic light default nygard title x/x/xx/xxx n/nn/nnn
     yyyy//mmdd mm dd en ja zh de fr es pt""")
+_GUIDES = ("readme", "index", "agents", "claude", "contributing")
 _PLACEHOLDER = re.compile(r"(adr[-_]?)?(0*x{3,}|n{3,}|yyyy)", re.IGNORECASE)
 _TYPED = re.compile(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
 _FRONT_CHARACTERS = 2000
@@ -88,7 +89,7 @@ def _lies_in(path: str, folder: str) -> bool:
 def _is_about_records(path: str) -> bool:
     """An index or a template. `0003-use-jinja-templates.md` is neither."""
     name = stem_of(name_of(path))
-    if name.lower().partition(".")[0].strip("_") in ("readme", "index"):
+    if name.lower().partition(".")[0].strip("_") in _GUIDES:
         return True
     if name_of(folder_of(path)).lower().strip("_.") in ("template", "templates"):
         return True

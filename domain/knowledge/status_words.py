@@ -15,6 +15,7 @@ _MEANINGS = {
         in_force in_effect in_use effective current valid
         ratified confirmed enacted published live resolved
         amended updated revised extended applied implementing signed_off reinstated shipped released
+        implementable endorsed established enforced
         akzeptiert angenommen beschlossen entschieden genehmigt freigegeben umgesetzt gültig aktiv
         accepté//e/s approuvé//e adopté//e validé//e décidé//e acté//e actif en_vigueur
         aceptad/o/a aprobad/o/a adoptad/o/a decidid/o/a implementad/o/a vigente activ/o/a
@@ -33,7 +34,7 @@ _MEANINGS = {
         propose//d proposal pending review reviewing discussion discussing consideration
         in_progress submitted suggested undecided awaiting waiting rfc not_yet_accepted
         not_yet_approved not_yet_decided to_be_decided under_evaluation provisional tentative trial
-        experimental tbd
+        experimental tbd trialing trialling planned
         vorgeschlagen vorschlag offen in_prüfung in_diskussion proposée proposition en_attente
         en_cours propuest/o/a pendiente en_revisión propost/o/a pendente em_revisão em_análise
         voorgesteld voorstel föreslagen förslag foreslått foreslået forslag ehdotettu

@@ -195,6 +195,7 @@ def test_lint_follows_a_number():
         ("templates/short.md", False),
         ("README.fr.md", False),
         ("_index.md", False),
+        ("AGENTS.md", False),
     ],
 )
 def test_a_record_about_templates_is_no_template(name, is_record):

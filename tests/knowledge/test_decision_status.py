@@ -232,6 +232,7 @@ def test_later_prose_gives_no_status_to_a_record_without_one(top):
         ("In review", "proposed"),
         ("Not yet accepted", "proposed"),
         ("Pending approval", "proposed"),
+        ("Implementable", "accepted"),
         ("On hold", "deferred"),
         ("No longer valid", "deprecated"),
         ("Not accepted", "rejected"),

@@ -2,8 +2,10 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, pairwise
+from functools import cache, partial
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -31,9 +33,11 @@ class Mark(NamedTuple):
 def marks_in(text: str, query: Parsed) -> list[Mark]:
     """In order. Those in text without spaces can overlap."""
     wanted, marks = set(query.terms), list[Mark]()
+    within = cache(partial(_within, wanted=wanted))
     for token in words.placed_tokens(text):
         if not wanted.isdisjoint(words.terms_of(token[0])):
-            marks += _within(token[0], token.start(), wanted)
+            at = token.start()
+            marks += (Mark(at + start, at + end, terms) for start, end, terms in within(token[0]))
     found = {term for mark in marks for term in mark.terms}
     for literal in query.literals:
         if not (wanted and found.issuperset(words.terms(literal))):
@@ -66,33 +70,35 @@ def best_stretch(
     lines, joins = [0], [set[tuple[str, str]]()]
     for before, mark in pairwise(marks):
         lines.append(lines[-1] + text.count("\n", before.start, mark.start))
-        is_beside = mark.start - before.end <= LONGEST_GAP
-        is_beside = is_beside and not words.terms(text[before.end : mark.start])
-        joins.append(pairs & {(before.terms[-1], mark.terms[0])} if is_beside else set())
+        pair = before.terms[-1], mark.terms[0]
+        is_near = pair in pairs and mark.start - before.end <= LONGEST_GAP
+        is_beside = is_near and not words.terms(text[before.end : mark.start])
+        joins.append({pair} if is_beside else set())
 
-    def worth(some: Sequence[int]) -> float:
-        terms = {term for at in some for term in marks[at].terms}
-        together = {pair for at in some for pair in pairwise(marks[at].terms) if pair in pairs}
-        together.update(*(joins[at] for at in some[1:]))
-        return math.fsum(weights.get(term, 1) for term in (*terms, *(one for one, _ in together)))
+    inner = [{*mark.terms, *pairs.intersection(pairwise(mark.terms))} for mark in marks]
+    worths: dict[object, float] = {pair: weights.get(pair[0], 1) for pair in pairs}
+    worths |= {term: weights.get(term, 1) for mark in marks for term in mark.terms}
+    starts = [mark.start for mark in marks]
 
-    def starting_at(first: int) -> list[int]:
-        return [
-            at
-            for at in range(first, min(first + STRETCH_MARKS, len(marks)))
-            if marks[at].start < marks[first].start + STRETCH_CHARACTERS
-            and (across_lines or lines[at] == lines[first])
-        ]
+    def worth(some: range) -> float:
+        said = {*chain(*inner[some.start : some.stop], *joins[some.start + 1 : some.stop])}
+        return math.fsum(map(worths.__getitem__, said))
+
+    def starting_at(first: int, *, in_one_line: bool) -> range:
+        stop = min(bisect_left(starts, starts[first] + STRETCH_CHARACTERS), first + STRETCH_MARKS)
+        return range(first, min(stop, bisect_right(lines, lines[first])) if in_one_line else stop)
 
     if not marks:
         return None
-    best = max(map(starting_at, range(len(marks))), key=worth)
-    by_line = (list(line) for _, line in groupby(best, lines.__getitem__))
-    return Stretch(marks[best[0]].start, marks[max(by_line, key=worth)[0]].start)
+    stretches = (starting_at(at, in_one_line=not across_lines) for at in range(len(marks)))
+    best = max(stretches, key=worth)
+    best_line = max((starting_at(at, in_one_line=True) for at in best), key=worth)
+    return Stretch(start=starts[best.start], at=starts[best_line.start])
 
 
-def _within(token: str, start: int, wanted: set[str]) -> Iterator[Mark]:
+def _within(token: str, wanted: set[str]) -> list[Mark]:
     """The words within a token. In text without spaces, one token can be a sentence."""
+    marks, start = [], 0
     for run, is_divided in scripts.runs(token):
         found = tuple(term for term in words.terms_of(run) if term in wanted)
         inner = [m for term in set(found) for m in _occurrences(run, term)] if is_divided else []
@@ -100,8 +106,9 @@ def _within(token: str, start: int, wanted: set[str]) -> Iterator[Mark]:
             edges = {0, *accumulate(map(len, scripts.pieces(run)))}
             inner = [mark for mark in inner if {mark.start, mark.end} <= edges] or inner
         for first, last, terms in inner or [Mark(0, len(run), found)] * bool(found):
-            yield Mark(start + first, start + last, terms)
+            marks.append(Mark(start + first, start + last, terms))
         start += len(run)
+    return marks
 
 
 def _occurrences(text: str, sought: str) -> Iterator[Mark]:

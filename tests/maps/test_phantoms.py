@@ -1,5 +1,7 @@
 """What only documentation says makes no node and no edge."""
 
+import json
+
 import pytest
 
 from tests.maps.support import Mapped
@@ -27,6 +29,24 @@ DOCUMENTED = {
     "block.php": f"<?php\n/*\n{CLUES}\n*/\nfunction a() {{}} # {CLUES}\n",
     "Block.cs": f"/*\n{CLUES}\n*/\nclass Block {{ }} // {CLUES}\n",
     "block.c": f"/*\n{CLUES}\n*/\nint a(void) {{ return 0; }} // {CLUES}\n",
+    "Block.kt": f"/**\n{CLUES}\n*/\nclass Block // {CLUES}\n",
+    "block.ex": f'defmodule A do\n  @moduledoc """\n  {CLUES}\n  """\n'
+    f'  @doc ~S"""\n  {CLUES}\n  """\n  def a, do: 1\nend\n',
+    "block.lua": f"--[[\n{CLUES}\n]]\nlocal function a() end\n",
+    "block.swift": f"/*\n{CLUES}\n*/\nfunc a() {{}}\n",
+    "block.scala": f"/**\n{CLUES}\n*/\nclass A\n",
+    "block.dart": f"/**\n{CLUES}\n*/\nvoid a() {{}}\n",
+    "block.sh": f"a() {{ true; }} # {CLUES}\n",
+    "Block.vue": f"<template>\n<!--\n{CLUES}\n-->\n</template>\n<script>let a = 1</script>\n",
+    "book.ipynb": json.dumps(
+        {
+            "nbformat": 4,
+            "cells": [
+                {"cell_type": "markdown", "source": CLUES},
+                {"cell_type": "code", "source": "a = 1"},
+            ],
+        }
+    ),
     "docs/conf.py": 'links = {"phantom": "https://api.phantom.io/"}\n',
 }
 SERVER = 'from flask import Flask\n@app.get("/orders")\ndef orders(): ...\n'

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from domain.maps.clues import Clue
 from domain.maps.facts import Facts, Lines, Part, PartKind
 from domain.text.paths import Purpose, purpose_of
-from infrastructure.frameworks.documentation import is_documentation
+from infrastructure.frameworks.documentation import Documentation
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -57,11 +57,12 @@ class Source:
             starts = self._line_starts
             line, (start, byte) = within[0], starts[within[0] - 1]
             end = starts[min(within[1], len(starts) - 1)][0]
+        documentation = self.syntax and Documentation(self.syntax.root, self.syntax.source)
         for match in pattern.finditer(code, start, end):
             passed = code[start : (start := match.start())]
             line, byte = line + passed.count("\n"), byte + len(passed.encode())
-            if self.syntax:
-                if not is_documentation(self.syntax.root, self.syntax.source, byte):
+            if documentation:
+                if not documentation.holds(byte):
                     yield line, match
             elif not self.lines[line - 1][:200].lstrip().startswith(_COMMENTS):
                 yield line, match

@@ -19,22 +19,37 @@ _DEPTH = 3
 """How far a token may lie below the string or comment that it is part of."""
 
 
-def is_documentation(root: "Node", source: bytes, at: int) -> bool:
-    """Whether the byte at an offset is in a comment, a docstring or a labelled example."""
-    node = root.descendant_for_byte_range(at, at + 1)
-    for _ in range(_DEPTH):
-        if node is None or _PROSE.search(node.type):
-            return node is not None
-        if _STRING.search(node.type):
-            before = source[max(node.start_byte - _LABEL_BYTES, 0) : node.start_byte]
-            return bool(_LABEL.search(before)) or _is_statement(node)
-        node = node.parent
-    return False
+class Documentation:
+    """Walks a tree once, so it is to be asked about offsets in the order of the text."""
 
+    def __init__(self, root: "Node", source: bytes) -> None:
+        self._source = source
+        self._cursor = root.walk()
+        self._around = [root]
 
-def _is_statement(string: "Node") -> bool:
-    """A string that is a whole statement does nothing, unless a `case` gives it back."""
-    parent = string.parent
-    if parent is None or parent.type != "expression_statement":
+    def holds(self, at: int) -> bool:
+        """Whether the byte at an offset is in a comment, a docstring or a labelled example."""
+        nodes = self._move(at)[: -_DEPTH - 3 : -1]
+        for index, node in enumerate(nodes[:_DEPTH]):
+            if _PROSE.search(node.type):
+                return True
+            if _STRING.search(node.type):
+                around = [one.type for one in nodes[index + 1 :]]
+                # A string that is a whole statement does nothing, unless a `case` gives it back.
+                if around[:1] == ["expression_statement"] and "switch_rule" not in around:
+                    return True
+                start = node.start_byte
+                return bool(_LABEL.search(self._source[max(start - _LABEL_BYTES, 0) : start]))
         return False
-    return parent.parent is None or parent.parent.type != "switch_rule"
+
+    def _move(self, at: int) -> list["Node"]:
+        """The nodes that hold a byte, outermost first."""
+        cursor, around = self._cursor, self._around
+        while around[-1].end_byte <= at and cursor.goto_parent():
+            around.pop()
+        while cursor.goto_first_child_for_byte(at) is not None:
+            if (node := cursor.node) is None or node.start_byte > at:
+                cursor.goto_parent()
+                break
+            around.append(node)
+        return around

@@ -126,30 +126,48 @@ class RustResolver(Resolver):
 
     def files(self, place: str, module: str) -> Sequence[str]:
         head, *steps = module.split("::")
+        around = list(self._outward(place))
         if head == "crate":
-            place = next(filter(self._is_crate, self._outward(place)), place)
-        elif head in self._crates and not self._below(place, [head]):
+            place = next(filter(self._is_crate, around), place)
+        elif head in self._crates and not self._below(place, [head], around):
             if not steps:
                 return [self._crates[head]]
             place = folder_of(self._crates[head])
         elif head != "self":
             steps = [head, *steps]
-        return self._below(place, steps)
+        return self._below(place, steps, around)
 
     def submodule(self, module: str, name: str) -> str:
         return f"{module}::{name}"
 
-    def _below(self, place: str, steps: Sequence[str]) -> list[str]:
-        """The files of the module that these steps lead to: several, under `cfg`."""
-        for taken in range(len(steps) if self._moved else 0, 0, -1):
-            if (moved := self._moved.get((place, "::".join(steps[:taken])))) is not None:
-                found = (file for one in moved for file in self._below(one, steps[taken:]))
-                return list(dict.fromkeys(found))
-        if not steps:
-            return self._file(place)
-        if steps[0] == "super":
-            return self._below(self._parents.get(place, folder_of(place)), steps[1:])
-        return self._below(joined(self._folder(place), steps[0].removeprefix("r#")), steps[1:])
+    def _below(self, start: str, steps: Sequence[str], around: Sequence[str]) -> list[str]:
+        """The files of the module that these steps lead to.
+
+        Under `cfg` it has several, but for code `around` which is one of them, only that one.
+        """
+        files, stack, seen = [], [(start, 0)], set()
+        while stack:
+            if (state := stack.pop()) in seen:
+                continue
+            seen.add(state)
+            place, at = state
+            if at == len(steps):
+                files += self._file(place)
+            elif moved := self._moved_at(place, steps[at:]):
+                own = [one for one in moved[0] if one in around] or moved[0]
+                stack += [(one, at + moved[1]) for one in reversed(own)]
+            elif steps[at] == "super":
+                stack.append((self._parents.get(place, folder_of(place)), at + 1))
+            else:
+                stack.append((joined(self._folder(place), steps[at].removeprefix("r#")), at + 1))
+        return list(dict.fromkeys(files))
+
+    def _moved_at(self, place: str, steps: Sequence[str]) -> tuple[list[str], int] | None:
+        """The places of a module that the first steps name, and how many steps that takes."""
+        for taken in range(1, len(steps) + 1) if self._moved else ():
+            if (places := self._moved.get((place, "::".join(steps[:taken])))) is not None:
+                return places, taken
+        return None
 
     def _outward(self, place: str) -> Iterator[str]:
         """A module, and those that it is in."""

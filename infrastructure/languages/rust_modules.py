@@ -45,7 +45,9 @@ def declared(node: "Node", text: Text) -> Iterator[Import]:
         places = [f"{place}{step}/" for place in places[:MOST_PLACES] for step in steps]
     for place in places:
         path = "" if places == [usual] else place.removesuffix("/")
-        yield Import("::".join(("self", *names)), "", names[-1], line_of(node), path=path)
+        # With no alias it is looked up afresh for each user, who may be in one of its places.
+        alias = names[-1] if places == [usual] else ""
+        yield Import("::".join(("self", *names)), "", alias, line_of(node), path=path)
 
 
 def _paths(module: "Node", text: Text) -> tuple[list[str], bool]:

@@ -20,6 +20,7 @@ DOCUMENTED = {
                 name = models.CharField()
             """
     ''',
+    "tight.ts": 'let x = f(1)/*"https://api.phantom.io/"*/',
     "block.ts": f"/*\n{CLUES}\nprisma.phantom.create()\n*/\nlet x = 1; // {CLUES}\n",
     "page.jsx": f"const Help = () => <code>{CLUES}</code>;\n",
     "block.go": f"package a\n/*\n{CLUES}\n*/\ntype A struct {{\n\tB int // not a gorm.Model\n}}\n",
@@ -65,6 +66,7 @@ def test_documentation_makes_no_node_and_no_edge(store, repo):
     [
         ("a.py", 'def f():\n    """Größe 大きさ 大きさ 大きさ"""; return "https://api.real.io/"\n'),
         ("a.ts", '/* a */ const url = "https://api.real.io/"; // b\n'),
+        ("b.ts", 'f(/* "https://api.phantom.io/" */"https://api.real.io/")'),
         ("a.rb", 'def url\n  "https://api.real.io/"\nend\n'),
         ("a.rs", 'fn url() -> &\'static str {\n    "https://api.real.io/"\n}\n'),
         ("a.c", '#define URL "https://api.real.io/"\n'),

@@ -89,3 +89,19 @@ def test_an_inline_module_does_not_hide_its_files_own_names(store, repo):
         ("main", "warm"),
         ("warm", "cache.load"),
     }
+
+
+def test_code_in_one_of_a_modules_alternatives_means_that_one(store, repo):
+    choice = '#[cfg_attr(a, path = "a/mod.rs")]\n#[cfg_attr(b, path = "b/mod.rs")]\nmod backend;'
+    backend = (
+        "mod calls;\nfn go() { crate::backend::calls::open(); }\nuse crate::backend::calls::open;"
+    )
+    files = {"src/lib.rs": choice, "src/a/mod.rs": backend, "src/b/mod.rs": backend}
+    repo.write(CRATE | files | dict.fromkeys(["src/a/calls.rs", "src/b/calls.rs"], "fn open() {}"))
+
+    edges = Mapped(store, repo).ends("depends-on")
+
+    assert {end for start, _, end in edges if start.startswith("src/b/")} == {
+        "src/b/calls.rs",
+        "src/b/calls.rs::open",
+    }

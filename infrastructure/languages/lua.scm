@@ -9,6 +9,10 @@
     (identifier) @name
     (dot_index_expression table: (_) @receiver field: (_) @name)])
   (expression_list . (function_definition body: (_)? @body))) @definition.function
+; A module's member that is made from a function, as in `M.find = cached(function() end)`.
+(chunk (assignment_statement
+  (variable_list . (dot_index_expression table: (_) @receiver field: (_) @name))
+  (expression_list . (function_call (arguments (function_definition body: (_) @body))))) @definition.function)
 (variable_declaration (assignment_statement)) @wrapper
 (function_declaration "local") @trait.private
 (variable_declaration (assignment_statement) @trait.private)

@@ -173,6 +173,8 @@ LUA = {
           tidy()
         end
 
+        Shelf.find = cached(function() return 1 end)
+
         return Shelf
     """,
     "nvim/lua/shelf/json.lua": "return { encode = function() end }",
@@ -263,7 +265,7 @@ def uses(mapped, source):
             "Shop.PriceList Shop.PriceList.find! Shop.PriceList.map Shop.PriceList.listed? "
             "Size.Shop.PriceList Size.Shop.PriceList.size",
         ),
-        ("init.lua", "tidy Shelf.insert Shelf.sort"),
+        ("init.lua", "tidy Shelf.insert Shelf.sort Shelf.find"),
         ("log.sh", "ops::log::warn clean-up"),
     ],
 )

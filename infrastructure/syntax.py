@@ -12,7 +12,8 @@ from infrastructure.languages import Language
 
 Match = dict[str, list[Node]]
 
-_READ_BYTES = 1 << 16
+_READ_BYTES = 1 << 10
+"""Small, because a query reads this much again for each name that one of its predicates tests."""
 _TEXT_BYTES = 640
 
 

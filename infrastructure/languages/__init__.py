@@ -48,6 +48,8 @@ class Language:
     """A pattern for the annotation that makes a function a test."""
     interpreters: tuple[str, ...] = ()
     """The programs that a `#!` line names, without their versions."""
+    needs_no_symbols: bool = False
+    """A file of nothing but calls is usual, and no failure where the grammar misses some of it."""
     sign: str = ""
     """A pattern that the text must hold, where one extension has several grammars."""
     code: Callable[[str], str] = str

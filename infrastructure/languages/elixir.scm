@@ -11,7 +11,8 @@
       (call target: (identifier) @name)
       (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
   (do_block)? @body) @definition.function
-  (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate" "defn"))
+  (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate" "defn")
+  (#not-eq? @name "unquote"))
 ((unary_operator
   operand: (call
     target: (identifier) @_keyword

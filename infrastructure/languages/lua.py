@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _RETURNED = re.compile(r"^return +(?:setmetatable *\( *)?(\w+)\s*(?:[,;]|--|\Z)", re.MULTILINE)
-_PROSE = re.compile(r"\s*--+(?:\[=*\[)?-*\s*(?!luacheck:|stylua:)([^-@\s].*)")
+_PROSE = re.compile(r"\s*--++(?:\[=*\[)?-*+\s*+(?!luacheck:|stylua:)([^-@\s].*)")
 _ROOTS = ("lua", "src", "lib")
 
 

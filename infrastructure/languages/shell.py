@@ -56,6 +56,7 @@ LANGUAGES = (
         resolver=ShellResolver,
         comment=("#",),
         interpreters=(*INTERPRETERS[".sh"], *INTERPRETERS[".bats"]),
+        needs_no_symbols=True,
         code=lambda text: _BATS_TEST.sub(r"\1| {", text),
         amend=amend,
     ),

@@ -44,7 +44,7 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
     if language.amend:
         facts = language.amend(path, text, facts)
     is_empty = not facts.imports and all(part.kind == PartKind.PASSAGE for part in facts.parts)
-    if syntax.has_errors and is_empty:
+    if syntax.has_errors and is_empty and not (language.needs_no_symbols and facts.references):
         raise ParseFailure
     return replace(facts, clues=clues_in(Source(path=path, text=text, facts=facts, syntax=syntax)))
 

@@ -199,6 +199,7 @@ SHELL = {
         }
         function clean-up { :; }
     """,
+    "ops/prompt.zsh": "setopt prompt_subst\nfor pot (cup bowl) print ${(U)pot}",
     "ops/os-release": "A=1",
     "ops/bin/deploy": """
         #!/usr/bin/env bash

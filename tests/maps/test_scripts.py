@@ -50,12 +50,13 @@ def test_every_interpreter_of_a_language_is_known_to_masking():
 @pytest.mark.parametrize(
     ("text", "extension"),
     [
-        ("#!/usr/bin/env python\npassword = vault2.master9\nsecret = 'tr0ub4dor&3x'\n", ".py"),
-        ("#!/bin/bash\nrun --x; DB_PASSWORD=tr0ub4dor\nexport API_SECRET=correcthorse\n", ".sh"),
+        ("#!/usr/bin/env python\npassword = read_once\nsecret = 'tr0ub4dor&3x'\n", ".py"),
+        ("#!/bin/bash\nlocal password=swordfish\nexport API_SECRET=correcthorse\n", ".sh"),
     ],
 )
 def test_a_script_is_masked_as_with_its_extension(text, extension):
     assert mask(text, "bin/run") == mask(text, f"bin/run{extension}") != text
+    assert mask(text, "bin/run") != mask(text)
 
 
 def test_an_extension_outranks_the_first_line_in_masking():

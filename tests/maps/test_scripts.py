@@ -50,7 +50,7 @@ def test_every_interpreter_of_a_language_is_known_to_masking():
 @pytest.mark.parametrize(
     ("text", "extension"),
     [
-        ("#!/usr/bin/env python\npassword = read_once\nsecret = 'tr0ub4dor&3x'\n", ".py"),
+        ("#!/usr/bin/env python\napi_key = settings_v2\nsecret = 'tr0ub4dor&3x'\n", ".py"),
         ("#!/bin/bash\nlocal password=swordfish\nexport API_SECRET=correcthorse\n", ".sh"),
     ],
 )

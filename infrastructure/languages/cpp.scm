@@ -18,7 +18,6 @@
 (preproc_ifdef [(using_declaration) (namespace_alias_definition)] @import)
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
-(new_expression type: (_) @call.type)
 (qualified_identifier) @mention.type
 
 (field_declaration type: (_) @type declarator: [(field_identifier) @field (_ (field_identifier) @field)])

@@ -30,7 +30,6 @@
 (base_list [(identifier) (qualified_name) (generic_name)] @base)
 (primary_constructor_base_type type: (_) @base)
 (invocation_expression function: (_) @call)
-(object_creation_expression type: (_) @call.type)
 (attribute name: (_) @annotation)
 [(type/identifier) (type/qualified_name) (type/generic_name)] @mention.type
 (nullable_type type: (_) @mention.type)

@@ -11,7 +11,7 @@
 @call, @base       a dotted name that is called, or inherited from
 @object            where a called name starts, if the grammar has no node for the whole of it
 @mention           any other use of a dotted name
-@call.type, @mention.type   the same for a type's name, which no variable can hide
+@mention.type      a type's name, which no variable or function can hide
 @annotation        a type's name, perhaps without the language's `annotation_suffix`
 @local, @field     a function's variable or a class's field, with its @type if that is written
 """

@@ -16,12 +16,10 @@ NAME_CHARACTERS = 160
 _USES: Mapping[str, Use] = {
     "base": "base",
     "call": "call",
-    "call.type": "call",
     "annotation": "type",
     "mention.type": "type",
     "mention": "mention",
 }
-_TYPE_NAMES = ("annotation", "call.type", "mention.type")
 _DOTTED = re.compile(r"[\w$#][\w$#-]*(?:\.[\w$#][\w$#-]*)*[?!]?")
 _LAST_ARITY = re.compile(rf"{ARITY}\d+$")
 _FUNCTIONS = (PartKind.FUNCTION, PartKind.TEST)
@@ -78,7 +76,7 @@ class References:
 
     def _name(self, written: bytes, owner: int, capture: str) -> str | None:
         name = text = written[-NAME_CHARACTERS:].decode(errors="ignore")
-        is_type = capture in _TYPE_NAMES
+        is_type = _USES[capture] == "type"
         if not (is_plain := name.isidentifier()):
             name = dotted(name, self._language.counts_type_arguments)
             name = _LAST_ARITY.sub("", name) if capture == "call" else name

@@ -33,7 +33,7 @@ class Names:
         self.declarations = declarations
         self.namespaces = Namespaces(files, declarations)
         self._files = files.of
-        self._part = files.part
+        self.part = files.part
         self._place = files.place
         self._remember = files.remember
 
@@ -89,7 +89,7 @@ class Names:
             found = None if index is None else Symbol(file, index)
             if not found and inherit and resolver.has_implied_self:
                 found = self._inherited(file, part, head)
-            if found and (not is_type or self._part(found).kind in _TYPES):
+            if found and (not is_type or self.part(found).kind in _TYPES):
                 return found, steps[1:]
             part = around.parent
         return self._outside_symbols(file, steps, line)

@@ -59,6 +59,12 @@ class Outline:
         return spellings
 
     @cached_property
+    def steps(self) -> set[str]:
+        """Every step of every name that the file uses."""
+        names = (one.name for one in self.facts.references)
+        return {step.partition(ARITY)[0] for name in names for step in name.split(".")}
+
+    @cached_property
     def declared(self) -> dict[str, list[int]]:
         """The parts that other files find without going through a class, by their keys."""
         declared: dict[str, list[int]] = {}

@@ -56,7 +56,9 @@ def _meanings(names: Names, file: int, reference: Reference) -> Iterator[Use]:
         scope = names.outline(file).facts.parts[part].parent  # a member cannot be its class's base
     target, is_whole, head = names.follow(Symbol(file, scope), written, line, is_type=use == "type")
     is_member = not is_whole and use == "call"
-    extensions = _extensions(names, file, reference) if is_member and resolver.platform else []
+    extensions = (
+        _extensions(names, file, reference, target) if is_member and resolver.platform else []
+    )
     meant = _definitions(names, file, target)
     yield from (Use(part, line, *one) for one in meant + extensions)
     if resolver.platform and not resolver.has_includes:
@@ -82,12 +84,23 @@ def _definitions(names: Names, file: int, found: Symbol | Module | None) -> list
     )
 
 
-def _extensions(names: Names, file: int, call: Reference) -> list[Meaning]:
-    """A type's own method wins over an extension, so one with such a namesake is only possible."""
-    owner, _, name = call.name.rpartition(".")
-    found = names.namespaces.extension(file, call.line, name, owner.rpartition(".")[2])
-    meant = _definitions(names, file, found)
-    return [(one, is_sure and not names.member(one, name)) for one, is_sure in meant]
+def _extensions(
+    names: Names, file: int, call: Reference, owner: Symbol | Module | None
+) -> list[Meaning]:
+    """What a method that was not found may be. `owner` is as far as its name could be followed."""
+    *_, receiver, name = ["", *call.name.split(".")]
+    outline = names.outline(file)
+    ancestry = names.ancestry(owner) if isinstance(owner, Symbol) else []
+
+    def fits(extension: Symbol) -> bool:
+        """Whether the file shows a value of the extended type, and that has no such method."""
+        extended = names.ancestry(extension)[1:]
+        is_evident = not extended or name in outline.aliases or extended[0] in ancestry
+        is_likely = is_evident or names.part(extended[0]).name in outline.steps
+        return is_likely and not names.member(extension, name)
+
+    meant = _definitions(names, file, names.namespaces.extension(file, call.line, name, receiver))
+    return [(one, is_sure and fits(one)) for one, is_sure in meant]
 
 
 def _loaded(names: Names, file: int, first_uses: dict[int, int]) -> Iterator[tuple[int, int]]:

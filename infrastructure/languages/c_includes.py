@@ -14,6 +14,7 @@ _SETTING = re.compile(
     r"(?<!\S)-I ?(\S+)|(?i:include(?:s|_?dir\w*|_?path\w*))\b([^#]{0,2000}?)(?:[)\]]\s|</|\n\n)"
 )
 _VARIABLE = re.compile(r"\$(\{\w+\}|\(\w+\)|<\w+:|\$\w+)/?")
+_SYSTEM_FOLDERS = ("", "sys", "linux", "net", "netinet", "arpa", "asm", "bits", "mach", "machine")
 _USUAL_FOLDERS = ("include", "includes", "inc")
 
 
@@ -47,7 +48,7 @@ class IncludeResolver(Resolver):
             is_listed = root in self._include_paths or name_of(root) in _USUAL_FOLDERS
             is_likely = is_listed or (root in around and "/" in header)
             # `<time.h>` is the system's, though some folder has a file of that name.
-            if is_likely or not is_angled:
+            if is_likely or not (is_angled and folder_of(header) in _SYSTEM_FOLDERS):
                 shared = len(around.intersection(ancestors_of(path)))
                 ranked.append((not is_likely, -shared, path.count("/"), path))
         return [min(ranked)[-1]] if ranked else []

@@ -6,6 +6,9 @@
     (function_declarator declarator: [(field_identifier) (operator_name)] @name)
     (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))]
   ) @definition.function @trait.prototype
+(declaration
+  declarator: (function_declarator declarator: [(destructor_name) (operator_name)] @name)
+  ) @definition.function @trait.prototype
 (template_declaration) @wrapper
 
 (namespace_definition !name body: (declaration_list (_) @trait.private))

@@ -25,7 +25,7 @@ from infrastructure.processes import start_processes
 BATCH_CHARACTERS = 200_000
 MOST_WORKERS = 8
 
-FACTS_FORMAT = 2
+FACTS_FORMAT = 3
 """Raise it whenever a file could give other text or facts. All files are then parsed again."""
 
 

@@ -30,12 +30,14 @@ class Files:
     ) -> None:
         self.consulted: set[int] = set()
         self.paths = paths
+        self.resolver: Callable[[int], Resolver] = cache(
+            lambda file: resolver(self.outline(file).facts.language)
+        )
         self.place = cache(lambda file: self.resolver(file).place(paths[file]))
         self._numbers = {path: number for number, path in enumerate(paths)}
         self._facts = facts
-        self._resolver = resolver
         self._outlines: dict[int, Outline] = {}
-        self._modules: dict[tuple[str, str, str], tuple[int, ...]] = {}
+        self._modules: dict[tuple[Resolver, str, str], tuple[int, ...]] = {}
         self._memo: dict[Hashable, tuple[Any, set[int]]] = {}
 
     def outline(self, file: int) -> Outline:
@@ -47,15 +49,11 @@ class Files:
     def part(self, symbol: Symbol) -> Part:
         return self.outline(symbol.file).facts.parts[symbol.part]
 
-    def resolver(self, file: int) -> Resolver:
-        return self._resolver(self.outline(file).facts.language)
-
     def of(self, module: Module) -> tuple[int, ...]:
         """The files that make up a module. An external one has none."""
-        language = self.outline(module.importer).facts.language
-        key = language, self.place(module.importer), module.name
+        key = self.resolver(module.importer), self.place(module.importer), module.name
         if key not in self._modules:
-            paths = self._resolver(language).files(*key[1:])
+            paths = key[0].files(*key[1:])
             self._modules[key] = tuple(map(self._numbers.__getitem__, paths))
         return self._modules[key]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain
 
 from domain.maps.facts import IMPLIED, ROOT, UNKNOWN, Import, PartKind
@@ -29,6 +30,7 @@ class Namespaces:
     def __init__(self, files: Files, declarations: Declarations) -> None:
         self._files = files
         self._declarations = declarations
+        self._named_imports = cache(self._read_named_imports)
 
     def start(self, file: int, line: int, steps: Sequence[str]) -> Start:
         """A name that was imported from outside the repository means a module."""
@@ -120,16 +122,18 @@ class Namespaces:
         """The imports that hold in a file, each with the namespace that it stands in."""
         files, declarations = self._files, self._declarations
         included = declarations.included(file) if files.resolver(file).has_includes else {file}
-        for other in sorted(included, key=lambda other: (other != file, other)):
-            with files.unnoted():
-                outline = files.outline(other)
-            named = (one for one in outline.facts.imports if one.name)
-            yield from ((outline.namespace_at(one.line), one) for one in named)
+        for other in (file, *sorted(included - {file})):
+            yield from self._named_imports(other)
         for other, _ in chain.from_iterable(declarations.named(file, GLOBAL_IMPORTS).values()):
             if files.place(other) == files.place(file):
                 yield from (
                     ("", one) for one in files.outline(other).facts.imports if one.is_global
                 )
+
+    def _read_named_imports(self, file: int) -> list[tuple[str, Import]]:
+        with self._files.unnoted():
+            outline = self._files.outline(file)
+        return [(outline.namespace_at(one.line), one) for one in outline.facts.imports if one.name]
 
 
 def _path_of(one: Import) -> list[str]:

@@ -84,6 +84,21 @@ class Outline:
         is_extension = Trait.EXTENSION in part.traits
         return part.name if is_extension else ".".join(self.names[index].split(".")[-2:])
 
+    def scope_at(self, part: int, line: int) -> tuple[int, bool, str]:
+        """The same for any two places where every name means the same."""
+        namespace = self.namespace_at(line) if self.facts.namespaces else ""
+        if part in self._scopes:
+            return part, False, namespace
+        return self.facts.parts[part].parent, True, namespace
+
+    @cached_property
+    def _scopes(self) -> set[int]:
+        """The parts that give some name a meaning of their own."""
+        parts = self.facts.parts
+        kinds = (PartKind.CLASS, PartKind.TYPE)
+        typed = (index for index, one in enumerate(parts) if one.receiver or one.kind in kinds)
+        return {TOP_LEVEL, *typed, *(one.parent for one in parts)}
+
     def namespace_at(self, line: int) -> str:
         """The full name of the namespace that a line is in. Line 0 stands for the whole file."""
         starts, names = self._namespaces

@@ -1,6 +1,6 @@
 """One module for each framework. Whatever is in this folder and lists `FRAMEWORKS` is found.
 
-To add one, follow "Adding a framework" in `docs/map.md`.
+To add one, follow "Adding a framework" in `docs/languages.md`.
 """
 
 import re

@@ -1,6 +1,6 @@
 """One module for each language. Whatever is in this folder and lists `LANGUAGES` is found.
 
-To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `docs/map.md`.
+To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `docs/languages.md`.
 """
 
 import re

@@ -277,7 +277,7 @@ def test_a_change_reaches_an_endpoint_through_a_method_of_its_view(mapped):
 
 
 def test_the_framework_in_the_manual_finds_its_routes():
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/map.md").read_text("utf-8"), re.S)
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/languages.md").read_text("utf-8"), re.S)
     exec(example, module := {})
     [framework] = module["FRAMEWORKS"]
 

@@ -8,7 +8,7 @@ a part about e times as likely to be changed. The others are set by judgment.
 
 from typing import NamedTuple
 
-RULE = 3
+RULE = 4
 """Recorded with each selection. Raise it whenever the same inputs could give another block."""
 
 

@@ -1,4 +1,4 @@
-"""One module for each framework. Whatever is in this folder and lists `FRAMEWORKS` is found.
+"""One module for each framework. Whatever is under this folder and lists `FRAMEWORKS` is found.
 
 To add one, follow "Adding a framework" in `docs/languages.md`.
 """
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import accumulate
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from typing import TYPE_CHECKING
 
 from domain.maps.clues import Clue
@@ -110,7 +110,7 @@ class Framework:
 
 @cache
 def frameworks() -> tuple[Framework, ...]:
-    modules = (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__))
+    modules = (import_module(found.name) for found in walk_packages(__path__, f"{__name__}."))
     return tuple(one for module in modules for one in getattr(module, "FRAMEWORKS", ()))
 
 

@@ -1,4 +1,4 @@
-"""One module for each language. Whatever is in this folder and lists `LANGUAGES` is found.
+"""One module for each language. Whatever is under this folder and lists `LANGUAGES` is found.
 
 To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `docs/languages.md`.
 """
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import Facts, Import
@@ -74,7 +74,7 @@ def ancestors(node: "Node", most: int = 12) -> Iterator["Node"]:
 
 @cache
 def languages() -> tuple[Language, ...]:
-    modules = (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__))
+    modules = (import_module(found.name) for found in walk_packages(__path__, f"{__name__}."))
     return tuple(language for module in modules for language in getattr(module, "LANGUAGES", ()))
 
 

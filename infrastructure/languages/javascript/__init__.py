@@ -1,0 +1,1 @@
+"""JavaScript, TypeScript, and the components of Vue, Svelte and Astro."""

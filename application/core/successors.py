@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 def successor_events(session: "Reading", id: str, source: Source) -> list[SuccessionDeclared]:
     """The event that follows a source's save, if it says that it supersedes a page."""
-    from domain.knowledge.references import may_supersede  # its patterns are slow to compile
+    from domain.knowledge.records.references import (
+        may_supersede,
+    )  # its patterns are slow to compile
 
     if not may_supersede(_top_of(source)):
         return []

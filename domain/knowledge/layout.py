@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Collection
 
 from domain.knowledge.page import Page
-from domain.knowledge.record_names import RECORD_FOLDER, number_in
-from domain.knowledge.status import STATUSES
-from domain.knowledge.status_words import entries, words_of
+from domain.knowledge.records.names import RECORD_FOLDER, number_in
+from domain.knowledge.records.status import STATUSES
+from domain.knowledge.records.status_words import entries, words_of
 from domain.text.paths import folder_of, joined, name_of, normal, stem_of
 
 MARKDOWN = (".md", ".markdown", ".mdx")

@@ -9,8 +9,8 @@ from msgspec import Struct
 from domain.knowledge import receipt
 from domain.knowledge.page import Page, slug
 from domain.knowledge.page_set import PageSet, overdue
-from domain.knowledge.record_names import by_number, number_in
-from domain.knowledge.status import ENDED, STATUSES
+from domain.knowledge.records.names import by_number, number_in
+from domain.knowledge.records.status import ENDED, STATUSES
 from domain.text.paths import name_of
 
 _REQUIRED = ("receipt_id", "task", "selected", "excluded", "precedence", "namespace", "revision")

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.identity import Hash, digest
-from domain.knowledge.record_names import Number, record_names
+from domain.knowledge.records.names import Number, record_names
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 from domain.text.words import tokens

@@ -8,13 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.identity import digest
-from domain.knowledge.decisions import DecisionText, as_decision
 from domain.knowledge.frontmatter import WIKILINK, Frontmatter, scalars, targets
 from domain.knowledge.layout import RECORD, TOP_FOLDERS, is_adr, is_ontology, top_folder
 from domain.knowledge.page import MENTIONS, PROVENANCE, TIERS, Page, PageLink, Tier, slug
-from domain.knowledge.references import is_partial
-from domain.knowledge.status import COMMON_STATUSES, STATUSES
-from domain.knowledge.written_status import status_of
+from domain.knowledge.records.decisions import DecisionText, as_decision
+from domain.knowledge.records.references import is_partial
+from domain.knowledge.records.status import COMMON_STATUSES, STATUSES
+from domain.knowledge.records.written_status import status_of
 from domain.text import words
 from domain.text.paths import name_of, stem_of
 from domain.text.scripts import WordPattern

@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from domain.knowledge.page import Page, Tier, slug
-from domain.knowledge.record_names import is_by_number
-from domain.knowledge.status import ENDED, NEVER_IN_FORCE, UNSETTLED
+from domain.knowledge.records.names import is_by_number
+from domain.knowledge.records.status import ENDED, NEVER_IN_FORCE, UNSETTLED
 from domain.packs.corpus import Address
 from domain.text.paths import name_of, stem_of
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from domain.knowledge.layout import TOP_FOLDERS, top_folder
 from domain.knowledge.page import TIERS, Page, Tier, slug
 from domain.knowledge.page_set import PageSet, overdue
+from domain.knowledge.records.status import STATUSES, UNSETTLED
 from domain.knowledge.relevance import Fit, Topic
-from domain.knowledge.status import STATUSES, UNSETTLED
 from domain.text.paths import name_of
 
 MOST_PAGES = 20

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from domain.knowledge.decisions import Statement
 from domain.knowledge.layout import RECORD_LINES
-from domain.knowledge.status import ENDED
-from domain.knowledge.status_words import LABELS, entries, words_of
-from domain.knowledge.written_status import UNREAD, is_plain_status, status_of
+from domain.knowledge.records.decisions import Statement
+from domain.knowledge.records.status import ENDED
+from domain.knowledge.records.status_words import LABELS, entries, words_of
+from domain.knowledge.records.written_status import UNREAD, is_plain_status, status_of
 from domain.maps.outline import Outline
 from infrastructure.documents import markup
 from infrastructure.documents.adr_labels import FIELD, after_label, label_of, labelled

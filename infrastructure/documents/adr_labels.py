@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 from typing import Literal
 
-from domain.knowledge.decisions import Statement
-from domain.knowledge.status_words import LABELS, entries, is_filler, words_of
-from domain.knowledge.written_status import is_plain_status
+from domain.knowledge.records.decisions import Statement
+from domain.knowledge.records.status_words import LABELS, entries, is_filler, words_of
+from domain.knowledge.records.written_status import is_plain_status
 
 Label = Literal["sure", "possible"]
 """A possible label, such as "Current state", may also head an account of how things stand."""

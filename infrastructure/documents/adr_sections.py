@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from domain.knowledge.decisions import Statement
-from domain.knowledge.status_words import entries, words_of
-from domain.knowledge.written_status import UNREAD, is_plain_status
+from domain.knowledge.records.decisions import Statement
+from domain.knowledge.records.status_words import entries, words_of
+from domain.knowledge.records.written_status import UNREAD, is_plain_status
 from domain.maps.outline import Heading
 from infrastructure.documents.adr_labels import after_label, label_of
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from domain.knowledge.written_status import UNREAD
+from domain.knowledge.records.written_status import UNREAD
 from domain.maps.facts import Lines
 
 LINE_CHARACTERS = 2000

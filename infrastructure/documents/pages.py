@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
-from domain.knowledge.decisions import DecisionText
 from domain.knowledge.frontmatter import WIKILINK
 from domain.knowledge.page import MENTIONS, Page, PageLink, slug
 from domain.knowledge.page_rules import page_of
+from domain.knowledge.records.decisions import DecisionText
 from domain.limits import Limits
 from domain.maps.outline import Outline, frontmatter_of, outline_of
 from domain.maps.passages import TITLE_CHARACTERS

@@ -5,7 +5,7 @@ import pytest
 from domain.knowledge import layout
 from domain.knowledge.page import Page, PageLink
 from domain.knowledge.page_set import PageSet
-from domain.knowledge.written_status import status_of
+from domain.knowledge.records.written_status import status_of
 from domain.packs.corpus import Address
 from tests.support import TODAY
 

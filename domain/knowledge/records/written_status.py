@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import category
 
 from domain.knowledge.page import slug
-from domain.knowledge.references import LINK, without_successions
-from domain.knowledge.status import COMMON_STATUSES, ENDED, STATUSES, UNSETTLED
-from domain.knowledge.status_words import (
+from domain.knowledge.records.references import LINK, without_successions
+from domain.knowledge.records.status import COMMON_STATUSES, ENDED, STATUSES, UNSETTLED
+from domain.knowledge.records.status_words import (
     CONNECTORS,
     DOUBTS,
     MEANINGS,

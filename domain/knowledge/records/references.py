@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from domain.knowledge.record_names import ENDING, Number, by_file, by_number, number_in
-from domain.knowledge.status_words import FILLERS, MEANINGS, PARTLY, words_of
+from domain.knowledge.records.names import ENDING, Number, by_file, by_number, number_in
+from domain.knowledge.records.status_words import FILLERS, MEANINGS, PARTLY, words_of
 from domain.text.paths import folder_of, joined, name_of
 
 LINK = re.compile(

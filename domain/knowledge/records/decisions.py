@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from domain.knowledge.frontmatter import Frontmatter, scalars
 from domain.knowledge.page import Page, Problem, slug
-from domain.knowledge.record_names import number_in
-from domain.knowledge.references import Referrer
-from domain.knowledge.status import ENDED
-from domain.knowledge.status_words import LABELS, MEANINGS, folded, is_filler, words_of
-from domain.knowledge.written_status import UNREAD, status_of
+from domain.knowledge.records.names import number_in
+from domain.knowledge.records.references import Referrer
+from domain.knowledge.records.status import ENDED
+from domain.knowledge.records.status_words import LABELS, MEANINGS, folded, is_filler, words_of
+from domain.knowledge.records.written_status import UNREAD, status_of
 from domain.text.paths import name_of
 
 QUOTED_CHARACTERS = 60

@@ -1,0 +1,1 @@
+"""What a record says of itself: its status, its names, and the records that it supersedes."""

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Set
+from itertools import chain, groupby
 
 from domain.text import scripts
 from domain.text.memo import memoized
@@ -44,9 +44,19 @@ def tokens(text: str) -> list[str]:
     return found
 
 
-def placed_tokens(text: str) -> Iterator[re.Match[str]]:
-    """The same tokens as the text spells them, each with its place."""
-    return (_TOKEN if text.isascii() else scripts.token_pattern()).finditer(text)
+def placed_tokens(text: str, wanted: Set[str]) -> Iterator[tuple[int, str]]:
+    """Each token that has one of these terms, as the text spells it, after its place. In no order."""
+    if not text.isascii():
+        for token in scripts.token_pattern().finditer(text):
+            if not wanted.isdisjoint(terms_of(token[0])):
+                yield token.start(), token[0]
+        return
+    blanked = f" {text} ".encode().translate(_BLANKED).decode()
+    for spelled in set(blanked.split()):
+        if not wanted.isdisjoint(terms_of(spelled)):
+            at = -1
+            while (at := blanked.find(f" {spelled} ", at + 1)) >= 0:
+                yield at, spelled
 
 
 @memoized
@@ -88,7 +98,7 @@ def _stem(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [term for token in tokens(text) for term in terms_of(token)]
+    return list(chain.from_iterable(map(terms_of, tokens(text))))
 
 
 def words(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from domain.knowledge.page import slug
 from domain.maps.passages import passages
 from domain.packs.task import read_task
-from domain.text.words import placed_tokens, terms, tokens, words_of
+from domain.text.words import placed_tokens, terms
 
 
 @pytest.mark.parametrize("spelling", ["rotateToken", "rotate_token", "RotateToken", "ROTATE_TOKEN"])
@@ -66,7 +66,16 @@ def test_composed_and_decomposed_text_give_the_same_terms_and_the_same_task(text
 
     assert terms(composed) == terms(apart)
     assert read_task(composed, "") == read_task(apart, "")
-    assert [words_of(one[0]) for one in placed_tokens(apart)] == list(map(words_of, tokens(text)))
+
+
+@given(st.text("abZ_1 .\n") | st.text("aZ_1 .=é\u0301ệガイ토큰क़ािน้ำสรอง\u200d\xa0"))
+def test_every_token_with_a_wanted_term_is_placed_as_the_text_spells_it(text):
+    apart = normalize("NFD", text)
+    placed = sorted(placed_tokens(apart, set(terms(text))))
+
+    assert all(apart.startswith(token, at) for at, token in placed)
+    assert [term for _, token in placed for term in terms(token)] == terms(text)
+    assert not list(placed_tokens(apart, {"other"}))
 
 
 def test_names_and_paths_keep_their_vowel_marks():

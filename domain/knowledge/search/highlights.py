@@ -4,8 +4,7 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -32,13 +31,15 @@ class Mark(NamedTuple):
 
 def marks_in(text: str, query: Parsed) -> list[Mark]:
     """In order. Those in text without spaces can overlap."""
-    wanted, marks = set(query.terms), list[Mark]()
-    within = cache(partial(_within, wanted=wanted))
-    for token in words.placed_tokens(text):
-        if not wanted.isdisjoint(words.terms_of(token[0])):
-            at = token.start()
-            marks += (Mark(at + start, at + end, terms) for start, end, terms in within(token[0]))
-    found = {term for mark in marks for term in mark.terms}
+    wanted = set(query.terms)
+    placed = list(words.placed_tokens(text, wanted))
+    within = {token: _within(token, wanted) for token in {token for _, token in placed}}
+    marks = [
+        Mark(at + start, at + end, terms)
+        for at, token in placed
+        for start, end, terms in within[token]
+    ]
+    found = {term for inner in within.values() for mark in inner for term in mark.terms}
     for literal in query.literals:
         if not (wanted and found.issuperset(words.terms(literal))):
             marks += _occurrences(text, literal)
@@ -66,40 +67,44 @@ def best_stretch(
     text: str, marks: Sequence[Mark], query: Parsed, weights: Weights, *, across_lines: bool
 ) -> Stretch | None:
     """The marks close together that say the most: different terms, and side by side as asked."""
+    if not marks:
+        return None
     pairs = set(pairwise(query.terms))
-    lines, joins = [0], [set[tuple[str, str]]()]
-    for before, mark in pairwise(marks):
+    worths: dict[object, float] = {pair: weights.get(pair[0], 1) for pair in pairs}
+    inner = {}
+    for terms in {mark.terms for mark in marks}:
+        inner[terms] = {*terms, *pairs.intersection(pairwise(terms))}
+        worths |= {term: weights.get(term, 1) for term in terms}
+    # What each mark says alone, and what it says when the mark before it counts too.
+    alone = [inner[mark.terms] for mark in marks]
+    lines, following = [0], alone.copy()
+    for at, (before, mark) in enumerate(pairwise(marks), 1):
         lines.append(lines[-1] + text.count("\n", before.start, mark.start))
         pair = before.terms[-1], mark.terms[0]
         is_near = pair in pairs and mark.start - before.end <= LONGEST_GAP
-        is_beside = is_near and not words.terms(text[before.end : mark.start])
-        joins.append({pair} if is_beside else set())
-
-    inner = [{*mark.terms, *pairs.intersection(pairwise(mark.terms))} for mark in marks]
-    worths: dict[object, float] = {pair: weights.get(pair[0], 1) for pair in pairs}
-    worths |= {term: weights.get(term, 1) for mark in marks for term in mark.terms}
+        if is_near and not words.terms(text[before.end : mark.start]):
+            following[at] = alone[at] | {pair}
     starts = [mark.start for mark in marks]
 
-    def worth(some: range) -> float:
-        said = {*chain(*inner[some.start : some.stop], *joins[some.start + 1 : some.stop])}
-        return math.fsum(map(worths.__getitem__, said))
+    def best_of(firsts: range, *, in_one_line: bool) -> range:
+        best, most = firsts, -1.0
+        for first in firsts:
+            end = min(len(marks), first + STRETCH_MARKS)
+            stop = bisect_left(starts, starts[first] + STRETCH_CHARACTERS, first, end)
+            stop = bisect_right(lines, lines[first], first, stop) if in_one_line else stop
+            said = alone[first].union(*following[first + 1 : stop])
+            if (worth := math.fsum(map(worths.__getitem__, said))) > most:
+                best, most = range(first, stop), worth
+        return best
 
-    def starting_at(first: int, *, in_one_line: bool) -> range:
-        stop = min(bisect_left(starts, starts[first] + STRETCH_CHARACTERS), first + STRETCH_MARKS)
-        return range(first, min(stop, bisect_right(lines, lines[first])) if in_one_line else stop)
-
-    if not marks:
-        return None
-    stretches = (starting_at(at, in_one_line=not across_lines) for at in range(len(marks)))
-    best = max(stretches, key=worth)
-    best_line = max((starting_at(at, in_one_line=True) for at in best), key=worth)
-    return Stretch(start=starts[best.start], at=starts[best_line.start])
+    best = best_of(range(len(marks)), in_one_line=not across_lines)
+    return Stretch(start=starts[best.start], at=starts[best_of(best, in_one_line=True).start])
 
 
 def _within(token: str, wanted: set[str]) -> list[Mark]:
     """The words within a token. In text without spaces, one token can be a sentence."""
     marks, start = [], 0
-    for run, is_divided in scripts.runs(token):
+    for run, is_divided in [(token, False)] if token.isascii() else scripts.runs(token):
         found = tuple(term for term in words.terms_of(run) if term in wanted)
         inner = [m for term in set(found) for m in _occurrences(run, term)] if is_divided else []
         if inner and scripts.is_unspaced(run):

@@ -4,7 +4,8 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from domain.text import scripts, words
@@ -48,13 +49,14 @@ class AnyOf(NamedTuple):
 Clause = Phrase | Not | All | AnyOf
 
 
-class Parsed(NamedTuple):
+@dataclass(frozen=True)
+class Parsed:
     sought: str
     """The words that rank a result, which are all but those under NOT."""
     condition: Clause | None
     """What a result must meet. With none, any of the words will do."""
 
-    @property
+    @cached_property
     def terms(self) -> list[str]:
         """The index has Chinese and Japanese in pairs, so one character is no term."""
         return words.terms(self.sought) if len(self.literal) > 1 else []
@@ -63,7 +65,7 @@ class Parsed(NamedTuple):
     def literal(self) -> str:
         return self.sought.strip(' "')
 
-    @property
+    @cached_property
     def literals(self) -> list[str]:
         """What is sought as that very text, since the index may have no term for it."""
         if not self.terms:

@@ -44,7 +44,7 @@ def show(
     first, last = min([subject.lines[0], *own[:1]]), subject.lines[1]
     is_own = set(own)
     searched = "\n".join(
-        text * (at in is_own) for at, text in enumerate(lines[first - 1 : last], first)
+        [text * (at in is_own) for at, text in enumerate(lines[first - 1 : last], first)]
     )
     is_transcript = turns.is_transcript(subject.path)
     flows = not is_transcript and bool(subject.source or is_prose(subject.path or ""))
@@ -99,9 +99,10 @@ def _joined(lines: Sequence[str], ranges: Sequence[Lines], line: int | None) -> 
     place = 0
     for first, last in ranges:
         pieces += [_GAP] * bool(pieces)
-        for number, text in enumerate(lines[first - 1 : last], first):
-            place = sum(map(len, pieces)) if number == line else place
-            pieces.append(f"{text}\n")
+        own = [f"{text}\n" for text in lines[first - 1 : last]]
+        if line is not None and first <= line <= last:
+            place = sum(map(len, [*pieces, *own[: line - first]]))
+        pieces += own
     return "".join(pieces), place
 
 

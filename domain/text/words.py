@@ -45,7 +45,7 @@ def tokens(text: str) -> list[str]:
 
 
 def placed_tokens(text: str, wanted: Set[str]) -> Iterator[tuple[int, str]]:
-    """Each token that has one of these terms, as the text spells it, after its place. In no order."""
+    """The place and spelling of each token that has one of these terms, in no order."""
     if not text.isascii():
         for token in scripts.token_pattern().finditer(text):
             if not wanted.isdisjoint(terms_of(token[0])):

@@ -21,7 +21,11 @@ _VARIABLE = re.compile(r"[A-Za-z_-]++(?:\d{0,2}|\d++(?:[A-Z][a-z]{2,}+)++)")
 _NAME_OF_A_SECRET = re.compile(r"[\w.:&*]*(?:Key|Token|Secret)(?:[A-Z][a-z]++){0,3}+")
 _LOOKUP = re.compile(r"""(?i)(?:get|env|fetch|define|default|property|config)\(["']$""")
 _VARIANT = re.compile(r"(?:[A-Z][a-z]++){2,}")
+_OPTION = re.compile(r"[a-z_]++=\w")
 _CHOICE = re.compile(r"""\? ["']?$""")
+_ROUTE = re.compile(r"""(?:/|\b(?:get|post|put|patch|delete|match)[ (]["'])$""")
+_HANDLER = re.compile(r"[a-z][a-z\d_/]*+#[a-z_]++|[A-Za-z_]++(?:\.[A-Za-z_]++)++")
+_SELECTOR = re.compile(r"""["'](?:[a-z]++ )?(?:#[\w-]*+|\.[\w-]++)$""")
 
 
 def named_secrets(source: Source) -> Iterator[Span]:
@@ -59,8 +63,11 @@ def _when_quoted(setting: Setting) -> Accept:
     if setting.is_joined_by("comma"):
         is_default = setting.name.isupper() and _LOOKUP.search(setting.before_name)
         return Accept.LITERAL if is_default else Accept.RANDOM
+    if _ROUTE.search(setting.before_name) and _HANDLER.fullmatch(value):
+        return Accept.NOTHING
+    is_selector = _SELECTOR.search(setting.before_name + setting.name)
     is_match_arm = "=>" in setting.sign and _VARIANT.fullmatch(setting.name)
-    if is_match_arm or setting.quote == "`" or _CHOICE.search(setting.before_name):
+    if is_match_arm or is_selector or setting.quote == "`" or _CHOICE.search(setting.before_name):
         return Accept.MIXED
     return Accept.LITERAL
 
@@ -70,6 +77,8 @@ def _when_unquoted(setting: Setting) -> Accept:
     is_nested = "\n" in gap and "|" not in gap and ">" not in gap
     if len(value) < 4 or is_nested or setting.is_followed_by("(", "[", "{"):
         return Accept.NOTHING
+    if setting.source.kind is Kind.CODE and setting.before_name.endswith('<param name="'):
+        return Accept.RANDOM  # a comment about a parameter
     is_literal = setting.is_in_settings_file() or setting.is_in_shell_or_query()
     if is_number(value) and not value.isdigit():
         return Accept.RANDOM if is_literal and len(value) >= 32 else Accept.NOTHING
@@ -93,7 +102,7 @@ def _in_prose(setting: Setting) -> Accept:
     if _PLAIN.fullmatch(value):
         shortest = 6 if setting.is_line_of_settings() else 20 if in_statement else 15
         return Accept.LITERAL if len(value) >= shortest else Accept.NOTHING
-    if setting.sign == ":" and not setting.gap and ":" in value:
+    if setting.sign == ":" and not setting.gap and (":" in value or _OPTION.match(value)):
         return Accept.RANDOM  # one part of something like `group:artifact:version`
     if in_statement and (_VARIABLE.fullmatch(value) or is_made_of_words(value)):
         return Accept.RANDOM

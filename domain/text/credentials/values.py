@@ -35,7 +35,9 @@ _OTHER_THINGS = {
     "placeholder": r"\.\.\.|…|\*\*\*|^\*+$|^(?i:x{3,})$|^(?i:your)[-_ A-Z]|\[masked\]",
     "regular expression": r"\\[dwsS][-+*{\]]|\(\?[:=!<Pi]|\[\^|\[\S{0,20}?(?:a-[fz]|A-[FZ]|0-9)"
     r"|^\^.*\$$|^\.[*+]|^\d\*",
-    "validation rules": r"^[a-z_]+(?:\|[a-z_]+(?::\w+)?)+$",
+    "validation rules": r"^[a-z_]+(?:\|[a-z_]+(?::\w+)?)+$|^(?:min|max|same|different):\w+$",
+    "class or action": r"^\\{0,2}(?:[A-Z][A-Za-z]++\\{1,2}){2,}+[A-Z]|Controller@[a-z]\w*$",
+    "options": r"^[a-z_]{3,}+=[a-z_]{3,}+[=:]",
     "translation": r"\\u(?!00[0-7])[\da-fA-F]{4}",
     "address": r"^[a-z][\w+.-]*://|^(?:urn|arn):|^0x[\da-fA-F]{40}$",
     "path": r"^(?:~|\.{0,2})(?:/[a-z.][\w.-]*)+/?$",
@@ -55,8 +57,8 @@ _PATH_OF_NAMES = re.compile(
 )
 _CONSTANT = re.compile(r"[A-Z]++\d?(?:_[A-Z]++\d?)+")
 _KEYWORDS = re.compile(
-    r"(?i)true|false|null|none|nil|undefined|unknown|empty|unset|required|confirmed|optional|default|auto"
-    r"|(?:en|dis)abled|hidden|masked|redacted|filtered|hashed|encrypted|plain|plaintext|bcrypt"
+    r"(?i)true|false|null|none|nil|undefined|unknown|empty|unset|required|confirmed|optional|default"
+    r"|nullable|sometimes|auto|(?:en|dis)abled|hidden|masked|redacted|filtered|hashed|encrypted|plain|plaintext|bcrypt"
     r"|scrypt|argon2id|str|string|text|varchar|char|bytes|bool|boolean|number|integer|object|function|void"
     r"|never|value|input|prompt|inherit|include|omit|same-origin|read|write"
 )

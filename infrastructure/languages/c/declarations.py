@@ -59,6 +59,22 @@ class Term:
         hide([*self.tokens, *filter(None, [self.arguments])])
 
 
+def unwrap_name(tokens: Sequence[Token]) -> Sequence[Token]:
+    """`METHOD(Run)(int)` and `METHOD_(long, Run)(int)` become `METHOD Run(int)`."""
+    for at, (macro, call, parameters) in enumerate(
+        zip(tokens, tokens[1:], tokens[2:], strict=False)
+    ):
+        if macro.text in _HEAD_ENDS:
+            break
+        if (call.text, parameters.text) == ("(", "(") and macro.is_like_macro and call.inner:
+            *before, name = call.inner
+            if name.is_word and (not before or before[-1].text == ","):
+                hide([call])
+                name.shown = name.text
+                return [*tokens[: at + 1], name, *tokens[at + 2 :]]
+    return tokens
+
+
 def terms_of(tokens: Sequence[Token]) -> list[Term]:
     terms: list[Term] = []
     angles, in_operator, previous = 0, False, ""

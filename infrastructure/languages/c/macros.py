@@ -17,6 +17,7 @@ from infrastructure.languages.c.declarations import (
     mend_declaration,
     mend_parameters,
     terms_of,
+    unwrap_name,
 )
 from infrastructure.languages.c.tokens import Token, hide, nested, tokens_of, without_directives
 
@@ -105,7 +106,7 @@ def _mend_label(statement: Sequence[Token]) -> bool:
 
 def _mend_statement(statement: Sequence[Token], end: Token, class_name: str) -> _Block:
     """Mend what comes before a `;` or `{`, and return the block that it opens."""
-    terms = _after_templates(terms_of(statement))
+    terms = _after_templates(terms_of(unwrap_name(statement)))
     texts = [term.text for term in terms]
     are_macros = all(term.is_like_macro and term.text != class_name for term in terms)
     if terms and are_macros and (len(terms) == 1 or terms[-1].tokens[0].starts_line):

@@ -187,6 +187,11 @@ def test_whole_branches_and_all_includes_are_read():
         ("void send(Options options = {}) {}", ["send"]),
         ("struct Tool { virtual void move() {}; };", ["Tool", "Tool.move"]),
         ("void all() { for_each_pump(p, pumps) { stop(p); } }", ["all"]),
+        (
+            "struct P { STDMETHOD(Run)(int a) PURE; STDMETHOD_(ULONG, Hold)() {} };",
+            ["P", "P.Run", "P.Hold"],
+        ),
+        ("int PREFIX(inflate)(int a) {}\nHRESULT (*hook)(int);\nvoid f() {}", ["inflate", "f"]),
         ("#define TWICE(a) /* once */ a; \\\n /* again */ a\nvoid f() {}", ["TWICE", "f"]),
     ],
 )

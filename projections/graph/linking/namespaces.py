@@ -124,6 +124,7 @@ class Namespaces:
         included = declarations.included(file) if files.resolver(file).has_includes else {file}
         for other in (file, *sorted(included - {file})):
             yield from self._named_imports(other)
+        yield from (("", one) for one in files.resolver(file).project_imports(files.place(file)))
         for other, _ in chain.from_iterable(declarations.named(file, GLOBAL_IMPORTS).values()):
             if files.place(other) == files.place(file):
                 yield from (

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
-from domain.maps.facts import Part
+from domain.maps.facts import Import, Part
 from domain.text.paths import folder_of
 
 
@@ -55,6 +55,10 @@ class Resolver(ABC):
     def implied(self, place: str, name: str) -> tuple[str, str] | None:
         """The module and the name in it that a framework imports where `name` is undeclared."""
         return None
+
+    def project_imports(self, place: str) -> Sequence[Import]:
+        """Those that a project's configuration makes for each of its files."""
+        return ()
 
     def is_global(self, path: str, part: Part) -> bool:
         """Whether a member that cannot be followed may mean this part, though it is no method."""

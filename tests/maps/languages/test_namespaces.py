@@ -157,6 +157,34 @@ def test_a_partial_class_and_a_global_using_end_at_their_project(mapped):
     assert mapped.imports("Tool/Cart.cs") == set()
 
 
+@pytest.mark.parametrize(
+    ("path", "items", "used"),
+    [
+        ("App/App.csproj", '<Using Include="Shop.Money" />', ["Price"]),
+        ("App/App.csproj", "<Using\n\tInclude='System; Shop.Money'/>", ["Price"]),
+        ("App/App.csproj", '<Using Static="true" Include="Shop.Money.Tax" />', ["Tax"]),
+        ("App/App.csproj", '<Using Include="Shop.Money.Tax"><Alias>Due</Alias></Using>', ["Tax"]),
+        ("App/App.csproj", '<Using Include="Shop.Money" /><Using Remove="Shop.Money" />', []),
+        ("App/App.csproj", '<!-- <Using Include="Shop.Money" /> -->', []),
+        ("App/App.csproj", "<Using", []),
+        ("Directory.Build.props", '<Using Include="Shop.Money" />', ["Price"]),
+        ("Lib/Lib.csproj", '<Using Include="Shop.Money" />', []),
+    ],
+)
+def test_a_using_in_a_project_file_holds_in_that_project(store, repo, path, items, used):
+    files = {
+        "App/App.csproj": "<Project />",
+        "App/Till.cs": "class Till { Price Sum(Due due) => Vat(); }",
+        "Lib/Price.cs": "namespace Shop.Money;\nrecord Price;",
+        "Lib/Tax.cs": "namespace Shop.Money;\nclass Tax { public static int Vat() => 1; }",
+    }
+    Mapped(store, repo.write(files | {path: "<Project />"}))
+
+    mapped = Mapped(store, repo.write({path: f"<Project><ItemGroup>{items}</ItemGroup></Project>"}))
+
+    assert mapped.imports("App/Till.cs") == {f"Lib/{name}.cs" for name in used}
+
+
 def test_an_extension_that_a_method_may_hide_is_only_possible(mapped):
     assert not mapped.lacks("Shop/Cart.cs::Cart.Close possibly depends-on Shop/Text.cs::Words.Take")
 

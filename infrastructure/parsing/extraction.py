@@ -39,7 +39,7 @@ LOOSE_CODE_LINES = 3
 
 
 def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
-    syntax = Syntax(language, language.code(text).encode(), seconds)
+    syntax = _parse(language.code(text), language, seconds)
     facts = _Extraction(path, text.split("\n"), syntax, language).facts()
     if language.amend:
         facts = language.amend(path, text, facts)
@@ -47,6 +47,18 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
     if syntax.has_errors and is_empty and not (language.needs_no_symbols and facts.references):
         raise ParseFailure
     return replace(facts, clues=clues_in(Source(path=path, text=text, facts=facts, syntax=syntax)))
+
+
+def _parse(code: str, language: Language, seconds: float) -> Syntax:
+    """A small error is passed over. One that loses a declaration is cut out, where it can be."""
+    syntax = Syntax(language, code.encode(), seconds)
+    tops = (syntax.root, *syntax.root.children) if syntax.has_errors else ()
+    if language.salvage and any(node.is_error for node in tops):
+        less = language.salvage(
+            code, lambda piece: not Syntax(language, piece.encode(), seconds).has_errors
+        )
+        return Syntax(language, less.encode(), seconds)
+    return syntax
 
 
 class _Extraction:

@@ -1,6 +1,7 @@
 """Keeping credentials, and whatever has been erased, out of a new map."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from functools import cache
@@ -11,6 +12,8 @@ from domain.identity import Hash, digest
 from domain.log.blob import Blob, readings
 from domain.maps.version import Commit, Entry, Reason, mark_of
 from domain.text.secrets import MASK, has_issued_key, mask
+
+_HIDING_ESCAPE = re.compile(rb"\\[u/bft]")
 
 
 class Exclusions:
@@ -48,13 +51,18 @@ class Exclusions:
 
 def holds_issued_key(blob: Blob) -> bool:
     """Whether a blob holds a credential. A store refuses it, so Satchel's client checks first."""
-    if not any(map(has_issued_key, readings(blob.data))):
+    if not any(map(has_issued_key, _readings(blob.data))):
         return False
     if blob.parent or blob.data.startswith(b"[["):
         # In facts and chunks, the lines that open and close a key may be unrelated entries.
         with suppress(ValueError, RecursionError):
             return any(map(has_issued_key, _strings(json.loads(blob.data, object_pairs_hook=list))))
     return True
+
+
+def _readings(data: bytes) -> list[str]:
+    """An escaped quote or line break hides no key, so most bodies need only one pass."""
+    return readings(data) if _HIDING_ESCAPE.search(data) else [data.decode(errors="replace")]
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -14,7 +14,8 @@ from domain.identity import Hash, digest
 T = TypeVar("T")
 
 _JSON_START = re.compile(rb"\s*[\[{]")
-_JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
+_ESCAPE = r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])'
+_JSON_ESCAPES = re.compile(f"{_ESCAPE}(?:{_ESCAPE})*")  # a plain first character is found quickly
 
 
 class Blob(Struct, frozen=True, forbid_unknown_fields=True):

@@ -114,13 +114,23 @@ def frameworks() -> tuple[Framework, ...]:
     return tuple(one for module in modules for one in getattr(module, "FRAMEWORKS", ()))
 
 
+@cache
+def _candidates(language: str, purpose: Purpose) -> list[Framework]:
+    """Data files are skipped, and most frameworks skip tests."""
+    return [
+        one
+        for one in frameworks()
+        if purpose != Purpose.DATA and (one.reads_tests or purpose != Purpose.TEST)
+        if language in one.languages or one.paths
+    ]
+
+
 def clues_in(source: Source) -> tuple[Clue, ...]:
-    """Every framework's clues in a file. Data files are skipped, and most frameworks skip tests."""
+    """Every framework's clues in a file."""
     purpose = purpose_of(source.path)
     readers = (
         one.read
-        for one in frameworks()
-        if purpose != Purpose.DATA and (one.reads_tests or purpose != Purpose.TEST)
+        for one in _candidates(source.facts.language, purpose)
         if source.facts.language in one.languages
         or (one.paths and one.path_pattern.search(source.path))
         if any(sign in source.text for sign in one.signs)

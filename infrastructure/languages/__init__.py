@@ -6,7 +6,7 @@ To add one, copy `ruby.py` and `ruby.scm`, and follow "Adding a language" in `do
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pkgutil import walk_packages
 from typing import TYPE_CHECKING
@@ -86,12 +86,16 @@ def language_of(path: str, text: str) -> Language | None:
         kernel = kernel_of(text)
         known = (one for one in languages() if f".{kernel}" in one.extensions or kernel == one.name)
         return next(known, None)
-    lowered = path.lower()
-    fitting = (one for one in languages() if lowered.endswith(one.extensions))
-    named = (one for one in fitting if not one.sign or re.search(one.sign, text))
+    for one in _with_extension(path[path.rfind(".") :].lower()):
+        if not one.sign or re.search(one.sign, text):
+            return one
     interpreter = interpreter_of(text)
-    run = (one for one in languages() if interpreter in one.interpreters)
-    return next(named, None) or next(run, None)
+    return next((one for one in languages() if interpreter in one.interpreters), None)
+
+
+@lru_cache
+def _with_extension(extension: str) -> list[Language]:
+    return [one for one in languages() if extension in one.extensions]
 
 
 def resolver_for(name: str, tree: Tree) -> Resolver:

@@ -49,9 +49,8 @@ class Definitions(list[Definition]):
             self.append(one)
         self._starts = [one.start for one in self]
 
-    def owner(self, node: Node) -> int:
-        """The innermost definition around a node."""
-        start = node.start_byte
+    def owner_at(self, start: int) -> int:
+        """The innermost definition around a byte."""
         index = bisect_right(self._starts, start) - 1
         while index != TOP_LEVEL and self[index].end <= start:
             index = self[index].parent

@@ -12,6 +12,7 @@ from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.syntax import Match
 
 NAME_CHARACTERS = 160
+_CUT = NAME_CHARACTERS + 1
 
 _USES: Mapping[str, Use] = {
     "base": "base",
@@ -37,18 +38,19 @@ class References:
 
     def read(self, matches: Mapping[str, Sequence[Match]], text: Text) -> Iterator[Reference]:
         self._declare(matches, text)
-        seen = set()
+        source, owner_at, seen = self._source, self._definitions.owner_at, set()
         for capture, use in _USES.items():
-            end, spelled = None, set()
+            end, spelled, may_be_step = 0, set(), use in ("type", "mention")
             for match in matches[capture]:
                 node = match[capture][0]
+                last_end, (start, end) = end, node.byte_range
                 # The last step of a qualified name is matched again, as a name by itself.
-                is_step = self._source.endswith(b"::", 0, node.start_byte)
-                if (end == (end := node.end_byte) or is_step) and use in ("type", "mention"):
+                if may_be_step and (end == last_end or source[start - 2 : start] == b"::"):
                     continue
-                owner = self._definitions.owner(node)
-                start = (match["object"][0] if "object" in match else node).start_byte
-                written = self._source[max(start, end - NAME_CHARACTERS - 1) : end]
+                owner = owner_at(start)
+                if "object" in match:
+                    start = match["object"][0].start_byte
+                written = source[start:end] if end - start < _CUT else source[end - _CUT : end]
                 if (owner, written) in spelled:
                     continue
                 spelled.add((owner, written))
@@ -62,14 +64,16 @@ class References:
         for capture, kinds in (("local", _FUNCTIONS), ("field", (PartKind.CLASS,))):
             for match in matches[capture]:
                 node: Node = match[capture][0]
-                owner = definitions.owner(node)
+                owner = definitions.owner_at(node.start_byte)
                 if capture == "field":
                     holder = next((d for d in definitions.outward(owner) if d.kind in kinds), None)
                 else:
                     holder = definitions[owner] if owner != TOP_LEVEL else None
                 if holder and holder.kind in kinds and not holder.locals.get(name := text(node)):
                     written = text(match["type"][0]) if "type" in match else ""
-                    holder.locals[name] = self._rooted(written, type_name(written, with_arity))
+                    holder.locals[name] = written and self._rooted(
+                        written, type_name(written, with_arity)
+                    )
         for one in definitions:
             if one.parent != TOP_LEVEL and not definitions[one.parent].locals.get(one.name):
                 definitions[one.parent].locals.pop(one.name, None)
@@ -90,7 +94,7 @@ class References:
                     return None if head in (SELF, SUPER) else head
                 return self._through_field(head, self._class_around(owner), rest)
             if is_type or (declared := self._declared(head, owner)) is None:
-                return name if is_plain else self._rooted(text, name)
+                return name if text[0] == name[0] else self._rooted(text, name)
             if declared and dot:
                 return self._through_field(declared, self._classes.get(declared), rest)
             if head in self._imported:

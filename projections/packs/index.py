@@ -167,8 +167,10 @@ class Index:
         kept, new = _split_reusable(files, earlier.segments if earlier else ())
         # Read some batches before linking takes the interpreter, or the workers would sit idle.
         unread = batches.batches(self._blobs(scope), new)
-        jobs = chain(list(islice(unread, READ_AHEAD)), unread)
-        with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
+        jobs = chain(first := list(islice(unread, READ_AHEAD)), unread)
+        with ThreadPoolExecutor(2) as aside:  # this thread mostly waits for the workers
+            if len(first) == 1:  # it is indexed here, and its vectors can load on another processor
+                aside.submit(self.word_vectors, [])
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
             segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
             self._progress("Linking", 0, 1)

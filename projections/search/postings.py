@@ -1,6 +1,5 @@
 """For each term, the rows that hold it and how often."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
@@ -53,12 +52,12 @@ class PostingsBuilder:
     def __init__(self, analyse: Callable[[str], Sequence[str]] = lambda token: (token,)) -> None:
         self._analyse = analyse
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._tokens = array("i")
+        self._tokens: list[int] = []
         self._rows: list[int] = []
         self._ends: list[int] = []
 
     def add(self, row: int, tokens: Iterable[str]) -> None:
-        self._tokens.extend(map(self._numbers.__getitem__, tokens))
+        self._tokens += map(self._numbers.__getitem__, tokens)
         self._rows.append(row)
         self._ends.append(len(self._tokens))
 
@@ -73,7 +72,7 @@ class PostingsBuilder:
         offsets = offsets_of(list(map(len, analysed)))
 
         rows = np.repeat(np.array(self._rows, np.int64), np.diff([0, *self._ends]))
-        tokens = np.asarray(self._tokens, np.int64)
+        tokens = np.fromiter(self._tokens, np.int64, len(self._tokens))
         pairs, times = np.unique(tokens * size + rows, return_counts=True)
         token, row = np.divmod(pairs, size)
         owner, at = spread(offsets[token], offsets[token + 1])

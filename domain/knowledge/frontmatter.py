@@ -11,6 +11,7 @@ from domain.knowledge.page import Problem, slug
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#\n]{1,300})(?:[#|][^\[\]\n]{0,300})?\]\]")
 
+_NOTHING = frozenset({"", "none", "never", "n-a", "na", "false", "null", "nil", "tbd"})
 _TIME = re.compile(r"[T ]\d\d?:\d\d.*")
 _DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y")
 _DATE_FORMS_IN_WORDS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -48,7 +49,7 @@ class Frontmatter:
 
     def day(self, key: str, *, decisive: bool = True) -> date | None:
         """A `decisive` date says whether the page is current, and so may not be in doubt."""
-        if not (written := self.text(key)):
+        if is_nothing(written := self.text(key)):
             return None
         days = sorted(_readings(written))
         if len(days) == 1:
@@ -68,6 +69,11 @@ class Frontmatter:
     def mark_unreadable(self, line: int, message: str) -> None:
         """Its status is then unknown, so the page is not delivered."""
         self.problems.append(Problem(line=line, code="FRONTMATTER", message=message, fatal=True))
+
+
+def is_nothing(value: str) -> bool:
+    """Whether it is what people write in a field that does not apply."""
+    return slug(value) in _NOTHING
 
 
 def scalars(value: object) -> Iterator[str]:

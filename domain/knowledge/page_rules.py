@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.identity import digest
-from domain.knowledge.frontmatter import WIKILINK, Frontmatter, scalars, targets
+from domain.knowledge.frontmatter import WIKILINK, Frontmatter, is_nothing, scalars, targets
 from domain.knowledge.layout import RECORD, TOP_FOLDERS, is_adr, is_ontology, top_folder
 from domain.knowledge.page import MENTIONS, PROVENANCE, TIERS, Page, PageLink, Tier, slug
 from domain.knowledge.records.decisions import DecisionText, as_decision
@@ -36,7 +36,6 @@ _BOOKKEEPING = frozenset(
 )
 """Keys whose values say nothing of what a page is about."""
 
-_NO_TARGET = frozenset({"", "none", "n-a", "na", "false", "null", "nil", "tbd"})
 _PLACE = re.compile(r"(?:^|/)(project|domain)s/([^/]+)/")
 _PATH = WordPattern(r"(?<![\w/.:@-])(?:[\w.@-]++/)++[\w.@-]*+|(?<=`)[\w-]++\.\w{1,4}(?=`)")
 
@@ -182,7 +181,7 @@ def _links(front: Frontmatter) -> Iterator[PageLink]:
     for relation, value in stated:
         for target in targets(value):
             is_in_part = relation == "superseded_by" and is_partial(target)
-            if slug(target) not in _NO_TARGET and not is_in_part:
+            if not (is_nothing(target) or is_in_part):
                 named.add(target)
                 yield PageLink(relation, target, front.line_of(target))
     for target in WIKILINK.findall("\n".join(scalars(front.fields))):

@@ -13,6 +13,7 @@ from domain.maps.outline import Outline
 from infrastructure.documents import markup
 from infrastructure.documents.adr_labels import FIELD, after_label, label_of, labelled
 from infrastructure.documents.adr_sections import ARGUMENT, OPTIONS, RULE, sections_of
+from infrastructure.documents.adr_shape import status_by_shape
 
 BANNER_LINES = 12
 """How many lines at the top may give a status with no label."""
@@ -41,6 +42,8 @@ class Record:
         given = [one for one in sure if status_of(one.text) != ""]
         possible = (one for one in self._possible() if is_plain_status(one.text))
         first = given[0] if given else next(possible, None)
+        if not (first or sure):
+            first = status_by_shape(self._top, self._sections)
         later = [*given[1:], *(one for one in self._notices() if is_plain_status(one.text))]
         endings = [one for one in later if status_of(one.text) in ENDED]
         return [first, *endings] if first else endings

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 from typing import Literal
+from unicodedata import category
 
 from domain.knowledge.records.decisions import Statement
 from domain.knowledge.records.status_words import LABELS, entries, is_filler, words_of
@@ -43,7 +44,8 @@ def labelled(rows: Sequence[Statement], wanted: Label = "sure") -> Iterator[Stat
         if label_of(row.text) == wanted:
             below = dropwhile(lambda one: not one.text, rows[index + 1 : index + _VALUE_LINES])
             value = takewhile(lambda one: one.text and not _is_other_field(one), below)
-            yield Statement(row.line, "\n".join(one.text for one in value))
+            signs = "".join(one for one in row.text.partition(":")[2] if category(one) == "So")
+            yield Statement(row.line, signs + "\n".join(one.text for one in value))
         elif (after := after_label(row.text, wanted)) is not None:
             yield Statement(row.line, after)
 

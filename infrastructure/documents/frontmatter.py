@@ -3,7 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from domain.errors import Invalid
@@ -13,6 +14,7 @@ from infrastructure.yaml_text import BadYaml, load_yaml
 
 _KEY = re.compile(r"""\s*+["']?(\w[\w -]{0,60}?)["']?[ \t]*+[:=]""")
 _ENTRY = re.compile(r"( *+(?:- ++)?+)((?:\w[\w -]{0,60}+: ++)?+)(\S.*)")
+_TIGHT_KEY = re.compile(r"^(\w[\w-]{0,60}+:)(?=[^\s/])")
 _FLAT_LIST = re.compile(r"\[([^\[\]\"']*)\]")
 _OWN_TABLES = ("extra", "params")
 """Where Zola and Hugo want the keys that are not theirs."""
@@ -71,17 +73,25 @@ def _toml(lines: Sequence[str], limits: Limits) -> object:
 
 
 def _yaml(lines: Sequence[str], limits: Limits) -> object:
-    try:
-        return load_yaml("".join(f"{line}\n" for line in lines), limits)
-    except BadYaml:
-        mended = "".join(f"{line}\n" for line in _with_quotes(lines, limits))
+    with suppress(BadYaml):
+        loaded = load_yaml("".join(f"{line}\n" for line in lines), limits)
+        if not isinstance(loaded, str):
+            return loaded
+    mended = "".join(f"{line}\n" for line in _with_quotes(map(_spaced, lines), limits))
     try:
         return load_yaml(mended, limits)
     except BadYaml as error:
         raise _BadFields(error.line, f"the frontmatter is not YAML: {error.problem}") from error
 
 
-def _with_quotes(lines: Sequence[str], limits: Limits) -> Iterator[str]:
+def _spaced(line: str) -> str:
+    """YAML wants spaces where people type a tab, and one after a key's colon."""
+    text = line.lstrip()
+    margin = line[: len(line) - len(text)].expandtabs(4)
+    return margin + text if margin else _TIGHT_KEY.sub(r"\1 ", text)
+
+
+def _with_quotes(lines: Iterable[str], limits: Limits) -> Iterator[str]:
     """Quote each value that is plain to a person and not to YAML, such as `ADR 2: Queues`."""
     block_margin = None
     for line in lines:

@@ -56,6 +56,8 @@ _REWRITES = [
         (r"^(?:\s*+(?:>|[-*+•](?=\s)|\d{1,2}[.)](?=\s)))++", ""),
     )
 ]
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n^]{1,200}+)\]: *+<?([^\s<>()]{1,500}+)", re.M)
+_BY_NAME = re.compile(r"\[([^\[\]\n]{1,200}+)\](?:\[([^\[\]\n]{0,200}+)\]|(?![(:\]]))")
 _BOX = re.compile(r"(\[ ?\]|\( \)|[☐⬜□◻🔲])(?![(\[])|(?:\[[xX✓✔*]\]|\([xX]\)|[☑☒■])(?![(\[])")
 
 
@@ -70,7 +72,18 @@ def seen(lines: Sequence[str], verbatim: Iterable[Lines]) -> list[str]:
     text = _COMMENT.sub(lambda one: one["code"] or "\n" * one[0].count("\n"), "\n".join(kept))
     for hidden in (_HTML_CODE, _STRUCK):
         text = hidden.sub(lambda one: UNREAD + "\n" * one[0].count("\n"), text)
-    return [_line(line) if line else "" for line in text.split("\n")]
+    return [_line(line) if line else "" for line in _with_targets(text).split("\n")]
+
+
+def _with_targets(text: str) -> str:
+    """Write each link whose target is defined elsewhere as one that has it in place."""
+    targets = {name.lower(): target for name, target in _DEFINITION.findall(text)}
+
+    def in_place(link: re.Match[str]) -> str:
+        target = targets.get((link[2] or link[1]).lower())
+        return f"[{link[1]}]({target})" if target else link[0]
+
+    return _BY_NAME.sub(in_place, text) if targets else text
 
 
 def _line(line: str) -> str:

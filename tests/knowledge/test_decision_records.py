@@ -38,6 +38,8 @@ def retired_by(text, name="0012-queues.md"):
         "Supersedes [ADR 3](0003-its-old-name.md)",
         "Supersedes [ADR-3][old]",
         "Supersedes [ADR-3]",
+        "Supersedes [the first try][Old]\n\n[old]: 0003-cron.md",
+        "Supersedes [the first try].\n\n[the first try]: <./0003-cron.md> 'Cron'",
         "Supersedes [[0003-cron]]",
         "Supersedes `0003-cron.md`.",
         "Supersedes 0003-cron",

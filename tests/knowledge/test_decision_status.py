@@ -272,6 +272,65 @@ def test_a_status_that_is_not_understood_is_reported_and_not_delivered(written):
     assert reasons(made.excluded)["0001-queues"].startswith("unreadable: line 5: the status ")
 
 
+@pytest.mark.parametrize("top", ["Status: ❌", "- **Status:** ❌\n- Date: 2024", "## Status\n❌"])
+def test_a_status_that_is_only_a_sign_is_quoted(top):
+    [problem] = read(record(top), PATH).problems
+
+    assert problem.message.startswith("the status '❌' is not understood")
+
+
+SWAHILI = "\n\n## Muktadha\n\nKazi zinachelewa kila siku.\n\n## Uamuzi\n\nTutatumia foleni.\n"
+TAMIL = "\n\n## சூழல்\n\nவேலைகள் தினமும் தாமதமாகின்றன.\n\n## முடிவு\n\nவரிசைகளைப் பயன்படுத்துவோம்.\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "rest"),
+    [
+        ("## Hali\n\nImekataliwa", SWAHILI),
+        ("## Hali\n\nImebadilishwa na [9. Foleni mpya](0009-foleni.md)", SWAHILI),
+        ("Tarehe: 2024-05-03\n\n- **Hali:** Imebadilishwa na ADR 9", SWAHILI),
+        ("## நிலை\n\nநிராகரிக்கப்பட்டது (2024-05-03)", TAMIL),
+        ("## Staða\n\nÚrelt", REST),
+    ],
+)
+def test_a_status_in_an_unlisted_language_is_told_by_its_place(top, rest):
+    made = manifest({PATH: f"# 1. Queues\n\n{top}{rest}"}, "queues")
+
+    assert made.selected == ()
+    assert reasons(made.excluded)["0001-queues"].startswith("unreadable: line 5: the status '")
+
+
+@pytest.mark.parametrize(
+    ("top", "rest"),
+    [
+        ("", SWAHILI),
+        ("Tarehe: 3 Mei 2024\n\nMwandishi: Timu ya Utafutaji\n\nMmiliki: @tafuta", SWAHILI),
+        ("## Tarehe\n\n2024-05-03", TAMIL),
+        ("Owner: Search\n\n## Priority\n\nHigh", REST),
+        ("Owner: Search", "\n\n## Why\n\nThe jobs are late.\n\n## What\n\nWe use queues.\n"),
+        ("Autor: Suche", "\n\n## Kontext\n\nAufträge warten.\n\n## Entscheidung\n\nSchlangen.\n"),
+    ],
+)
+def test_a_record_with_no_status_is_not_withheld_for_its_shape(top, rest):
+    assert status(f"# 1. Queues\n\n{top}{rest}") == ""
+
+
+@pytest.mark.parametrize(
+    ("front", "meant"),
+    [
+        ("status: accepted\ndeprecated: true", "deprecated"),
+        ("Superseded: yes", "superseded"),
+        ("status: accepted\ndeprecated: false", "accepted"),
+        ("status:rejected", "rejected"),
+        ("title: Queues\nstatus:accepted\nlink: https://example.org", "accepted"),
+        ("status: accepted\ntags:\n\t- jobs\n\t- cron", "accepted"),
+        ("status: accepted\nexpires: never\nreview_after: N/A", "accepted"),
+    ],
+)
+def test_frontmatter_is_read_as_people_type_it(front, meant):
+    assert status(f"---\n{front}\n---\n{record('')}") == meant
+
+
 PIECES = st.sampled_from(
     [
         *("\n", "\n\n", "# ", "## ", "Status", ": ", " | ", "|-|-|", "---", "===", "[x]", "[ ]"),

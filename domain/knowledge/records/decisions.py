@@ -66,7 +66,7 @@ def _status(statements: list[Statement], page: Page, front: Frontmatter) -> str:
         written = " ".join(statement.text.replace(UNREAD, "").split()).strip("*|: ")
         cause = (
             f"the status {written[:QUOTED_CHARACTERS]!r} is not understood"
-            if slug(written)
+            if slug(written) or (written and UNREAD not in statement.text)
             else "the status is only in code, struck text or unticked boxes"
         )
         message = f"{cause}: write one such as accepted, proposed, superseded or rejected"
@@ -75,11 +75,13 @@ def _status(statements: list[Statement], page: Page, front: Frontmatter) -> str:
 
 
 def _statuses_in(front: Frontmatter) -> Iterator[Statement]:
-    """`status` itself, and then keys such as `state`, `adr_status` and `statut`."""
+    """`status` itself, and then keys such as `state` and `statut`, or `deprecated: true`."""
     for key in sorted(front.fields, key=lambda key: key != "status"):
         words = words_of(key)
         if not LABELS.isdisjoint(words) and all(map(is_filler, words)):
             yield Statement(front.key_lines.get(key, 1), "\n".join(front.texts(key)))
+        elif MEANINGS.get(key) in ENDED and front.text(key).lower() in ("true", "yes"):
+            yield Statement(front.key_lines.get(key, 1), key)
     for table in (one for key in _TABLES for one in front.records(key)):
         yield Statement(front.key_lines.get("status", 1), "\n".join(scalars(table.get("status"))))
 

@@ -94,7 +94,14 @@ _LABELS = """
     status state zustand stand statut état estado estatus situação stato toestand tilstand
     tillstånd tila stan stav állapot státusz stare durum trạng_thái статус состояние стан κατάσταση
     entscheidungsstatus 状态 狀態 状態 状況 ステータス
-    ステイタス 상태 الحالة وضعیت סטטוס स्थिति สถานะ"""
+    ステイタス 상태 الحالة وضعیت סטטוס स्थिति สถานะ
+    estat egoera staða statws stádas olek staatus statuss statusas būsena stanje statusi състояние
+    стање состојба կարգավիճակ სტატუსი"""
+_DECISION = """
+    decision//s solution proposal rationale entscheidung//en décision//s decisión decisão decisione
+    besluit beslissing beslut beslutning päätös decyzja rozhodnutí döntés decizie karar keputusan
+    quyết_định решение рішення απόφαση 决策 决定 決定 決策 결정 القرار تصمیم החלטה निर्णय
+    การตัดสินใจ"""
 _CONNECTORS = """
     by on in since as at per via with because due following after from see
     durch am seit von vom par le depuis por pela pelo el em en desde da dal dalla il door op
@@ -145,6 +152,8 @@ def entries(listed: str) -> frozenset[str]:
 MEANINGS = {word: status for status, listed in _MEANINGS.items() for word in entries(listed)}
 LABELS = entries(_LABELS)
 """What a status is called."""
+DECISION = entries(_DECISION)
+"""What a record's main section is called, in each language whose statuses are listed."""
 CONNECTORS = entries(_CONNECTORS)
 """What may follow a status that is stated of the record itself, as in "superseded by"."""
 FILLERS = entries(_FILLERS) | CONNECTORS | LABELS
@@ -153,7 +162,7 @@ DOUBTS = entries(_DOUBTS)
 """What denies a status, or puts it in the future."""
 PARTLY = entries(_PARTLY)
 NO_LONGER = entries(_NO_LONGER)
-_KNOWN = FILLERS | DOUBTS | PARTLY | NO_LONGER | MEANINGS.keys()
+_KNOWN = FILLERS | DOUBTS | PARTLY | NO_LONGER | DECISION | MEANINGS.keys()
 
 
 def words_of(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from application.knowledge.ingestion import IngestedFile, fingerprint, passages_
 from domain.entities.source import Source
 from domain.errors import Invalid, TooLarge
 from domain.identity import digest, short_id
-from domain.knowledge.layout import RECORD, source_kind
+from domain.knowledge.layout import RECORD, is_converted_record, source_kind
 from domain.maps.version import Reason
 from domain.text.paths import ancestors_of, name_of, stem_of
 from domain.text.printable import printable
@@ -154,7 +154,7 @@ class NamedPath:
                 raise OutOfReach(str(refusal)) from refusal  # the limit has been lowered
             raise
         content = digest(data)
-        reading = short_id(path, self._kind_of(inner), self._formats.version, length=16)
+        reading = short_id(path, self._kind_of(inner, path), self._formats.version, length=16)
         is_unchanged = seen is not None and seen.content == content
         if seen and is_unchanged and seen.reading == reading:
             return None
@@ -180,7 +180,7 @@ class NamedPath:
     def _understood(self, data: bytes, path: str, inner: str) -> tuple[Source, list[str]]:
         converted = self._formats.convert(path, data)
         text = mask(converted.text)
-        page = self._formats.read_page(path, text, self._kind_of(inner))
+        page = self._formats.read_page(path, text, self._kind_of(inner, path))
         title = page.title if converted.title is None else mask(converted.title)
         if left_out := ", ".join(converted.left_out):
             self.left_out.append(Note(self._location.as_typed(inner), left_out))
@@ -194,8 +194,9 @@ class NamedPath:
         )
         return masked(source), [*converted.remarks, *page.doubts]
 
-    def _kind_of(self, inner: str) -> str:
-        return self._kind or (RECORD if self._location.is_named_record(inner) else "")
+    def _kind_of(self, inner: str, path: str) -> str:
+        is_record = is_converted_record(path) or self._location.is_named_record(inner)
+        return self._kind or (RECORD if is_record else "")
 
     def _cannot_read(self, inner: str, cause: str) -> None:
         self._out_of_reach.add(self._origin_at(inner))

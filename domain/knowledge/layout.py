@@ -27,6 +27,7 @@ RECORD_LINES = 1000
 
 _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
 _PROSE = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".txt")
+_CONVERTED = (".html", ".htm", ".xhtml", ".docx", ".pdf")
 _ADR = re.compile(
     rf"(^|/)({RECORD_FOLDER})/|(^|/)([a-z]+[-_])?adr[-_ ]?\d[^/]*(?<!\.txt)$", re.IGNORECASE
 )
@@ -73,6 +74,12 @@ def is_adr(path: str, named_folders: Collection[str] = ()) -> bool:
         return False
     is_filed = _ADR.search(path) or any(_lies_in(path, folder) for folder in named_folders)
     return bool(is_filed) and not _is_about_records(path)
+
+
+def is_converted_record(path: str) -> bool:
+    """Whether it is a record that a wiki or Word saved. One with no number may be an attachment."""
+    is_numbered = number_in(name_of(path)) is not None
+    return path.lower().endswith(_CONVERTED) and is_numbered and is_adr(f"{stem_of(path)}.md")
 
 
 def folder_named_by(adr_dir_path: str, text: str) -> str:

@@ -87,7 +87,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     """It lies where a project keeps its decision records."""
     number: Number | None = None
     retires: tuple[str, ...] = ()
-    """The decisions that it says it supersedes, by the names that `record_names.py` gives them."""
+    """The decisions that it says it supersedes, by the names that `records/names.py` gives them."""
 
     @property
     def names(self) -> list[str]:

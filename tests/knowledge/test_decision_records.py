@@ -6,7 +6,7 @@ from api.checkouts.client import open_checkout
 from domain.knowledge import layout
 from domain.knowledge.lint import lint
 from domain.knowledge.page_set import PageSet
-from tests.knowledge.support import manifest, page_set, read, reasons, stems
+from tests.knowledge.support import docx, manifest, page_set, pdf, read, reasons, stems
 from tests.support import TODAY, Repo
 
 TASK = "Rotate the refresh token"
@@ -233,6 +233,29 @@ def test_ingest_honours_adr_dir(store, tmp_path, named):
 
     made = store.checkout_client.manifest(None, TASK)
     assert (stems(made), reasons(made.excluded)) == (["0002-burn"], {"0001-keep": "superseded"})
+
+
+@pytest.mark.both_stores
+def test_records_that_a_wiki_or_word_saved_are_ingested_as_records(store, tmp_path):
+    def status(title):
+        return (
+            f"<h1>{TASK}</h1><table><tr><th>Status</th><td>"
+            '<ac:structured-macro ac:name="status"><ac:parameter ac:name="title">'
+            f"{title}</ac:parameter></ac:structured-macro></td></tr></table><p>DEAD</p>"
+        )
+
+    files = {
+        "ADR-1-Cron_98305.html": status("SUPERSEDED"),
+        "decisions/0002-poll.pdf": pdf(f"Status: Accepted. {TASK} DEAD"),
+        "decisions/0003-push.docx": docx(("Title", TASK), ("Normal", "Supersedes ADR 2")),
+        "decisions/load-test.pdf": pdf(TASK),
+    }
+    store.ingest(Repo(tmp_path / "wiki").write(files).path)
+
+    made = store.checkout_client.manifest(None, TASK)
+    assert stems(made) == ["0003-push"]
+    assert reasons(made.excluded) == {"adr-1-cron_98305": "superseded", "0002-poll": "superseded"}
+    assert not store.checkout_client.search(None, "DEAD").results
 
 
 def test_a_pack_names_the_records_whose_status_it_cannot_understand(store, shop):

@@ -140,6 +140,48 @@ def test_all_that_lies_around_the_text_of_a_word_document_is_read():
     ]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        '<w:pPr><w:pStyle w:val="SourceCode"/></w:pPr><w:r>@</w:r>',
+        '<w:r><w:rPr><w:rFonts w:ascii="Courier New"/><w:b/></w:rPr>@</w:r>',
+    ],
+)
+def test_code_in_a_word_document_keeps_its_lines_and_indentation(form):
+    code = ["# drain first", "if full:", "    drain()", "stop()"]
+    typed = (form.replace("@", f'<w:t xml:space="preserve">{line}</w:t>') for line in code)
+
+    converted = read(".docx", word(paragraph("Run:") + "".join(map(paragraph, typed))))
+
+    assert converted.text.split("\n") == ["Run:", "", "```", *code, "```", ""]
+
+
+@pytest.mark.parametrize("gap", ['<w:br w:type="page"/>', "<w:cr/>", '<w:ptab w:leader="dot"/>'])
+def test_words_on_each_side_of_a_break_stay_apart(gap):
+    converted = read(".docx", word(paragraph("late", f"<w:r>{gap}</w:r>", "fee")))
+
+    assert converted.text.split() == ["late", "fee"]
+
+
+def test_a_drop_down_field_gives_its_choice_and_twice_struck_text_is_marked():
+    struck = "<w:r><w:rPr><w:dstrike/></w:rPr><w:t>Draft</w:t></w:r>"
+    field = (
+        '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/>'
+        '<w:listEntry w:val="Accepted"/><w:listEntry w:val="Rejected"/></w:ddList></w:ffData>'
+        '</w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    )
+
+    assert lines(read(".docx", word(paragraph(struck, " ", field)))) == ["~~Draft~~ Rejected"]
+
+
+def test_the_letter_case_of_tags_makes_no_difference():
+    link = '<AC:LINK><RI:PAGE RI:CONTENT-TITLE="Runbook"/></AC:LINK>'
+    cue = "00:01.000 --> 00:02.000\n<V Chair>Agreed.</V>"
+
+    assert lines(read(".html", link)) == ["Runbook"]
+    assert lines(read(".vtt", cue)) == ["[00:00:01] Chair: Agreed."]
+
+
 def test_tracked_changes_are_accepted_and_what_was_not_read_is_counted():
     deleted = "<w:del><w:r><w:delText>ten</w:delText></w:r></w:del>"
     drawn = "<w:r><w:drawing><a:blip/></w:drawing><w:object><o:OLEObject/></w:object></w:r>"
@@ -230,6 +272,11 @@ def typeset(*lines):
 )
 def test_a_word_broken_at_the_end_of_a_line_is_put_together(text, expected):
     assert rejoined(text) == expected
+
+
+@pytest.mark.parametrize("end", ["¬\n", "\u2011\n", "-\n\n"])
+def test_other_ways_of_breaking_a_word_are_put_together(end):
+    assert rejoined(f"over{end}due fees\n") == "over\xaddue\nfees\n"
 
 
 def test_a_broken_word_is_found_as_one_word_and_as_two(ingested):

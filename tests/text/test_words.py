@@ -19,6 +19,11 @@ def test_accents_and_stop_words_do_not_count():
     assert terms("the Café") == terms("cafe") == terms("cafe\u0301")
 
 
+def test_hindi_and_thai_have_stop_words_too():
+    assert terms("ब्राउज़र में क्या नहीं है") == terms("ब्राउज़र")
+    assert terms("การสำรองของระบบ") == ["สำรอง", "ระบบ"]
+
+
 def test_cjk_words_are_found_inside_a_sentence():
     assert set(terms("令牌")) < set(terms("我们轮换访问令牌"))
 
@@ -26,7 +31,7 @@ def test_cjk_words_are_found_inside_a_sentence():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("किताब का काम, कम", ["किताब", "का", "काम", "कम"]),
+        ("किताब का काम, कम", ["किताब", "काम", "कम"]),
         ("தமிழ் கோப்பு", ["தமிழ்", "கோப்பு"]),
         ("ร้านขายน้ำปิดแล้ว", ["ร้าน", "ขาย", "น้ำ", "ปิด", "แล้ว"]),
         ("ລະຫັດໃໝ່", ["ລະຫັດ", "ໃໝ່"]),

@@ -19,7 +19,7 @@ _NUMBERED = re.compile(
     r"(?P<digits>\d{1,5})(?!\d|[-.]\d)",
     re.I,
 )
-ENDING = re.compile(r"\.(mdx?|markdown|rst|adoc|txt|html)$", re.I)
+ENDING = re.compile(r"\.(mdx?|markdown|rst|adoc|txt|x?html?|docx|pdf)$", re.I)
 _PLAIN_SERIES = frozenset({"adr", "adrs", "madr", "dr", "decision", "decisions", "record"})
 _BY_NUMBER = "record number "
 _BY_FILE = "record file "

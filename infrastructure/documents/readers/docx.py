@@ -20,7 +20,11 @@ from infrastructure.documents.readers.office import Package, comment
 from infrastructure.documents.readers.xml import Element, attribute, name_of
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_STYLES = "p[style-name='Title'] => h1:fresh"
+_STYLES = "p[style-name='Title'] => h1:fresh\np.satchel-code => pre:separator('\\n')"
+_CODE_STYLE = re.compile(
+    r"(source)?code(block|sample)?|html(preformatted|code)|preformatted(text)?"
+)
+_MONOSPACED = re.compile(r"Consolas|Courier|Menlo|Monaco|Lucida Console|\b(Mono|Code)\b")
 _WRAPPERS = ("fldSimple", "dir", "bdo", "ruby", "rubyBase", "rt", "customXml", "smartTag")
 _IGNORED = re.compile(r"An unrecognised element was ignored: .*?(\w+)$")
 """How mammoth says that it dropped something."""
@@ -80,8 +84,45 @@ def _simplify(package: Package, part: str, root: Element) -> None:
             if name_of(equation.getparent()) in ("body", "tc"):
                 run = _wrapped("p", run)
             equation.getparent().replace(equation, run)
+    for field in list(root.iter("{*}ddList")):
+        if (run := next(field.iterancestors("{*}r"), None)) is not None:
+            run.addprevious(_run(_chosen(field)))
+    for gap in root.iter("{*}br", "{*}cr", "{*}ptab"):  # or the words on each side run together
+        gap.tag = f"{_WORD}br"
+        gap.attrib.clear()
+    for struck in root.iter("{*}dstrike"):
+        struck.tag = f"{_WORD}strike"
     etree.strip_tags(root, *(f"{{*}}{name}" for name in _WRAPPERS))
     etree.strip_elements(root, "{*}commentReference")
+    _mark_code(root)
+
+
+def _chosen(field: Element) -> str:
+    """What a drop-down field of an older form shows, which is stored only as a number."""
+    entries = [attribute(one, "val") for one in field.iterfind("{*}listEntry")]
+    marks = (field.find("{*}result"), field.find("{*}default"))
+    at = next((attribute(one, "val") for one in marks if one is not None), "0")
+    return next((entry for number, entry in enumerate(entries) if str(number) == at), "")
+
+
+def _mark_code(root: Element) -> None:
+    """Give lines of code a style that keeps them together, and keeps their indentation."""
+    for paragraph in root.iterfind("{*}body/{*}p"):
+        if _is_code(paragraph):
+            etree.strip_elements(paragraph, "{*}pPr")
+            style = etree.Element(f"{_WORD}pStyle", {f"{_WORD}val": "satchel-code"})
+            paragraph.insert(0, _wrapped("pPr", style))
+
+
+def _is_code(paragraph: Element) -> bool:
+    """Whether it has a style for code, or else no style and only monospaced text."""
+    if paragraph.find("{*}pPr/{*}numPr") is not None or paragraph.find("{*}hyperlink") is not None:
+        return False
+    if (style := paragraph.find("{*}pPr/{*}pStyle")) is not None:
+        return bool(_CODE_STYLE.fullmatch(attribute(style, "val").lower()))
+    fonts = [run.find("{*}rPr/{*}rFonts") for run in paragraph.iter("{*}r") if _has_text(run)]
+    names = ("" if font is None else attribute(font, "ascii") for font in fonts)
+    return bool(fonts) and all(map(_MONOSPACED.search, names))
 
 
 def _add_after(element: Element, lines: list[str]) -> None:

@@ -22,6 +22,7 @@ _NOT_CONTENT = (
 )
 _CDATA = re.compile(r"<!(?:--)?\[CDATA\[(.*?)(\]\](?:--)?>|\Z)", re.DOTALL)
 _LIKE_MARKUP = re.compile(r"^( {0,3})(?=#{1,6}\s|```|~~~|[=-]{3,}\s*$|<[A-Za-z!?])", re.MULTILINE)
+_CONFLUENCE = re.compile("<(?:ac|ri):", re.IGNORECASE)
 _ABSOLUTE = ("http://", "https://", "mailto:")
 _UNLINKED = ("_noformat", "h1", "h2", "h3", "h4", "h5", "h6")
 """Within code and headings, a link is only its label."""
@@ -44,7 +45,7 @@ def from_markup(markup: str) -> Converted:
     for element in soup.select(_NOT_CONTENT):
         element.clear()  # to extract each would take time by the number of its siblings
         element.name = "span"
-    elsewhere = confluence.as_html(soup) if "<ac:" in markup or "<ri:" in markup else []
+    elsewhere = confluence.as_html(soup) if _CONFLUENCE.search(markup) else []
     pictures = sum(not image.get("alt") for image in soup.find_all("img"))
 
     converter = _Converter(heading_style="atx", escape_asterisks=False, escape_underscores=False)
@@ -116,7 +117,7 @@ class _Converter(MarkdownConverter):
         return f" {text} " if "_inline" in parent_tags else f"\n\n{text.strip()}\n\n"
 
     convert_aside = convert_header = convert_footer = convert_summary = _set_apart
-    convert_option = convert_address = convert_legend = _set_apart
+    convert_option = convert_address = convert_legend = convert_button = _set_apart
 
 
 def _noted(kind: str, what: str) -> str:

@@ -27,7 +27,7 @@ _TIMING = re.compile(rf"{_TIME}(?:\s*-+ ?>\s*|(?<=\.\d\d\d),){_TIME}")
 _BROKEN_TIMING = re.compile(r"-?\d+:[^\s>]*\s*-->")
 _HEADER = re.compile(r"(?i:WEBVTT)\b|(STYLE|REGION)$")
 _NOTE = re.compile(r"NOTE(\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.I)
 _MARKUP = re.compile(r"</?(?:[bciuv]|ruby|rt|lang|font)\b[^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}", re.I)
 _NAME = re.compile(
     r"(?:>> ?|- ?)?(?:\[([^\[\]]{1,60})\]:|([^:：?!]{1,60})(?::(?: |$)|：))"  # Zoom's `Name: `

@@ -15,11 +15,7 @@ with warnings.catch_warnings():
 LONGEST_TOKEN = 80
 PHRASE_WORDS = 4
 
-_HINDI = """का की के को में से पर ने लिए है हैं था थी थे हो और या कि जो तो ही भी नहीं यह वह ये वे इस उस
-    हम आप मैं क्या कैसे क्यों कब कहाँ कौन सकता सकती सकते"""
-_THAI = """การ ความ ที่ ซึ่ง และ หรือ แต่ ของ ใน กับ จาก ด้วย โดย เป็น คือ มี ได้ ให้ จะ ว่า นี้ นั้น ก็ ไม่
-    เมื่อ ถ้า เรา อะไร อย่างไร ทำไม"""
-STOP_WORDS = frozenset(
+ENGLISH_STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
         """about also am an and are as at be because been being but by can cannot could did do does
@@ -29,9 +25,12 @@ STOP_WORDS = frozenset(
         very was we were what when where whether which while who whom why will with won would yet
         you your""",
     )
-    + _HINDI.split()
-    + _THAI.split()
 )
+_HINDI = """का की के को में से पर ने लिए है हैं था थी थे हो और या कि जो तो ही भी नहीं यह वह ये वे इस उस
+    हम आप मैं क्या कैसे क्यों कब कहाँ कौन सकता सकती सकते"""
+_THAI = """การ ความ ที่ ซึ่ง และ หรือ แต่ ของ ใน กับ จาก ด้วย โดย เป็น คือ มี ได้ ให้ จะ ว่า นี้ นั้น ก็ ไม่
+    เมื่อ ถ้า เรา อะไร อย่างไร ทำไม"""
+STOP_WORDS = ENGLISH_STOP_WORDS.union(_HINDI.split(), _THAI.split())
 
 _TOKEN = re.compile(r"\w+")
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from domain.knowledge.records.decisions import Statement
 from domain.knowledge.records.status_words import DECISION, words_of
-from domain.text.words import STOP_WORDS, tokens
+from domain.text.words import ENGLISH_STOP_WORDS, tokens
 from infrastructure.documents.adr_labels import FIELD
 from infrastructure.documents.adr_sections import Section
 
@@ -52,4 +52,4 @@ def _is_listed_language(sections: Sequence[Section]) -> bool:
     if any(DECISION.intersection(words_of(one.title)) for one in sections):
         return True
     words = tokens(" ".join(row.text for one in sections for row in one.rows).lower())
-    return sum(word in STOP_WORDS for word in words) >= ENGLISH_SHARE * len(words)
+    return sum(word in ENGLISH_STOP_WORDS for word in words) >= ENGLISH_SHARE * len(words)

@@ -288,6 +288,12 @@ def test_a_broken_word_is_found_as_one_word_and_as_two(ingested):
     assert "of **cross-border** ferries" in search("cross-border")[0].snippet
 
 
+def test_thai_words_that_are_all_stop_words_are_found_as_that_very_text(ingested):
+    search = ingested("stock.md", "# คลัง\n\nสินค้าไม่มีแล้ว\n")
+
+    assert [hit.snippet for hit in search("ไม่มี")] == ["# คลัง สินค้า**ไม่มี**แล้ว"]
+
+
 def edited(data, edit):
     edit(writer := PdfWriter(clone_from=io.BytesIO(data)))
     writer.write(file := io.BytesIO())

@@ -66,7 +66,7 @@ def find(
         if query.literals and (query.condition or _complete(corpus, list(terms), visible) < limit):
             most = text[visible].max(initial=0) or 1
             text = text + INSIDE_A_WORD * most * (scan(query.literals) > 0)
-    elif set(words.words(query.sought)) - words.STOP_WORDS - {"a", "i"}:
+    elif set(words.words(query.sought)) - words.ENGLISH_STOP_WORDS - {"a", "i"}:
         text = name = scan(query.literals)  # such as `a/b:c`, or one Chinese character
     else:
         return []

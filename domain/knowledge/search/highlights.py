@@ -103,8 +103,10 @@ def best_stretch(
 
 def _within(token: str, wanted: set[str]) -> list[Mark]:
     """The words within a token. In text without spaces, one token can be a sentence."""
+    if token.isascii():
+        return [Mark(0, len(token), tuple(filter(wanted.__contains__, words.terms_of(token))))]
     marks, start = [], 0
-    for run, is_divided in [(token, False)] if token.isascii() else scripts.runs(token):
+    for run, is_divided in scripts.runs(token):
         found = tuple(term for term in words.terms_of(run) if term in wanted)
         inner = [m for term in set(found) for m in _occurrences(run, term)] if is_divided else []
         if inner and scripts.is_unspaced(run):

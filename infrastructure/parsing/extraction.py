@@ -1,6 +1,7 @@
 """From a query's matches to a file's facts. These captures mean the same in every language:
 
-@definition.KIND   a symbol of that `PartKind`, with its @name and, if it has one, its @body
+@definition.KIND   a symbol of that `PartKind`, with its @name and, if it has one, its @body.
+                   It may be several nodes in a row
 @receiver          the type of a method that is written outside that type
 @type_parameters   a type's list of them, where their number is part of its name
 @trait.TRAIT       a definition that has that `Trait`
@@ -117,7 +118,7 @@ class _Extraction:
     def _definition(self, match: Match) -> Definition:
         capture = next(name for name in match if name.startswith("definition."))
         kind = PartKind(capture.partition(".")[2])
-        node, last = match[capture][0], match[capture][-1]
+        node, *following = match[capture]
         written = " ".join(self._text(one).strip("\"'`") for one in match["name"])
         name, receiver = " ".join(written.split())[:NAME_CHARACTERS], ""
         if "receiver" in match:
@@ -128,6 +129,7 @@ class _Extraction:
         if self._is_test_file and kind == PartKind.FUNCTION and name.lower().startswith("test"):
             kind = PartKind.TEST
         whole, last = self._language.extent(self._wrappers.get(node.id, node))
+        last = following[-1] if following else last
         end_row, end_column = last.end_point
         return Definition(
             kind=kind,

@@ -294,7 +294,9 @@ def test_planning_history_is_among_ones_conversations(page):
 
 def test_the_log_is_verified_against_a_kept_head_and_its_models_are_audited(page):
     page.goto(f"{W}/log")
-    assert texts(page, "#models td:first-child") == [model.name for model in READ_MODELS]
+    assert texts(page, "#models td:first-child") == [
+        model.name.replace("_", " ") for model in READ_MODELS
+    ]
     positions = list(map(int, texts(page, "#events td:first-child")))
     assert positions == list(range(positions[0], positions[0] - 25, -1))
     press(page, "Verify the log")

@@ -20,7 +20,7 @@ _TABLE = re.compile(
                        | (?<!FOR\s)(?<!DO\s)(?<!KEY\s)UPDATE(?=\s+\S+\s+(?:\w+\s+){0,2}SET\b))
             | (?<!DISTINCT\s)FROM | JOIN )
         \s+ (?!information_schema\.|pg_|sqlite_)
-        (?:[\\"`\[]*\w+[\\"`\]]*\.)? [\\"`\[]* (?P<name>[A-Za-z_]\w*+) (?![{$%.])
+        (?:[\\"`\[]*\w+[\\"`\]]*\.)? [\\"`\[]* (?P<name>[A-Za-z_]\w*+) (?![{$%.]|\\{1,2}(?-i:[A-Z]))
         (?(create)|(?(write)|(?!\()))""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -78,3 +78,11 @@ def test_documentation_makes_no_node_and_no_edge(store, repo):
 )
 def test_code_beside_documentation_still_counts(store, repo, path, code):
     assert Mapped(store, repo.write({path: code})).named("outside-system") == {"api.real.io"}
+
+
+def test_a_namespace_in_a_query_is_no_table(store, repo):
+    queries = r"'DELETE FROM Shop\Entity\Tag t', " + r'"SELECT id FROM orders\nWHERE id = 1"'
+
+    mapped = Mapped(store, repo.write({"a.php": f"<?php function a() {{ run({queries}); }}"}))
+
+    assert mapped.named("data-entity") == {"orders"}

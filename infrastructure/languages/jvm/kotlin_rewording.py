@@ -60,6 +60,11 @@ _FORMS: dict[str, tuple[str, Callable[[str], str]]] = {
     ),
     "annotated_accessor": (rf"(?:{_ANNOTATION}\s++){{1,9}}+(?={_ACCESSOR})", _line_breaks),
     "last_member_on_its_line": (r"(?<=[^\s{;,/-])(?<!->)[ \t]*+\}", lambda _: ";}"),
+    # The grammar calls `!a`, where `!a(b)` negates a call.
+    "negation": (r"(?<![\w)\]}!`])!(?=[A-Za-z_`])(?!i[ns]\b)", lambda _: ""),
+    "generic_class": (r"\bclass\ +\w++<[^(){}\n]*+", str),
+    # With one argument, `a<B>(c)` reads as two comparisons.
+    "generic_call": (r"(?<=\w)<[\w.,?*<> ]{1,200}?>\((?!\s*\))", "{}0, ".format),
     "last_type_argument": (r",(?=\s*>)", _line_breaks),
     "empty_array": (r"\[\]", lambda _: "[0]"),
     "context_parameters": (

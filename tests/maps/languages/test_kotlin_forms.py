@@ -26,6 +26,9 @@ STATEMENTS = [
     'val b = $$"${port:#{null}}"\nlift()',
     'val b = "${c.map { "${it.d}=${it.e}" }} if set }"\nlift()',
     "val b = object : Task { override fun run() = 1 }\nlift()",
+    "if (!lift(a) && b !in c && d!! != e) return",
+    "val b = Gate().close<Bar>(c)\nval e = lift<Bar>(d)",
+    "val b = c + lift(d)",
     "val b: Map<\nString,\nInt,\n> = lift()",
 ]
 MEMBERS = [
@@ -36,6 +39,7 @@ MEMBERS = [
     "fun last(check: context(Log) Gate.() -> Unit) {}",
     "annotation class Rule(val groups: Array<Int> = [])\nfun last() {}",
     'enum class Mode { ON, OFF; fun word() = "on" }\nfun last() {}',
+    "class Box<T : List<T>>(val a: T) : Base<T>(a)\nfun last() {}",
     "class Inner {fun one()=1}\nfun last() {}",
 ]
 
@@ -54,7 +58,8 @@ def test_a_statement_is_read_with_its_calls(code):
     text = f"class Gate {{\nfun run() {{\n{code}\n}}\n}}\n"
 
     assert is_read(text)
-    assert "lift" in {one.name for one in extract("a.kt", text, KOTLIN, 10).references}
+    references = extract("a.kt", text, KOTLIN, 10).references
+    assert ("lift", "call") in {(one.name, one.use) for one in references}
     assert lines_of(text)["Gate"] == (1, text.count("\n"))
 
 

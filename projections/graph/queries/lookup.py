@@ -8,6 +8,7 @@ from projections.graph.queries.elements import MapNode
 from projections.graph.queries.keyed_graph import KeyedGraph
 
 OFFERED_KEYS = 8
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 
 
 class _Fit(IntEnum):
@@ -32,11 +33,25 @@ def single(graph: KeyedGraph, text: str) -> MapNode:
     named = [node for fit, node in fitting if fit == fitting[0][0] <= _Fit.TAIL]
     if not named:
         raise NotFound("node in the map called", text)
+    if len(named) > 1 and (function := _one_function(graph, named)):
+        return function
     if len(named) > 1:
         keys = ", ".join(repr(node.key) for node in named[:OFFERED_KEYS])
         more = f" and {len(named) - OFFERED_KEYS:,} more" if len(named) > OFFERED_KEYS else ""
         raise Invalid(f"{text!r} could mean {keys}{more}. Give the key of one.")
     return named[0]
+
+
+def _one_function(graph: KeyedGraph, named: list[MapNode]) -> MapNode | None:
+    """A prototype and its body are one function: the body. With several bodies, the prototype."""
+    headers = [node for node in named if (node.path or "").lower().endswith(_HEADERS)]
+    if len(headers) != 1 or any(node.name != headers[0].name for node in named):
+        return None
+    users = {edge.source for edge in graph.edges if edge.certain and edge.target == headers[0].key}
+    bodies = [node for node in named if node.key in users]
+    if len(bodies) < len(named) - 1:
+        return None
+    return bodies[0] if len(bodies) == 1 else headers[0]
 
 
 def region(graph: KeyedGraph, text: str) -> set[str]:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.maps.support import Mapped
+from application.maps.queries import get_neighbours
+from domain.errors import Invalid
+from tests.maps.support import Asker, Mapped
 from tests.support import Repo, Store
 
 PLANT = {
@@ -112,3 +114,18 @@ def test_an_edit_gives_the_edges_that_a_fresh_index_would(store, repo, tmp_path,
     after = Mapped(store, repo.write(edit))
 
     assert after.edges == Mapped(Store(tmp_path / "fresh"), repo).edges != before.edges
+
+
+def test_a_functions_name_means_its_body_or_the_prototype_of_several(store, repo):
+    files = {
+        "pump.h": "int start(void);\nint wait(void);\nint stop(void);",
+        "unix.c": '#include "pump.h"\nint start(void) {}\nint wait(void) {}\nint stop(void) {}',
+        "win.c": '#include "pump.h"\nint wait(void) {}',
+        "tool.c": "static int stop(void) {}",
+    }
+    ask = Asker(store, repo.write(files))
+
+    assert ask(get_neighbours, node="start").node.key == "unix.c::start"
+    assert ask(get_neighbours, node="wait").node.key == "pump.h::wait"
+    with pytest.raises(Invalid, match="could mean"):
+        ask(get_neighbours, node="stop")

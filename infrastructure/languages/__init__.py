@@ -55,7 +55,7 @@ class Language:
     code: Callable[[str], str] = str
     """Gives the text that the grammar is to read, with each line where it is in the file."""
     salvage: Callable[[str, Callable[[str], bool]], str] | None = None
-    """Given code that the grammar gave up on, and a test of whether it reads a text, gives less."""
+    """Given code in which the grammar lost a brace, empties the blocks that fail the given test."""
     extent: Callable[["Node"], tuple["Node", "Node"]] = lambda node: (node, node)
     """The first and last node of a definition, where the grammar has none for all of it."""
     amend: Callable[[str, str, Facts], Facts] | None = None

@@ -80,7 +80,7 @@ def _listed(names: str) -> list[str]:
 LANGUAGES = (
     Language(
         name="csharp",
-        extensions=(".cs",),
+        extensions=(".cs", ".csx"),
         grammar="tree_sitter_c_sharp:language",
         queries=("csharp.scm",),
         imports=imports,

@@ -1,12 +1,22 @@
 (class_declaration name: (_) @name (type_parameter_list)? @type_parameters body: (_)? @body) @definition.class
 (struct_declaration name: (_) @name (type_parameter_list)? @type_parameters body: (_)? @body) @definition.class
-(record_declaration name: (_) @name (type_parameter_list)? @type_parameters body: (_)? @body) @definition.class
+(record_declaration
+  name: (_) @name
+  (type_parameter_list)? @type_parameters
+  (parameter_list)? @parameters
+  body: (_)? @body) @definition.class
 (interface_declaration name: (_) @name (type_parameter_list)? @type_parameters body: (_)? @body) @definition.class
 (enum_declaration name: (_) @name body: (_)? @body) @definition.type
 (delegate_declaration name: (_) @name (type_parameter_list)? @type_parameters) @definition.type
-(method_declaration name: (_) @name body: (_)? @body) @definition.function
+(method_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.function
 (constructor_declaration name: (_) @name body: (_)? @body) @definition.function
 (local_function_statement name: (_) @name body: (_)? @body) @definition.function
+(operator_declaration "operator" @name operator: _ @name body: (_)? @body) @definition.function
+(conversion_operator_declaration "operator" @name type: (_) @name body: (_)? @body) @definition.function
+(indexer_declaration "this" @name [(accessor_list) (arrow_expression_clause)] @body) @definition.function
+(field_declaration
+  (modifier ["static" "const"])
+  (variable_declaration (variable_declarator name: (_) @name))) @definition.variable
 ; A property is a symbol if it has code of its own.
 (property_declaration name: (_) @name value: (arrow_expression_clause) @body) @definition.variable
 (property_declaration

@@ -3,7 +3,7 @@
 (trait_declaration name: (_) @name body: (_) @body) @definition.class
 (enum_declaration name: (_) @name body: (_) @body) @definition.class
 (function_definition name: (_) @name body: (_) @body) @definition.function
-(method_declaration name: (_) @name body: (_)? @body) @definition.function
+(method_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.function
 (program (const_declaration (const_element . (name) @name)) @definition.variable)
 (function_call_expression
   function: (name) @_define (#eq? @_define "define")

@@ -25,6 +25,8 @@ class Definition:
     first_line: int
     last_line: int
     name_line: int
+    head_line: int
+    """The last line of its name or parameters."""
     body: Node | None
     traits: tuple[Trait, ...]
     type_parameters: int
@@ -44,6 +46,8 @@ class Definitions(list[Definition]):
             outer = self[around[-1]] if around else None
             if outer and (_absorbs(outer, one) or len(around) >= DEEPEST_NESTING):
                 continue
+            if outer and _is_typedef_of(outer, one):
+                around.pop()
             one.parent = around[-1] if around else TOP_LEVEL
             around.append(len(self))
             self.append(one)
@@ -62,9 +66,22 @@ class Definitions(list[Definition]):
             index = self[index].parent
 
 
-def _order(one: Definition) -> tuple[int, int, int, bool]:
+def _order(one: Definition) -> tuple[int, int, int, bool, bool]:
     """Where two patterns match one node, the more specific match comes first."""
-    return one.start, -one.end, _MOST_TELLING_FIRST.index(one.kind), not one.receiver
+    return (
+        one.start,
+        -one.end,
+        _MOST_TELLING_FIRST.index(one.kind),
+        not one.receiver,
+        " " not in one.name,
+    )
+
+
+def _is_typedef_of(outer: Definition, inner: Definition) -> bool:
+    """In `typedef struct node {…} node_t`, the struct is no member of the typedef."""
+    is_named_after = outer.body is None and outer.name_line >= inner.last_line
+    is_type = inner.kind in (PartKind.CLASS, PartKind.TYPE)
+    return outer.kind == PartKind.TYPE and is_type and is_named_after
 
 
 def _absorbs(outer: Definition, inner: Definition) -> bool:

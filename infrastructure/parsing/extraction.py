@@ -2,6 +2,8 @@
 
 @definition.KIND   a symbol of that `PartKind`, with its @name and, if it has one, its @body.
                    It may be several nodes in a row
+@parameters        where its signature ends if it has no body, and otherwise at the name
+@conversion        a C++ operator whose @name runs on into its parameters
 @receiver          the type of a method that is written outside that type
 @type_parameters   a type's list of them, where their number is part of its name
 @trait.TRAIT       a definition that has that `Trait`
@@ -34,13 +36,15 @@ from infrastructure.languages import Language, line_of
 from infrastructure.languages.spelling import dotted, type_name
 from infrastructure.parsing.definitions import Definition, Definitions
 from infrastructure.parsing.references import NAME_CHARACTERS, References
+from infrastructure.parsing.salvage import parse
+from infrastructure.parsing.summaries import summary_of
 from infrastructure.syntax import Match, ParseFailure, Syntax
 
 LOOSE_CODE_LINES = 3
 
 
 def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
-    syntax = _parse(language.code(text), language, seconds)
+    syntax = parse(language.code(text), language, seconds)
     facts = _Extraction(path, text.split("\n"), syntax, language).facts()
     if language.amend:
         facts = language.amend(path, text, facts)
@@ -48,18 +52,6 @@ def extract(path: str, text: str, language: Language, seconds: float) -> Facts:
     if syntax.has_errors and is_empty and not (language.needs_no_symbols and facts.references):
         raise ParseFailure
     return replace(facts, clues=clues_in(Source(path=path, text=text, facts=facts, syntax=syntax)))
-
-
-def _parse(code: str, language: Language, seconds: float) -> Syntax:
-    """A small error is passed over. One that loses a declaration is cut out, where it can be."""
-    syntax = Syntax(language, code.encode(), seconds)
-    tops = (syntax.root, *syntax.root.children) if syntax.has_errors else ()
-    if language.salvage and any(node.is_error for node in tops):
-        less = language.salvage(
-            code, lambda piece: not Syntax(language, piece.encode(), seconds).has_errors
-        )
-        return Syntax(language, less.encode(), seconds)
-    return syntax
 
 
 class _Extraction:
@@ -124,9 +116,13 @@ class _Extraction:
         if "receiver" in match:
             receiver = self._text(match["receiver"][0])
         elif "::" in name.partition("operator")[0].rpartition(">")[2] and kind != PartKind.TEST:
-            receiver, _, name = name.rpartition("::")
-            receiver = dotted(receiver)
-        if self._is_test_file and kind == PartKind.FUNCTION and name.lower().startswith("test"):
+            receiver = name.partition("operator ")[0] if "conversion" in match else name
+            receiver = receiver.rpartition("::")[0]
+            name, receiver = name[len(receiver) + 2 :], dotted(receiver)
+        if "conversion" in match:
+            name = name.partition("(")[0].strip()
+        is_named_test = name.lower().startswith("test") and not name.isupper()
+        if self._is_test_file and kind == PartKind.FUNCTION and is_named_test:
             kind = PartKind.TEST
         whole, last = self._language.extent(self._wrappers.get(node.id, node))
         last = following[-1] if following else last
@@ -140,6 +136,7 @@ class _Extraction:
             first_line=line_of(whole),
             last_line=end_row + bool(end_column),
             name_line=line_of(match["name"][0]),
+            head_line=match.get("parameters", match["name"])[-1].end_point[0] + 1,
             body=match["body"][0] if "body" in match else None,
             traits=tuple(sorted(self._traits.get(node.id, ()))),
             type_parameters=sum(one.named_child_count for one in match.get("type_parameters", ())),
@@ -150,9 +147,6 @@ class _Extraction:
         above = (self._lines[number].strip() for number in range(first - 2, -1, -1))
         comment = list(takewhile(self._is_comment, above))
         prose = (line for line in reversed(comment) if not line.startswith("#["))
-        docs = (
-            re.sub("</?summary>", "", one).strip("/*#! \t") for one in (*self._doc(body), *prose)
-        )
         if kind == PartKind.FUNCTION and (mark := self._language.test_mark):
             head = self._lines[first - 1 - len(comment) : definition.name_line]
             is_marked = any(re.match(mark, line[:NAME_CHARACTERS].lstrip()) for line in head)
@@ -161,9 +155,9 @@ class _Extraction:
             kind=kind,
             name=definition.name,
             lines=(first, definition.last_line),
-            signature=(first, self._head_end(body) if body else definition.name_line),
+            signature=(first, self._head_end(body) if body else definition.head_line),
             parent=definition.parent,
-            summary=next(filter(None, docs), "")[:NAME_CHARACTERS],
+            summary=summary_of((*self._doc(body), *prose))[:NAME_CHARACTERS],
             comment_lines=len(comment),
             receiver=definition.receiver,
             traits=definition.traits,

@@ -26,7 +26,7 @@ _KINDS = {
     Kind.CODE: re.compile(
         r"\.(py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|gradle|swift|c|cc|[ch]pp"
         r"|[ch]xx|h|hh|mm?|cs|fs|rb|php|p[lm]|exs?|erl|hs|ml|lua|dart|zig|sol|proto|graphql|tf"
-        r"|astro|ipynb|[ch]\+\+|inl|[it]pp|cuh?|sc|sbt|phtml)$"
+        r"|astro|ipynb|[ch]\+\+|inl|[it]pp|cuh?|sc|sbt|phtml|cppm|ixx|ino|csx)$"
     ),
     Kind.SETTINGS: re.compile(
         r"(\.(ya?ml|ini|cfg|cnf|conf|properties|toml|env|npmrc|sh|bash|[kz]sh|bats)|(^|/)dockerfile)"

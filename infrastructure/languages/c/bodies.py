@@ -7,6 +7,8 @@ from infrastructure.languages.c.tokens import Token, hide
 _CONTROL = ("if", "for", "while", "switch", "catch", "return")
 _LABELS = ("case", "default")
 _QT_EMIT = ("emit", "Q_EMIT")
+_LONGEST_TYPE = 40
+"""In tokens."""
 
 
 def mend_body(block: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Token]]:
@@ -28,6 +30,8 @@ def _mend_macro_statement(tokens: Sequence[Token]) -> int:
     """End a macro's call, or hide a bare macro. Return how many tokens the statement has."""
     word, *rest = tokens
     if rest and rest[0].text == "(" and (closer := rest[0].closer):
+        if word.is_like_macro and rest[-1].text == ";":
+            _mend_assignment(rest[0], closer)
         is_loop = rest[-1].text == "{" and word.text not in _CONTROL
         if is_loop or ((len(rest) == 1 or _starts_statement(rest[1])) and word.is_like_macro):
             closer.shown = ");"
@@ -38,6 +42,19 @@ def _mend_macro_statement(tokens: Sequence[Token]) -> int:
         hide([word])
         return 1
     return 0
+
+
+def _mend_assignment(call: Token, closer: Token) -> None:
+    """`TRY(auto size, read())` becomes `TRY(); auto size = read()`."""
+    texts = [token.text for token in call.inner]
+    for at, (before, name, comma) in enumerate(zip(texts, texts[1:], texts[2:], strict=False)):
+        is_templated = before == ">" and "<" in texts[:at]
+        is_typed = before.isidentifier() or is_templated or "auto" in texts[:at]
+        if comma == "," and name.isidentifier() and is_typed:
+            call.shown, call.inner[at + 2].shown, closer.shown = "();", "=", " "
+            return
+        if before in ("=", "(") or (before == "," and "<" not in texts[:at]) or at > _LONGEST_TYPE:
+            return
 
 
 def _starts_statement(token: Token) -> bool:

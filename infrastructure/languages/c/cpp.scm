@@ -4,11 +4,17 @@
 (field_declaration
   declarator: [
     (function_declarator declarator: [(field_identifier) (operator_name)] @name)
-    (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))]
+    (_ (function_declarator declarator: [(field_identifier) (operator_name)] @name))] @parameters
   ) @definition.function @trait.prototype
 (declaration
   declarator: (function_declarator declarator: [(destructor_name) (operator_name)] @name)
   ) @definition.function @trait.prototype
+(declaration declarator: (operator_cast) @name) @definition.function @trait.prototype @conversion
+(function_definition
+  declarator: [
+    (operator_cast)
+    (qualified_identifier name: [(operator_cast) (qualified_identifier name: (operator_cast))])] @name
+  body: (_) @body) @definition.function @conversion
 (template_declaration) @wrapper
 
 (namespace_definition !name body: (declaration_list (_) @trait.private))

@@ -12,7 +12,7 @@ from infrastructure.languages.spelling import dotted
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_RARER_EXTENSIONS = (".c++", ".h++", ".inl", ".ipp", ".tpp", ".cu", ".cuh")
+_RARER_EXTENSIONS = (".c++", ".h++", ".inl", ".ipp", ".tpp", ".cu", ".cuh", ".cppm", ".ixx", ".ino")
 
 
 def imports(node: "Node", text: Text) -> Iterator[Import]:
@@ -40,6 +40,7 @@ LANGUAGES = (
         imports=imports,
         resolver=IncludeResolver,
         code=without_macros,
+        salvage=without_macros,
     ),
     Language(
         name="c",
@@ -49,6 +50,7 @@ LANGUAGES = (
         imports=imports,
         resolver=IncludeResolver,
         code=without_macros,
+        salvage=without_macros,
         receivers={"this": SELF},
     ),
 )

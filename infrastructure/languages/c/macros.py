@@ -5,7 +5,7 @@ lose the declaration that follows, or the rest of the file. The macros' definiti
 files or outside the repository, so they are recognised by where they stand, and taken out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
@@ -19,7 +19,14 @@ from infrastructure.languages.c.declarations import (
     terms_of,
     unwrap_name,
 )
-from infrastructure.languages.c.tokens import Token, hide, nested, tokens_of, without_directives
+from infrastructure.languages.c.tokens import (
+    Token,
+    hide,
+    nested,
+    tokens_of,
+    without_directives,
+    written,
+)
 
 
 class _Scope(Enum):
@@ -43,14 +50,20 @@ _QT_SIGNALS = ("signals", "Q_SIGNALS")
 _OPENING_WORDS = ("template", "namespace", "using", "typedef", "static_assert", "concept")
 
 
-def without_macros(text: str) -> str:
-    """The text for the grammar to read, with each line where it was."""
+def without_macros(text: str, is_readable: Callable[[str], bool] | None = None) -> str:
+    """The text for the grammar to read, with each line where it was.
+
+    Given `is_readable`, the bodies of functions that fail it are emptied.
+    """
     tokens = tokens_of(text)
     blocks = [_Block(nested(without_directives(t for t in tokens if t.text)), _Scope.DECLARATIONS)]
     while blocks:
         block = blocks.pop()
         if block.scope == _Scope.DECLARATIONS:
             blocks += _mend_members(block.tokens, block.class_name)
+        elif block.scope == _Scope.STATEMENTS and is_readable:
+            if not is_readable(f"void body() {{{written(block.tokens)}\n}}"):
+                hide(block.tokens)
         elif block.scope == _Scope.STATEMENTS:
             blocks += (_local_block(head, brace) for head, brace in mend_body(block.tokens))
         elif block.scope == _Scope.ENUMERATORS:

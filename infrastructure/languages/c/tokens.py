@@ -64,6 +64,16 @@ def hide(tokens: Iterable[Token]) -> None:
             pending.append(token.closer)
 
 
+def written(tokens: Sequence[Token]) -> str:
+    """The text of tokens and all that they enclose."""
+    pieces, pending = [], list(reversed(tokens))
+    while pending:
+        token = pending.pop()
+        pieces.append(token.gap + token.text)
+        pending += filter(None, [token.closer, *reversed(token.inner)])
+    return "".join(pieces)
+
+
 def nested(tokens: Iterable[Token]) -> list[Token]:
     """The outermost tokens. A closing bracket that matches nothing is a token like any other."""
     levels: list[list[Token]] = [[]]

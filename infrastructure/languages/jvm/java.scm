@@ -3,7 +3,7 @@
 (enum_declaration name: (_) @name body: (_) @body) @definition.class
 (record_declaration name: (_) @name body: (_) @body) @definition.class
 (annotation_type_declaration name: (_) @name body: (_) @body) @definition.type
-(method_declaration name: (_) @name body: (_)? @body) @definition.function
+(method_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.function
 (constructor_declaration name: (_) @name body: (_) @body) @definition.function
 (field_declaration
   (modifiers "static")

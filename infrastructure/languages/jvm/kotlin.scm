@@ -1,11 +1,12 @@
 ; A companion object is no symbol, so its members are those of its class.
-(class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
+(class_declaration name: (_) @name (primary_constructor)? @parameters [(class_body) (enum_class_body)]? @body) @definition.class
 (object_declaration name: (_) @name (class_body)? @body) @definition.class
 (type_alias type: (identifier) @name) @definition.type
-(function_declaration name: (_) @name (function_body)? @body) @definition.function
+(function_declaration name: (_) @name (function_value_parameters) @parameters (function_body)? @body) @definition.function
 (function_declaration
   [(user_type) (nullable_type)] @receiver
   name: (_) @name
+  (function_value_parameters) @parameters
   (function_body)? @body) @definition.function
 (source_file (property_declaration (variable_declaration (identifier) @name)) @definition.variable)
 (property_declaration (variable_declaration (identifier) @name) (getter) @body) @definition.variable

@@ -68,13 +68,8 @@ class Definitions(list[Definition]):
 
 def _order(one: Definition) -> tuple[int, int, int, bool, bool]:
     """Where two patterns match one node, the more specific match comes first."""
-    return (
-        one.start,
-        -one.end,
-        _MOST_TELLING_FIRST.index(one.kind),
-        not one.receiver,
-        " " not in one.name,
-    )
+    is_no_name = one.name.isupper() or one.name.startswith("(")  # a macro, or a whole declarator
+    return one.start, -one.end, _MOST_TELLING_FIRST.index(one.kind), not one.receiver, is_no_name
 
 
 def _is_typedef_of(outer: Definition, inner: Definition) -> bool:

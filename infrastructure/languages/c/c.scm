@@ -6,6 +6,10 @@
     (_ (function_declarator declarator: (_) @name))
     (_ (_ (function_declarator declarator: (_) @name)))]
   body: (_) @body) @definition.function
+(function_definition
+  declarator: (function_declarator
+    declarator: (parenthesized_declarator (_ (function_declarator declarator: (_) @name))))
+  body: (_) @body) @definition.function
 (declaration
   declarator: [
     (function_declarator declarator: (identifier) @name)

@@ -60,15 +60,15 @@ class Term:
 
 
 def unwrap_name(tokens: Sequence[Token]) -> Sequence[Token]:
-    """`METHOD(Run)(int)` and `METHOD_(long, Run)(int)` become `METHOD Run(int)`."""
-    for at, (macro, call, parameters) in enumerate(
-        zip(tokens, tokens[1:], tokens[2:], strict=False)
-    ):
-        if macro.text in _HEAD_ENDS:
+    """`int (run)(int)` becomes `int run(int)`, and `METHOD(long, run)(int)`, `METHOD run(int)`."""
+    for at, (call, parameters) in enumerate(pairwise(tokens[1:])):
+        if tokens[at].text in _HEAD_ENDS:
             break
-        if (call.text, parameters.text) == ("(", "(") and macro.is_like_macro and call.inner:
+        if (call.text, parameters.text) == ("(", "(") and call.inner:
             *before, name = call.inner
-            if name.is_word and (not before or before[-1].text == ","):
+            if name.is_word and (
+                not before or (tokens[at].is_like_macro and before[-1].text == ",")
+            ):
                 hide([call])
                 name.shown = name.text
                 return [*tokens[: at + 1], name, *tokens[at + 2 :]]
@@ -138,6 +138,9 @@ def _mend(terms: Sequence[Term], class_name: str) -> Term | None:
         return None
     at = head.index(name)
     _keep_one_type(head[:at], name, wanted=not _has_no_type(name, class_name))
+    if _has_no_type(name, class_name) and any(one.text == "operator" for one in name.tokens[1:]):
+        for term in head[:at]:  # After `inline`, the grammar takes `Fd::operator` for a type.
+            term.hide()
     after = [term for term in head[at + 1 :] if term.is_name]
     if len(after) == 1 and not name.arguments and _wraps_parameters(after[0]):
         _unwrap(after[0])

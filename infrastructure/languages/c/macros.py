@@ -188,7 +188,8 @@ def _mend_record(terms: Sequence[Term], end: Token) -> _Block | None:
         return None
     names = [term for term in head[keyword + 1 :] if term.is_name]
     has_punctuation = any(term.text in "*&=(" for term in head[keyword + 1 :])
-    is_function = any(term.arguments and not term.is_like_macro for term in head)
+    spelled = [term for term in head if term.is_name and not term.is_like_macro]
+    is_function = spelled and spelled[-1].arguments
     if has_punctuation or is_function or (end.text == ";" and not names):
         return None
     plain = [term for term in names if not term.arguments]

@@ -55,7 +55,8 @@ _FORMS: dict[str, tuple[str, Callable[[str], str]]] = {
     ),
     # No expression starts with a modifier and then an annotation.
     "annotated_declaration": (
-        rf"^(?=@(?!file:))(?={_MODIFIERS}(?:class|interface|object|typealias|va[lr]|fun)\s)@",
+        r"(?=@(?!file:))(?:^|(?<=\*/\ ))"
+        rf"(?={_MODIFIERS}(?:class|interface|object|typealias|va[lr]|fun)\s)@",
         "public {}".format,
     ),
     "annotated_accessor": (rf"(?:{_ANNOTATION}\s++){{1,9}}+(?={_ACCESSOR})", _line_breaks),

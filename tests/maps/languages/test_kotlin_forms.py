@@ -75,7 +75,7 @@ def test_an_annotated_declaration_is_no_expression():
     text = (
         '@file:Suppress("a")\n\n@Qualifier\nannotation class Io\n\n'
         '@Preview(name = "a)")\n@Composable\nprivate fun Shown() {\nGate()\n}\n\n'
-        "@Qualifier\nannotation class Main\n"
+        "/** The first. */ @Qualifier\nannotation class Main\n"
     )
 
     assert lines_of(text) == {"Io": (3, 4), "Shown": (6, 10), "Main": (12, 13)}

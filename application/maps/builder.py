@@ -52,8 +52,8 @@ class Parser(Protocol):
     @property
     def version(self) -> str: ...
 
-    def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
-        """The facts of each path and text, in any order."""
+    def parse(self, texts: Iterable[tuple[str, str]], at_most: int) -> Iterator[Parsed]:
+        """The facts of each path and text, in any order. There are `at_most` so many."""
 
 
 class Memo(Struct, frozen=True):
@@ -158,7 +158,7 @@ class Mapper:
                     texts[path] = uploader.add(blob)
                     yield path, text
 
-        for path, facts, reason in self.parser.parse(changed()):
+        for path, facts, reason in self.parser.parse(changed(), len(unread)):
             if holds_issued_key(blob := facts.as_blob(texts[path])):
                 yield File(path, reason=Reason.SECRET)
             else:

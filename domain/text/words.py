@@ -35,6 +35,9 @@ STOP_WORDS = ENGLISH_STOP_WORDS.union(_HINDI.split(), _THAI.split())
 _TOKEN = re.compile(r"\w+")
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 
+_STEMMED_ENDINGS = (*"eilsy", "ant", "ator", "ed", "ent", "er", "ic", "ing", "ion", "ism", "ou")
+"""Porter's rules, which are slow, change no word that ends otherwise."""
+
 _BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
 
 
@@ -99,7 +102,7 @@ def says_something(word: str) -> bool:
 
 @memoized
 def _stem(word: str) -> str:
-    return str(stem(word)) if word.isascii() else word
+    return str(stem(word)) if word.endswith(_STEMMED_ENDINGS) and word.isascii() else word
 
 
 def terms(text: str) -> list[str]:

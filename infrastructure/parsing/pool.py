@@ -24,6 +24,7 @@ from infrastructure.processes import start_processes
 
 BATCH_CHARACTERS = 200_000
 MOST_WORKERS = 8
+FILES_PER_EARLY_WORKER = 100
 
 FACTS_FORMAT = 3
 """Raise it whenever a file could give other text or facts. All files are then parsed again."""
@@ -34,10 +35,12 @@ class ParserPool:
         self.version = str(FACTS_FORMAT)
         self._seconds = seconds_per_file
 
-    def parse(self, texts: Iterable[tuple[str, str]]) -> Iterator[Parsed]:
+    def parse(self, texts: Iterable[tuple[str, str]], at_most: int) -> Iterator[Parsed]:
         workers = _Workers(self._seconds)
         batch, size = [], 0
         try:
+            for _ in range(min(at_most // FILES_PER_EARLY_WORKER, workers.count)):
+                workers.submit([])  # it starts up while the first files are read
             for path, text in texts:
                 if language_of(path, text) is None:
                     yield _as_text(path, text)

@@ -15,9 +15,11 @@ Batch = Sequence[tuple[str, str]]
 
 def parse(batch: Batch, seconds: float) -> bytes:
     """The encoded facts of each file, with None for one that could not be parsed."""
+    from infrastructure.frameworks import frameworks
     from infrastructure.parsing.extraction import extract
     from infrastructure.syntax import ParseFailure
 
+    frameworks()  # so that an empty batch leaves the process ready
     found: list[Facts | None] = []
     for path, text in batch:
         language = language_of(path, text)

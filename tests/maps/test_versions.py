@@ -15,8 +15,8 @@ class CountingParser(ParserPool):
         super().__init__(10)
         self.version, self.paths = version, []
 
-    def parse(self, texts):
-        for parsed in super().parse(texts):
+    def parse(self, texts, at_most):
+        for parsed in super().parse(texts, at_most):
             self.paths.append(parsed.path)
             yield parsed
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from domain.knowledge.page import slug
 from domain.maps.passages import passages
 from domain.packs.task import read_task
-from domain.text.words import placed_tokens, terms
+from domain.text.words import placed_tokens, says_something, stem, terms, words
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize("spelling", ["rotateToken", "rotate_token", "RotateToken", "ROTATE_TOKEN"])
@@ -97,3 +98,11 @@ def test_prose_is_cut_at_headings_but_not_inside_code():
     found = [(part.name, part.lines) for part in passages(lines, (1, len(lines)), prose=True)]
 
     assert found == [("One", (1, 4)), ("Two", (6, 8)), ("Three", (9, 9))]
+
+
+def test_every_word_of_the_manual_has_the_stem_that_porters_rules_give():
+    manual = " ".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    found = {word for word in words(manual) if word.isascii() and says_something(word)}
+
+    assert len(found) > 1000
+    assert {word: terms(word) for word in found} == {word: [stem(word)] for word in found}

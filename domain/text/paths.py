@@ -25,7 +25,7 @@ _CODE = re.compile(
     r"|r|jl|p[lm]|mm?|groovy|clj[sc]?|fs[ix]?|vb|bas|pas|f|f77|f9[05]|for|f0[38]|cob|cbl|ad[abs]|nim"
     r"|cr|elm|purs|lhs|mli|hrl|gleam|lisp|el|rkt|tcl|ps1|psm1|bat|cmd|fish|awk|vim|cuh?|sol|s?v|vhdl?"
     r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl|[ch]\+\+|inl|[it]pp|sc|sbt|ksh|bats"
-    r"|rake|phtml|cppm|ixx|ino|csx)$"
+    r"|rake|phtml|cppm|ixx|ino|csx|inc|module)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from domain.maps.facts import SELF, SUPER, Import
@@ -45,17 +46,16 @@ class PhpResolver(ByName):
     matches_by_name = False
 
 
-LANGUAGES = (
-    Language(
-        name="php",
-        extensions=(".php", ".phtml"),
-        grammar="tree_sitter_php:language_php",
-        queries=("php.scm",),
-        imports=imports,
-        resolver=PhpResolver,
-        receivers={"$this": SELF, "self": SELF, "static": SELF, "parent": SUPER},
-        comment=("//", "/*", "*", "#"),
-        test_mark=r"#\[Test\b|(/\*)?\* @test\b",
-        interpreters=("php",),
-    ),
+_PHP = Language(
+    name="php",
+    extensions=(".php", ".phtml"),
+    grammar="tree_sitter_php:language_php",
+    queries=("php.scm",),
+    imports=imports,
+    resolver=PhpResolver,
+    receivers={"$this": SELF, "self": SELF, "static": SELF, "parent": SUPER},
+    comment=("//", "/*", "*", "#"),
+    test_mark=r"#\[Test\b|(/\*)?\* @test\b",
+    interpreters=("php",),
 )
+LANGUAGES = (_PHP, replace(_PHP, extensions=(".inc", ".module"), sign=r"<\?php"))

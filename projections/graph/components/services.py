@@ -91,7 +91,7 @@ def _add_services(collector: ComponentCollector) -> dict[str, str]:
         elif clue.name in named and clue.is_deployed:
             continue
         else:
-            name = f"{clue.name} ({clue.folder})" if clue.name in named else clue.name
+            name = f"{clue.name} ({clue.folder or 'root'})" if clue.name in named else clue.name
             service = declared(Shape.SERVICE, name, one)
             key = collector.add(replace(service, folder=clue.folder, summary=clue.summary))
             at_folder.setdefault(clue.folder, key)

@@ -274,3 +274,12 @@ def test_an_edit_gives_the_edges_that_a_fresh_index_would(store, repo, tmp_path,
 
     assert after.edges == Mapped(Store(tmp_path / "fresh"), repo).edges
     assert after.version != before.version
+
+
+def test_an_included_file_is_php_if_it_says_so(store, repo):
+    repo.write({"menu.inc": "<?php\nfunction menu() {}", "table.inc": "1, 2, 3,"})
+
+    mapped = Mapped(store, repo)
+
+    assert set(mapped.symbols) == {"menu.inc::menu"}
+    assert mapped.skipped == {"table.inc": "no grammar"}

@@ -52,9 +52,7 @@ def outline_of(lines: Sequence[str], path: str = "") -> Outline:
     if name.endswith(ASCIIDOC):
         return _asciidoc(body)
     underlined = list(_underlined(body))
-    if name.endswith(RESTRUCTURED) or not any(
-        line.startswith(("# ", "##", "```")) for line in body
-    ):
+    if name.endswith(RESTRUCTURED) or not any(line.startswith(_MARKS) for line in body):
         return Outline(underlined, list(_indented_blocks(body)))
     for (first, last), level, title in underlined:
         # Markdown has only two of the underlines, and would take one of tildes for a fence.

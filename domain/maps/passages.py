@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from domain.maps.facts import Lines, Part, PartKind
-from domain.maps.outline import frontmatter_of as frontmatter_of
-from domain.maps.outline import outline_of
+from domain.maps.outline import frontmatter_of, outline_of
 
 PASSAGE_CHARACTERS = 1200
 """A passage ends at the first blank line past this size, or at twice the size without one."""
@@ -34,11 +33,6 @@ def passages(lines: Sequence[str], within: Lines, *, prose: bool, path: str = ""
             first, last, size = first or number, number, size + len(line)
     if first:
         yield Part(kind=PartKind.PASSAGE, name=title, lines=(first, last), signature=(first, first))
-
-
-def title_of(lines: Sequence[str], path: str = "") -> str:
-    """The first heading."""
-    return next((one.title[:TITLE_CHARACTERS] for one in outline_of(lines, path).headings), "")
 
 
 def _stacked(lines: Sequence[str], headings: dict[int, str]) -> set[int]:

@@ -54,9 +54,14 @@ class Arguments:
         return name_of(self._source, self.get(*places))
 
 
+def is_too_long(node: "Node") -> bool:
+    """Whether it is more than a path or a name, and more than `Source.written` would give whole."""
+    return node.end_byte - node.start_byte > _LONGEST_BYTES
+
+
 def string_of(source: Source, node: "Node | None") -> str | None:
     """A string's value, with `${NAME}` for each name in it. None if it is no string."""
-    if node is None or node.end_byte - node.start_byte > _LONGEST_BYTES:
+    if node is None or is_too_long(node):
         return None
     if node.type in _JOINED:
         pieces = [string_of(source, child) for child in node.named_children]

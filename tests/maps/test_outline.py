@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from domain.maps.outline import outline_of
-from domain.maps.passages import passages, title_of
+from domain.maps.passages import passages
 from tests.support import ROOT
 
 
@@ -76,13 +76,13 @@ def test_passages_and_titles_follow_the_headings():
         ("One", (5, 6)),
         ("Two", (8, 10)),
     ]
-    assert title_of(lines, "a.md") == "One"
+    assert outline_of(lines, "a.md").headings[0].title == "One"
 
 
 def test_the_markdown_parser_is_not_imported_until_markdown_is_read():
     script = (
-        "import sys; from domain.maps.passages import title_of;"
-        "print(title_of(['One', '==='], 'a.rst'), 'markdown_it' in sys.modules)"
+        "import sys; from domain.maps.passages import outline_of;"
+        "print(outline_of(['One', '==='], 'a.rst').headings[0].title, 'markdown_it' in sys.modules)"
     )
 
     ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

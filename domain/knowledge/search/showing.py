@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.knowledge.search.highlights import Mark, Span, Weights, best_stretch, marks_in, spans
 from domain.knowledge.search.query import Parsed
 from domain.maps.facts import Lines
-from domain.maps.passages import frontmatter_of
+from domain.maps.outline import frontmatter_of
 from domain.packs.candidate import Subject
 from domain.text import turns, words
 from domain.text.paths import is_prose

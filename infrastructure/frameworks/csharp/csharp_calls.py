@@ -4,11 +4,11 @@ import re
 from typing import TYPE_CHECKING
 
 from infrastructure.frameworks import Source
+from infrastructure.frameworks.calls import is_too_long
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LONGEST_BYTES = 600
 _NAME = re.compile(r"\w+(\.\w+)*")
 _NAME_OF = re.compile(r"nameof\((?:\w+\.)*(\w+)\)")
 
@@ -25,7 +25,7 @@ def arguments(source: Source, node: "Node | None") -> dict[int | str, "Node"]:
 
 def string(source: Source, node: "Node | None") -> str | None:
     """A string's value, with `${Name}` for each name in it. None if it is no string."""
-    if node is None or node.end_byte - node.start_byte > _LONGEST_BYTES:
+    if node is None or is_too_long(node):
         return None
     written = source.written(node)
     if node.type == "binary_expression":

@@ -4,14 +4,13 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from infrastructure.frameworks import Source
+from infrastructure.frameworks.calls import is_too_long
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 Items = dict[int | str, "Node"]
 """A call's arguments or an array's elements, each by its name or else its position."""
-
-_LONGEST_BYTES = 600
 
 
 class Call(NamedTuple):
@@ -45,7 +44,7 @@ def items(source: Source, node: "Node | None") -> Items:
 
 def string(source: Source, node: "Node | None") -> str | None:
     """A string's value, with `${NAME}` for each name in it. None if it is no string."""
-    if node is None or node.end_byte - node.start_byte > _LONGEST_BYTES:
+    if node is None or is_too_long(node):
         return None
     written = source.written(node)
     if node.type == "binary_expression":

@@ -26,7 +26,7 @@ RECORD_LINES = 1000
 """How far a decision record is read for its status and for the records that it supersedes."""
 
 _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
-_PROSE = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".txt")
+_PROSE = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".org", ".txt")
 _CONVERTED = (".html", ".htm", ".xhtml", ".docx", ".pdf")
 _ADR = re.compile(
     rf"(^|/)({RECORD_FOLDER})/|(^|/)([a-z]+[-_])?adr[-_ ]?\d[^/]*(?<!\.txt)$", re.IGNORECASE

@@ -292,3 +292,14 @@ def test_a_run_that_was_given_a_record_is_superseded_with_it(api, said, retires)
     changes = api.post(f"{run}/checkpoints")["changes"]
     assert [one["stream"] for one in changes] == ["source/new"] * retires
     assert len(api.post("/manifest", task=TASK)["excluded"]) == retires
+
+
+def test_a_record_in_org_is_withdrawn_by_its_status():
+    files = {
+        "docs/adr/0001-cron.org": "* Cron\n** Status\nSuperseded by ADR 3\n** Decision\nCron.\n",
+        "docs/adr/0002-polling.org": "#+TITLE: Polling\n#+STATUS: rejected\n\n* Decision\nPoll.\n",
+        "docs/adr/0003-queues.org": "* Status\nAccepted\n\n* Context\nCron was deprecated.\n",
+    }
+
+    assert all(map(layout.is_adr, files))
+    assert withdrawn(page_set(files)) == ["0001-cron", "0002-polling"]

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from application.checkouts.client import CheckoutClient
 from application.checkouts.ports import Checkout
 from application.core.context import Services
-from application.packs.evaluation import Case, depth, keyword_search
+from application.packs.evaluation import Case, Score, answer_of, keyword_search, score
 from application.packs.stored import Pack
 from application.packs.tasks import split_task
 from domain.identity import DEFAULT
@@ -23,6 +24,8 @@ class Result(Struct, frozen=True):
     satchel: int | None
     """How many files had to be read to reach them all. None if one was not offered."""
     keyword_search: int | None
+    scores: dict[str, Score]
+    """For `satchel` and for `keyword_search`."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,15 @@ class Trial:
         pack = self.client.pack(base, case.text, budget_bytes=budget_bytes)
         title, description = split_task(case.text)
         searched = keyword_search(self.corpus(pack), read_task(title, description))
+        ours = score(answer_of(pack.items), case)
+        theirs = replace(score(searched, case), lines=None)
         return Result(
             commit=case.id,
             title=title,
             files=case.gold_files,
-            satchel=depth((item.path for item in pack.items), case),
-            keyword_search=depth(searched, case),
+            satchel=ours.depth,
+            keyword_search=theirs.depth,
+            scores={"satchel": ours, "keyword_search": theirs},
         )
 
     def corpus(self, pack: Pack) -> IndexedCorpus:

@@ -15,17 +15,20 @@ from api.cli.output import show, table
 from api.cli.progress import progress_bar
 from api.settings import Settings, read_settings
 from application.checkouts.trial import Result
-from application.packs.evaluation import DEPTHS, Case, accuracy
+from application.packs.evaluation import DEPTHS, Case, Measures, measures
 from domain.errors import Refusal
 from domain.limits import Limits
 from infrastructure.repository.git import Git
 from infrastructure.repository.locate import locate
 from infrastructure.repository.past import MOST_FILES, past_cases
 
+_TOOLS = {"satchel": "Satchel", "keyword_search": "Keyword search"}
+
 
 class Report(Struct, frozen=True):
     satchel: dict[int, float]
     keyword_search: dict[int, float]
+    measures: dict[str, Measures]
     results: list[Result]
 
 
@@ -36,7 +39,7 @@ def evaluate(
     budget: BudgetOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """Measure Satchel on your own history: given a commit's message, does it find the files?
+    """Measure Satchel on your own history: given a commit's message, does it show the change?
 
     Example: satchel eval --commits 100
     """
@@ -50,9 +53,11 @@ def evaluate(
             progress("Trying commits", len(results), len(cases))
             base = open_checkout(settings, root, case.base_commit)
             results.append(trial.result(base, case, budget))
+    measured = {tool: measures([result.scores[tool] for result in results]) for tool in _TOOLS}
     report = Report(
-        satchel=accuracy([result.satchel for result in results]),
-        keyword_search=accuracy([result.keyword_search for result in results]),
+        satchel=measured["satchel"].accuracy,
+        keyword_search=measured["keyword_search"].accuracy,
+        measures=measured,
         results=results,
     )
     show(report, _summary(report), format)
@@ -63,7 +68,7 @@ def _cases(repo: Path | None, rev: str, count: int, limits: Limits) -> tuple[Pat
     git = Git.around(checkout.root)
     assert git
     assert checkout.commit
-    if cases := list(islice(past_cases(git, checkout.commit, limits.history_commits), count)):
+    if cases := list(islice(past_cases(git, checkout.commit, limits), count)):
         return checkout.root, cases
     raise Refusal(
         f"No commit up to {rev} edits between 1 and {MOST_FILES} source files, so there is "
@@ -72,12 +77,17 @@ def _cases(repo: Path | None, rev: str, count: int, limits: Limits) -> tuple[Pat
 
 
 def _summary(report: Report) -> str:
-    rows = [
-        (name, *(f"{share:.0f}%" for share in shares.values()))
-        for name, shares in (("Satchel", report.satchel), ("Keyword search", report.keyword_search))
-    ]
+    heads = ("", "FIRST", "TOP 5", "LINES", *(f"ALL IN {k}" for k in DEPTHS))
+    rows = [(_TOOLS[tool], *_cells(one)) for tool, one in report.measures.items()]
     return (
-        f"Commits tried: {len(report.results)}. "
-        "How often every edited source file was among the first files offered:\n\n"
-        + table(("", *(f"FIRST {k}" for k in DEPTHS)), rows)
+        f"Commits tried: {len(report.results)}.\n\n{table(heads, rows)}\n"
+        "FIRST: the first file offered is one that the commit edited.\n"
+        "TOP 5: the share of the edited files that are among the first five.\n"
+        "LINES: the share of the changed lines that the pack shows.\n"
+        "ALL IN k: every edited file is among the first k.\n"
     )
+
+
+def _cells(one: Measures) -> list[str | None]:
+    shares = (one.first, one.top_5, one.lines, *one.accuracy.values())
+    return [None if share is None else f"{share:.0f}%" for share in shares]

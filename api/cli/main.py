@@ -27,6 +27,7 @@ from api.cli.commands import (
     tokens,
 )
 from api.cli.help import GroupedCommands
+from api.cli.optional_values import WithOptionalValues
 from domain.errors import Invalid, Refusal
 from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 
@@ -65,7 +66,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "relay": relay.relay,
 }
 for name, command in COMMANDS.items():
-    app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
+    summary = (command.__doc__ or "").partition("\n")[0]
+    app.command(name, cls=WithOptionalValues, short_help=summary)(command)
 app.add_typer(map.app, name="map")
 app.add_typer(runs.app, name="runs")
 app.add_typer(agents.hook_app, name="hook")

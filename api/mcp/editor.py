@@ -27,12 +27,20 @@ AGENT = "editor"
 
 Task = Annotated[str, Meta(description="What is to be done. Include any error message or trace.")]
 Paths = Annotated[tuple[str, ...], Meta(description="Files or folders known to matter.")]
+Changes = Annotated[
+    bool | str,
+    Meta(
+        description="Lead with this branch's changes, their callers and tests: true, or the "
+        "branch or commit to count from. The task is then optional."
+    ),
+]
 
 
 class PackWanted(Value, frozen=True):
-    task: Task
+    task: Task = ""
     paths: Paths = ()
     budget_bytes: Bytes | None = None
+    changes: Changes = False
 
 
 class ManifestWanted(Value, frozen=True):
@@ -81,7 +89,10 @@ class EditorTools:
     def get_pack(self, arguments: PackWanted) -> Answer:
         """Get the code and decisions to read first for a task, ranked and cited."""
         checkout = open_checkout(self.settings, self.folder, None)
-        pack = self.client.pack(checkout, arguments.task, arguments.paths, arguments.budget_bytes)
+        base = "" if arguments.changes is True else arguments.changes or None
+        pack = self.client.pack(
+            checkout, arguments.task, arguments.paths, arguments.budget_bytes, changes=base
+        )
         self._note(pack.run, pack.items)
         return Answer(pack.block + _footer(pack), pack)
 

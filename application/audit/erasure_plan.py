@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from application.audit.erased_files import ErasedFiles
@@ -170,7 +171,12 @@ class ErasurePlan(Plan):
             self.steps.appendleft(Step(free={event.choice, *framing, *generated}))
             return
         self.kept.update((event.choice, *framing, *(one.blob or "" for one in choice.items)))
-        if (named := set(filter(self._holds, choice.paths))) or affected:
+        named = set(filter(self._holds, choice.paths)) | {
+            one.path
+            for one in choice.changes or ()
+            if self._holds(one.path) or one.path in paths.get(one.repository, ())
+        }
+        if named or affected:
             edit = partial(_without, {one.citation for one in affected}, named)
             self.steps.appendleft(Step(edits=[(event.choice, edit)]))
 
@@ -216,5 +222,6 @@ def _without(citations: Set[str], paths: Set[str], body: bytes) -> bytes:
             one for one in choice.candidates if one.form or one.citation not in citations
         ),
         paths=tuple(path for path in choice.paths if path not in paths),
+        changes=tuple(one for one in choice.changes or () if one.path not in paths) or UNSET,
     )
     return to_blob(left).data

@@ -28,7 +28,10 @@ from domain.identity import short_id
 from domain.knowledge.manifest import Manifest, Navigation
 from domain.knowledge.shortlist import MOST_PAGES
 from domain.maps.version import WORKTREE
+from domain.packs.leaders.review import REVIEW, is_review
+from domain.packs.query import ChangedFile
 from domain.runs.events import MapPin
+from domain.text.secrets import mask
 from projections.core.arrays import ArrayCache, packed, unpacked
 from projections.packs.index import Progress
 
@@ -67,9 +70,17 @@ class CheckoutClient:
         paths: Sequence[str] = (),
         budget_bytes: int | None = None,
         today: date | None = None,
+        changes: str | None = None,
     ) -> stored.Pack:
-        """The same task in the same worktree is the same card, and goes on in the same run."""
+        """The same task in the same worktree is the same card, and goes on in the same run.
+
+        `changes` names the base to count changes from. The empty name is the main branch.
+        """
+        if changes is not None and not task.strip():
+            task = REVIEW
         tasks.require_task(task)
+        is_about_changes = changes is not None or is_review(task)
+        changed = checkout.changes_since(changes or "") if is_about_changes else {}
         if not self.is_remote:
             self.prepare_ranking()
         inside = tuple(map(checkout.path_of, paths))
@@ -88,6 +99,11 @@ class CheckoutClient:
             refresh=True,
             refs={pin.repository: pin.version},
             paths=inside,
+            changes=tuple(
+                ChangedFile(pin.repository, path, one.lines, one.removed_before)
+                for path, one in changed.items()
+                if mask(path) == path
+            ),
             budget_bytes=budget_bytes,
             today=today,
             workspace=self.workspace,

@@ -8,6 +8,7 @@ from application.maps.builder import SourceTree
 from domain.errors import Invalid
 from domain.knowledge.page import Page
 from domain.maps.version import Reason
+from domain.text.differences import Difference
 
 
 class Remote(NamedTuple):
@@ -69,6 +70,12 @@ class Checkout(SourceTree, Protocol):
 
     def unlisted(self) -> Mapping[str, Reason]:
         """The files that are there but not among its entries, and why."""
+
+    def changes_since(self, base: str) -> Mapping[str, Difference]:
+        """How its files differ from where it left `base` or, if that is empty, the main branch.
+
+        Refuses if none does.
+        """
 
     def path_of(self, typed: str) -> str:
         """The path from its root of what a user typed. One outside it is refused."""

@@ -99,6 +99,7 @@ def _recorded(
         maps=event.maps,
         today=event.date,
         paths=choice.paths,
+        changes=choice.changes or (),
         budget_bytes=event.budget_bytes,
         order=event.order,
         model_choice=model_choice(found, event.order),
@@ -146,6 +147,7 @@ def _asked(event: SelectionRecorded, choice: Choice, run: Run) -> dict[str, obje
     """What a pack depends on besides the state of its workspace."""
     return {name: getattr(event, name) for name in _INPUTS} | {
         "paths": choice.paths,
+        "changes": choice.changes,
         "card": run.start.card,
         "station": run.start.station,
         "model_choice": model_choice(run, event.order),

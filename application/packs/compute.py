@@ -8,16 +8,24 @@ from application.packs.activity import activity, open_incidents
 from application.packs.governing import governing, pages_for
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
-from domain.entities.card import WORK_ORDER, texts_of
+from domain.entities.card import COMMENT, WORK_ORDER, texts_of
 from domain.knowledge.shortlist import Shortlist
 from domain.packs import rule
-from domain.packs.query import Query
+from domain.packs.comments import read_with_comments
+from domain.packs.corpus import Shape
+from domain.packs.leaders.review import is_review
+from domain.packs.query import ChangedFile, Query
 from domain.packs.rule import Draft
-from domain.packs.task import read_task
+from domain.packs.task import Task
+from domain.runs import brief
 from domain.runs.events import MapPin
 from domain.runs.run import Run
 from domain.runs.selection import Order
 from projections.packs.corpus import IndexedCorpus
+from projections.sql.catalog import Filter
+
+PAGES_FOR_CHANGED_FILES = 50
+"""How many of the changed files count in choosing the governing pages."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +37,7 @@ class PackInputs:
     maps: tuple[MapPin, ...]
     today: date
     paths: tuple[str, ...]
+    changes: tuple[ChangedFile, ...]
     budget_bytes: int
     order: Order
     model_choice: tuple[str, ...]
@@ -49,13 +58,20 @@ class PackInputs:
 
     @cached_property
     def pages(self) -> Shortlist:
-        return pages_for(self.readable.knowledge, self.task_text, self.paths)
+        changed = (one.path for one in self.mapped_changes[:PAGES_FOR_CHANGED_FILES])
+        return pages_for(self.readable.knowledge, self.task_text, (*self.paths, *changed))
+
+    @cached_property
+    def mapped_changes(self) -> tuple[ChangedFile, ...]:
+        """Only these are used and recorded, so no name that a map leaves out is ever stored."""
+        shapes, locate = self.corpus.nodes.shape, self.corpus.locate
+        return tuple(one for one in self.changes if Shape.FILE in shapes[locate([one.address])])
 
     @cached_property
     def query(self) -> Query:
         knowledge = self.readable.knowledge
         return Query(
-            task=read_task(self.config.card.title, self._description),
+            task=self._task(),
             today=self.today,
             paths=self.paths,
             activity=activity(self.config, self.today),
@@ -63,7 +79,16 @@ class PackInputs:
             pages=governing(knowledge, self.pages),
             withdrawn=knowledge.withdrawn,
             model_choice=self.model_choice,
+            changes=self.mapped_changes,
         )
+
+    def _task(self) -> Task:
+        """The words of "review my branch" would only match by accident, and are left out."""
+        config, session = self.config, self.config.session
+        latest = session.entries(COMMENT, Filter(config.card_id))[-brief.COMMENTS :]
+        comments = [comment.text for _, comment in session.bodies(COMMENT, latest)]
+        words = ("", "") if is_review(self.task_text) else (config.card.title, self._description)
+        return read_with_comments(self.corpus, *words, comments)
 
     @cached_property
     def _description(self) -> str:

@@ -1,10 +1,12 @@
 """Computing a participant's pack, and recording it as a selection."""
 
 import datetime
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from application.core.context import Context
@@ -22,16 +24,20 @@ from domain.log import erasure
 from domain.log.blob import from_blob, to_blob
 from domain.maps.version import Ref
 from domain.packs import weights
+from domain.packs.leaders.review import is_review
+from domain.packs.query import ChangedFile
 from domain.runs import run, selection
 from domain.runs.events import MapPin, RunEvent, RunPinned
 from domain.runs.run import Run
 from domain.runs.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded
 from domain.text.paths import normal
 from domain.values import Bytes
+from domain.wording import counted
 
 T = TypeVar("T")
 
 ATTEMPTS = 8
+NAMED_CHANGES = 10
 
 
 class Select(OfParticipant, frozen=True):
@@ -40,6 +46,8 @@ class Select(OfParticipant, frozen=True):
     refs: dict[Id, Ref] = {}
     """Refs or versions to read in place of the run's own, when it first reads or refreshes."""
     paths: tuple[str, ...] = ()
+    changes: tuple[ChangedFile, ...] = ()
+    """The symbols at these lines lead the pack, with their callers and tests."""
     budget_bytes: Bytes | None = None
     today: datetime.date | None = None
     """The date to use for this pack alone."""
@@ -96,6 +104,7 @@ class Selector:
             maps=self._pins.maps,
             today=request.today or self._pins.date,
             paths=masked(tuple(map(normal, request.paths))),
+            changes=_normal(request.changes),
             budget_bytes=next(one for one in budgets if one is not None),
             order=order or "rule",
             model_choice=model_choice(self.run, order or "rule"),
@@ -103,7 +112,9 @@ class Selector:
         self.draft = compute(self.inputs)
         self.awaits_model = order is None and len(reranking.offered(self.draft)) > 1
 
-        self._choice = Choice(self.draft.candidates, self.inputs.paths)
+        self._choice = Choice(
+            self.draft.candidates, self.inputs.paths, changes=self.inputs.mapped_changes or UNSET
+        )
         self._choice_blob, self._framing_blob = to_blob(self._choice), to_blob(self.draft.framing)
         self._watches = list(self.inputs.readable.watches(self.draft.items))
         self.event = self._event()
@@ -199,9 +210,27 @@ class Selector:
         for path in self.inputs.paths:
             if not len(self.inputs.corpus.within(path)):
                 yield f"The path {path!r} is in no map."
+        yield from _about_changes(self.inputs)
         yield from unreadable(self.inputs.pages)
         if found.reranked and self.inputs.order == "model_failed":
             yield f"The model failed ({found.reranked.failure}), so this is the rule's order."
+
+
+def _normal(changes: Sequence[ChangedFile]) -> tuple[ChangedFile, ...]:
+    files = tuple(replace(one, path=masked(normal(one.path))) for one in changes)
+    given = Counter((one.repository, normal(one.path)) for one in changes)
+    if repeated := [path for (_, path), count in given.items() if count > 1]:
+        raise Invalid(f"`changes` lists {masked(repeated[0])!r} twice. Give each file once.")
+    return files
+
+
+def _about_changes(inputs: PackInputs) -> Iterator[str]:
+    mapped = {one.address for one in inputs.mapped_changes}
+    if absent := [repr(one.path) for one in inputs.changes if one.address not in mapped]:
+        listed = ", ".join(absent[:NAMED_CHANGES]) + ", …" * (len(absent) > NAMED_CHANGES)
+        yield f"Not shown, being deleted or in no map: {counted(len(absent), 'file')} ({listed})."
+    if not inputs.changes and is_review(inputs.task_text):
+        yield "The card asks for a review of changes, and the request gives no `changes`."
 
 
 def _newest_pins(config: RunConfig, found: Run, asked: Mapping[str, str]) -> RunPinned:

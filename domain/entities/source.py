@@ -39,7 +39,7 @@ class Source(Value, frozen=True):
 
 class NodeEdge(Value, frozen=True):
     key: Annotated[str, Meta(min_length=1, max_length=4096)]
-    """A `path` or `path::Class.method` in the repository or, with none, an added node's id."""
+    """A key in the repository, such as `path::Class.method` or `module:auth`, or a node's id."""
     repository: Id | None = None
     relation: Literal["depends-on", "handles", "reads", "writes", "tests", "uses-external"] = (
         "depends-on"

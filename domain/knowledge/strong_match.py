@@ -11,8 +11,8 @@ from domain.packs.candidate import Candidate
 
 LEADING_ITEMS = 3
 
-_POINTING = frozenset({*w.EXACT, w.PATH_IN_TITLE, w.FILE_GIVEN, w.QUALIFIED})
-"""The exact signals, and those that only add weight to one of them."""
+_POINTING = frozenset({*w.EXACT, w.PATH_IN_TITLE, w.FILE_GIVEN, w.QUALIFIED, *w.LEADING})
+"""The exact signals, those that only add weight to one of them, and those of leaders."""
 _EVIDENCE = {one.name: one for one in vars(w).values() if isinstance(one, w.Signal) and one.reason}
 """Every signal but the priors, by name."""
 

@@ -1,6 +1,6 @@
 """What the map adds to a pack: the components beside the best code, and their generated docs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 import numpy as np
@@ -26,12 +26,35 @@ def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
     return found
 
 
+def holders(corpus: Corpus, nodes: Iterable[int]) -> dict[int, int]:
+    """The modules and services that these nodes are in, each with the first node that is."""
+    found: dict[int, int] = {}
+    for node in nodes:
+        for holder in corpus.pages_for(node):
+            found.setdefault(holder, node)
+    return found
+
+
+def added_to(corpus: Corpus, best: Mapping[int, Candidate]) -> list[Ranked]:
+    """The added nodes that are tied to a module or a service that the best candidates are in."""
+    if not (corpus.nodes.shape == Shape.ADDED).any():
+        return []
+    inside = holders(corpus, islice(best, w.COMPONENT_NEIGHBOURS))
+    steps, leads = corpus.steps(np.fromiter(inside, int)), list(inside.values())
+    found: dict[int, Ranked] = {}
+    for origin, node in sorted(zip(steps.origin.tolist(), steps.node.tolist(), strict=True)):
+        is_new = node not in best and node not in found and len(found) < w.MOST_COMPONENTS
+        if is_new and corpus.nodes.shape[node] == Shape.ADDED:
+            lead = best[leads[origin]]
+            signals = {w.TIED: lead.score, w.IS_TIED: 1}
+            found[node] = Ranked(scored(corpus.describe(node), signals), (lead.citation,))
+    return list(found.values())
+
+
 def docs(corpus: Corpus, best: Mapping[int, Candidate]) -> Iterator[Ranked]:
     """Sections of the pages of the modules and services that the best candidates are in."""
-    pages: dict[int, Candidate] = {}
-    for node, candidate in islice(best.items(), w.COMPONENT_NEIGHBOURS):
-        for page in corpus.pages_for(node):
-            pages.setdefault(page, candidate)
+    inside = holders(corpus, islice(best, w.COMPONENT_NEIGHBOURS))
+    pages = {page: best[node] for page, node in inside.items()}
     offered = {candidate.blob for candidate in best.values() if candidate.kind == "passage"}
     sections = (
         Ranked(scored(section, {w.DESCRIBES: lead.score, w.IS_DOC: 1}), (lead.citation,))

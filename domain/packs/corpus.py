@@ -173,4 +173,10 @@ class Corpus(Protocol):
     def own_lines(self, node: int) -> list[int]:
         """The lines whose words a part is found by: its comment's, and not its members'."""
 
+    def comment_lines(self, node: int) -> int:
+        """How many lines of comment stand directly above a part."""
+
+    def text_of(self, node: int) -> Sequence[str]:
+        """The lines of the file that a node is in."""
+
     def describe_edge(self, edge: int) -> Subject: ...

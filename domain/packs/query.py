@@ -2,11 +2,36 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from msgspec import Meta
+
+from domain.identity import Id
 from domain.packs.candidate import Subject
 from domain.packs.corpus import Address
 from domain.packs.task import Task
+from domain.values import Value
+
+Line = Annotated[int, Meta(ge=1, lt=2**31)]
+
+
+class ChangedFile(Value, frozen=True):
+    """How a file differs from an earlier commit. Its lines are those of the map that is read."""
+
+    repository: Id
+    path: str
+    lines: tuple[tuple[Line, Line], ...] = ()
+    """The first and last of each run of new or altered lines."""
+    removed_before: tuple[Line, ...] = ()
+    """The lines above which something was removed."""
+
+    def __post_init__(self) -> None:
+        if any(last < first for first, last in self.lines):
+            raise ValueError("A run of `lines` ends before it starts")
+
+    @property
+    def address(self) -> Address:
+        return Address(self.repository, self.path)
 
 
 class Activity(NamedTuple):
@@ -47,3 +72,4 @@ class Query(NamedTuple):
     """Pages that are no longer current."""
     model_choice: Sequence[str] = ()
     """The citations that a model put first."""
+    changes: Sequence[ChangedFile] = ()

@@ -142,10 +142,30 @@ BESIDE = MAP.part("beside", 1.0, "one edge from one of the best matches")
 IS_COMPONENT = Signal("is_landmark", -0.5)
 DESCRIBES = MAP.part("describes", 1.0, "describes where one of the best matches is")
 IS_DOC = Signal("is_doc", -6.0)
+TIED = MAP.part("tied", 1.0, "tied to the module or service of one of the best matches")
+IS_TIED = Signal("is_tied", -2.0)
 
 # An open incident on a seed's component ranks by the best score, and by its own severity.
 ON_SEED = HISTORY.part("on_seed", 0.6, "an open incident on the component of a best match")
 SEVERITY = HISTORY.part("severity", 4.0)
+
+# What leads because of the kind of task. Such a signal's value is the whole score.
+CHANGED = HISTORY.part("changed", 1.0, "changed on this branch")
+BESIDE_CHANGE = HISTORY.part("beside_change", 1.0, "nearest to a change outside any symbol")
+CALLS_CHANGED = MAP.part("calls_changed", 1.0, "uses something that changed")
+TESTS_CHANGED = MAP.part("tests_changed", 1.0, "tests something that changed")
+TESTS_CALLER = MAP.part("tests_caller", 1.0, "tests a user of something that changed")
+ON_CHAIN = MAP.part("on_chain", 1.0, "a step of the chain that the task asks about")
+LEADING = (CHANGED, BESIDE_CHANGE, CALLS_CHANGED, TESTS_CHANGED, TESTS_CALLER, ON_CHAIN)
+MOST_LEADERS = 100
+LEAD = 1.0
+"""How far the last leader is ahead of the best of the other candidates."""
+LEADER_STEP = 0.01
+USERS_OF_CHANGED = 3
+"""The most callers, and the most tests, that one changed symbol brings."""
+COMMENT_CHARACTERS = 10_000
+COMMENTS_CHARACTERS = 50_000
+"""How much is read of each of a card's comments, and of all of them, newest first."""
 
 # The signals that are treated specially.
 RELATIVE = frozenset(

@@ -11,6 +11,7 @@ from domain.errors import Conflict
 from domain.identity import Hash
 from domain.log.envelope import Decider, Event, Recorded
 from domain.packs.candidate import Candidate
+from domain.packs.query import ChangedFile
 from domain.runs.events import Given, MapPin
 
 Order = Literal["rule", "model", "model_failed", "baseline"]
@@ -25,6 +26,8 @@ class Choice(Struct, frozen=True):
     """The paths that the caller named."""
     matched: dict[str, int] | UnsetType = UNSET
     """Of a search, the line that matched in each result, by its citation."""
+    changes: tuple[ChangedFile, ...] | UnsetType = UNSET
+    """The changes that the caller gave, in the files that the maps have."""
 
     @property
     def items(self) -> tuple[Candidate, ...]:

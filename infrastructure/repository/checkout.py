@@ -8,11 +8,14 @@ from functools import cached_property
 from pathlib import Path
 
 from application.checkouts.ports import Remote
-from domain.errors import Invalid
+from domain.errors import Invalid, Refusal
 from domain.limits import Limits
 from domain.maps.version import Commit, Entry, Reason
+from domain.text.differences import Difference
 from domain.text.printable import printable
 from infrastructure.decoding import decode
+from infrastructure.repository.base_commit import base_commit
+from infrastructure.repository.changes import differences
 from infrastructure.repository.git import Git, GitFailed
 from infrastructure.repository.ignore import IgnoreRules
 from infrastructure.repository.lineage import GitLineage
@@ -43,13 +46,31 @@ class BaseCheckout(ABC):
     def _list(self) -> Iterable[Entry]: ...
 
     @abstractmethod
-    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
+    def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
 
     def remote(self) -> Remote | None:
         return remote_of(self._git) if self._git else None
 
     def lineage(self) -> GitLineage | None:
         return GitLineage(self._git, self.commit) if self._git and self.commit else None
+
+    def changes_since(self, base: str) -> dict[str, Difference]:
+        if not self._git:
+            raise Refusal(f"{self.root} is not in a git repository, so it has no changes.")
+        if not self.commit:
+            raise Refusal(f"{self.root} has no commit yet to count changes from.")
+        commit = base_commit(self._git, self.commit, self.ref, base)
+        if found := differences(self._at(self._git, commit), self):
+            return found
+        raise Refusal(
+            f"No text has changed since {commit[:12]}, where this branch left "
+            f"{repr(base) if base else 'the main one'}. Name an earlier base, such as HEAD~1."
+        )
+
+    def _at(self, git: Git, commit: str) -> "BaseCheckout":
+        from infrastructure.repository.revision import Revision  # it extends this class
+
+        return Revision(git, commit, self._limits)
 
     def path_of(self, typed: str) -> str:
         """A path from the root. It may be typed from there, from the current folder, or in full."""
@@ -133,14 +154,14 @@ class BaseCheckout(ABC):
         return dict.fromkeys(self.ignored, Reason.IGNORED)
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
-        for path, content in zip(paths, self._contents(paths), strict=True):
+        for path, content in zip(paths, self.contents(paths), strict=True):
             if isinstance(content, Reason):
                 yield path, content
             else:
                 yield path, text_of(path, content, self._limits)
 
     def _small_text(self, path: str) -> str | None:
-        [content] = self._contents([path])
+        [content] = self.contents([path])
         return None if isinstance(content, Reason) else decode(content)
 
 

@@ -33,7 +33,7 @@ class Revision(BaseCheckout):
     def _list(self) -> Iterator[Entry]:
         return iter(self._tree.values())
 
-    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
+    def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
         return self._git.objects(
             (self._tree[path].stamp or "", most_bytes(path, self._limits)) for path in paths
         )

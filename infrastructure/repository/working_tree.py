@@ -102,7 +102,7 @@ class WorkingTree(BaseCheckout):
         stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         return Entry(path, stamp if status.st_ctime_ns < settled else None)
 
-    def _contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
+    def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
         for path in paths:
             limit_bytes = most_bytes(path, self._limits)
             try:

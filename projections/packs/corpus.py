@@ -161,6 +161,16 @@ class IndexedCorpus:
         file, index = one.view.place_of(local)
         return one.facts(file.facts).own_lines(index)
 
+    def comment_lines(self, node: int) -> int:
+        one, local = self._owner(self._first_node, node)
+        file, index = one.view.place_of(local)
+        return one.facts(file.facts).parts[index].comment_lines
+
+    def text_of(self, node: int) -> list[str]:
+        one, local = self._owner(self._first_node, node)
+        text = one.view.place_of(local)[0].text
+        return self.lines(text) if text else []
+
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
             edges, local, first = self._added_edges.edges, edge - self._first_edge[-1], 0

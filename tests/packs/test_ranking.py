@@ -223,4 +223,5 @@ def test_every_signal_that_is_declared_is_measured(store, shop):
     measured = measure(store.corpus(shop), query).signals
 
     of_other_kinds = "about_seeds ends is_edge beside is_landmark describes is_doc on_seed severity"
+    declared -= {weights.TIED, weights.IS_TIED, *weights.LEADING}
     assert {one.name for one in declared - measured.keys()} == set(of_other_kinds.split())

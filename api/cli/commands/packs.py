@@ -34,12 +34,25 @@ ExplainOption = Annotated[
 @with_shared_options
 def pack(
     target: Target,
-    task: Annotated[str, typer.Argument(help="What is to be done, or - to read it from stdin.")],
+    task: Annotated[
+        str,
+        typer.Argument(
+            help="What is to be done, or - for stdin. Optional with --changes.", show_default=False
+        ),
+    ] = "",
     repo: RepoOption = None,
     rev: RevOption = None,
     paths: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="A file or folder that matters. May be repeated."),
+    ] = None,
+    changes: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[BASE]",
+            help="Lead with what has changed since BASE, committed or not, and its callers and "
+            "tests. By default, since the branch left the main one.",
+        ),
     ] = None,
     budget: BudgetOption = None,
     today: TodayOption = None,
@@ -51,10 +64,11 @@ def pack(
     Example: satchel pack "Refresh tokens are not rotated on logout" --paths auth/
     """
     text = text_argument(task, "The task")
-    tasks.require_task(text)
+    if changes is None:
+        tasks.require_task(text)
     checkout = open_checkout(target.settings, repo, rev)
     with target.checkout_client() as client:
-        made = client.pack(checkout, text, paths or (), budget, today)
+        made = client.pack(checkout, text, paths or (), budget, today, changes)
     show_pack(made, explain, format)
 
 

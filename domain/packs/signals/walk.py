@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from domain.packs.components import holders
 from domain.packs.corpus import Bools, Corpus, Floats, Ints, Relation
 from domain.packs.exact import best, greatest, saturate, total
 from domain.packs.weights import FRONTIER, HALF_USE, HOP_DECAY, POSSIBLE_EDGE
@@ -38,12 +39,13 @@ def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
     )
     leaves_file = nodes.file[node] != nodes.file[origin]
     is_test = (first.relation == Relation.TESTS) & ~first.outgoing
+    around_seeds = np.fromiter(holders(corpus, seeds.tolist()), int)
     return Walk(
         near=total(node, weight, size),
         called=total(node, weight * outgoing, size),
         from_other_files=total(nodes.file[node], weight * leaves_file, size),
         by_tests=total(first.node, first.weight * is_test, size),
-        withheld=corpus.withheld(np.concatenate([seeds, reached[frontier]])),
+        withheld=corpus.withheld(np.concatenate([seeds, reached[frontier], around_seeds])),
     )
 
 

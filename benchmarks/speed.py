@@ -18,7 +18,7 @@ from benchmarks.timing import LAUNCHER, Run, Satchel, timed
 from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.working_tree import SETTLED_SECONDS
 
-AIDER_MAP = Path(__file__).with_name("aider_map.py")
+AIDER_MAP = Path(__file__).parent / "peers" / "aider_map.py"
 REPEATS = 3
 
 

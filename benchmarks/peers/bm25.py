@@ -1,4 +1,7 @@
-"""The peer for quality: `bm25s` with its defaults over source files, and no tests or samples."""
+"""`bm25s` with its defaults over source files, and no tests or samples.
+
+It ranks files, so what it shows is the best files whole, until the budget is spent.
+"""
 
 import re
 from collections import Counter
@@ -8,7 +11,8 @@ from itertools import chain
 import bm25s
 from bm25s.stopwords import STOPWORDS_EN
 
-from application.packs.evaluation import Case
+from application.packs.evaluation import DEPTHS, Answer, Case
+from benchmarks.peers.budget import within_budget
 from domain.limits import Limits
 from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.git import Git
@@ -18,18 +22,23 @@ _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z\d]+|[a-z\d]{2,}")
 _ANY_OTHER_WORD = "*"
 
 
-class KeywordPeer:
-    def __init__(self) -> None:
+class Bm25:
+    def __init__(self, clone: Git) -> None:
+        self._clone = clone
         self._words: dict[tuple[str, str | None], Counter[str]] = {}
 
-    def search(self, git: Git, case: Case) -> list[str]:
-        """Every code file at the case's commit, best first."""
-        files = self._files(Revision(git, case.base_commit, Limits()))
-        query = _words(case.text)
+    def __call__(self, case: Case) -> Answer:
+        revision = Revision(self._clone, case.base_commit, Limits())
+        files, query = self._files(revision), _words(case.text)
+        if not (files and query):
+            return []
         retriever = bm25s.BM25()
         retriever.index([_abridged(one, set(query)) for one in files.values()], show_progress=False)
         scores = dict(zip(files, retriever.get_scores(query), strict=True))
-        return sorted(files, key=lambda path: -scores[path])
+        best = sorted(files, key=lambda path: -scores[path])[: max(DEPTHS)]
+        texts = {path: text.encode() for path, text in revision.read(best)}
+        whole = [(path, (1, text.count(b"\n") + 1)) for path, text in texts.items()]
+        return within_budget(whole, texts.__getitem__)
 
     def _files(self, revision: Revision) -> dict[str, Counter[str]]:
         """The words of each file. Only what changed since the last case is read."""

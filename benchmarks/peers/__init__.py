@@ -1,0 +1,1 @@
+"""Other tools, run on the same cases. Those for quality each give an `Answer` for a case."""

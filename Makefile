@@ -2,8 +2,9 @@ PYTHON ?= python3
 WORKERS ?= 4
 BIN := .venv/bin
 TASK ?= Parser workers keep running after their parent process is killed
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin
 
-.PHONY: demo test check
+.PHONY: demo test check wheels
 
 demo: .venv/installed
 	export SATCHEL_HOME="$${SATCHEL_HOME:-$$(mktemp -d)}" && \
@@ -18,6 +19,15 @@ check: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Installing must need no compiler. Nothing is installed: uv only resolves, for each target.
+wheels: .venv/installed
+	@for python in 3.11 3.14; do for platform in $(PLATFORMS); do \
+		echo "Wheels for Python $$python on $$platform"; \
+		$(BIN)/uv pip compile pyproject.toml --constraint constraints.txt --only-binary :all: \
+			--python-version $$python --python-platform $$platform \
+			--python $(BIN)/python --system-certs --quiet >/dev/null || exit; \
+	done; done
 
 .venv/installed: pyproject.toml constraints.txt
 	@echo "Installing into .venv, which takes about a minute."

@@ -18,8 +18,9 @@ from domain.entities import grants
 from domain.errors import Forbidden, Invalid
 from domain.identity import DEFAULT, Id
 from domain.knowledge.page import Page
-from domain.knowledge.search import highlights, spelling
+from domain.knowledge.search import spelling
 from domain.knowledge.search.finding import Hit, find
+from domain.knowledge.search.highlights import Span
 from domain.knowledge.search.query import asks_origin, parse
 from domain.knowledge.search.showing import Shown
 from domain.knowledge.threads import Neighbour, lineage
@@ -62,7 +63,7 @@ class Result(Struct, frozen=True):
     """Of a PDF, or the slide of a deck."""
     score: float
     text: str
-    highlights: tuple[highlights.Span, ...]
+    highlights: tuple[Span, ...]
     """Where the text has the query's words, in characters."""
     snippet: str
     before: str

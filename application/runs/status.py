@@ -1,7 +1,7 @@
 """Reading where runs stand."""
 
+import datetime
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
 from itertools import islice
 from typing import Literal
 
@@ -31,8 +31,8 @@ class RunState(Struct, frozen=True):
     card: str
     station: str
     workflow: str
-    started_at: datetime
-    lease_expires_at: datetime | None
+    started_at: datetime.datetime
+    lease_expires_at: datetime.datetime | None
     out_of_date: bool
     """Whether a checkpoint would find, or has found, it superseded."""
     changes: tuple[Change, ...]
@@ -41,7 +41,7 @@ class RunState(Struct, frozen=True):
     missing: tuple[str, ...]
     maps: tuple[MapPin, ...]
     newer_maps: tuple[MapPin, ...]
-    date: date | None
+    date: datetime.date | None
     usage: Usage
     participants: tuple[Seat, ...]
     held_out: bool
@@ -116,7 +116,7 @@ class RunSummary(Struct, frozen=True):
     """The card's, when the run started. None if that has been erased."""
     station: str
     workflow: str
-    started_at: datetime
+    started_at: datetime.datetime
     selections: int
 
 

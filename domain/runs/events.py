@@ -1,6 +1,6 @@
 """What can happen in a run."""
 
-from datetime import date
+import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -62,7 +62,7 @@ class RunPinned(Event, frozen=True, tag="run.pinned.v1"):
     """The maps and the date that every participant gets, until a caller asks to refresh."""
 
     maps: tuple[MapPin, ...]
-    date: date
+    date: datetime.date
     refs: Refs = ()
 
 

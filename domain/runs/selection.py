@@ -1,6 +1,6 @@
 """What one participant of a run was given to read."""
 
-from datetime import date
+import datetime
 from typing import Literal, assert_never, cast
 
 from msgspec import UNSET, Struct, UnsetType
@@ -50,7 +50,7 @@ class SelectionRecorded(Event, frozen=True, tag="selection.recorded.v1"):
     rule: int
     read_position: int
     """With the date, the maps and the choice's paths, all it takes to compute the pack again."""
-    date: date
+    date: datetime.date
     maps: tuple[MapPin, ...]
     given: Given
     whole_bytes: int

@@ -35,6 +35,8 @@ from domain.text.secrets import mask
 from projections.core.arrays import ArrayCache, packed, unpacked
 from projections.packs.index import Progress
 
+NAMED_DELETED = 10
+
 
 @dataclass(frozen=True)
 class CheckoutClient:
@@ -108,7 +110,11 @@ class CheckoutClient:
             today=today,
             workspace=self.workspace,
         )
-        return self.call(selections.select, request)
+        made = self.call(selections.select, request)
+        if deleted := [repr(path) for path, one in changed.items() if not any(one)]:
+            listed = ", ".join(deleted[:NAMED_DELETED]) + ", …" * (len(deleted) > NAMED_DELETED)
+            return replace(made, warnings=(*made.warnings, f"Deleted: {mask(listed)}."))
+        return made
 
     def search(
         self,

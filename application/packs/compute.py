@@ -13,6 +13,7 @@ from domain.knowledge.shortlist import Shortlist
 from domain.packs import rule
 from domain.packs.comments import read_with_comments
 from domain.packs.corpus import Shape
+from domain.packs.leaders.question import question_in
 from domain.packs.leaders.review import is_review
 from domain.packs.query import ChangedFile, Query
 from domain.packs.rule import Draft
@@ -80,6 +81,7 @@ class PackInputs:
             withdrawn=knowledge.withdrawn,
             model_choice=self.model_choice,
             changes=self.mapped_changes,
+            question=question_in(self.config.card.title),
         )
 
     def _task(self) -> Task:

@@ -37,7 +37,6 @@ from domain.wording import counted
 T = TypeVar("T")
 
 ATTEMPTS = 8
-NAMED_CHANGES = 10
 
 
 class Select(OfParticipant, frozen=True):
@@ -225,10 +224,9 @@ def _normal(changes: Sequence[ChangedFile]) -> tuple[ChangedFile, ...]:
 
 
 def _about_changes(inputs: PackInputs) -> Iterator[str]:
-    mapped = {one.address for one in inputs.mapped_changes}
-    if absent := [repr(one.path) for one in inputs.changes if one.address not in mapped]:
-        listed = ", ".join(absent[:NAMED_CHANGES]) + ", …" * (len(absent) > NAMED_CHANGES)
-        yield f"Not shown, being deleted or in no map: {counted(len(absent), 'file')} ({listed})."
+    """Files are counted and not named: an answer may be stored, and a name may have been erased."""
+    if absent := len(inputs.changes) - len(inputs.mapped_changes):
+        yield f"Not shown, being deleted or in no map: {counted(absent, 'changed file')}."
     if not inputs.changes and is_review(inputs.task_text):
         yield "The card asks for a review of changes, and the request gives no `changes`."
 

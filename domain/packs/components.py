@@ -1,6 +1,6 @@
 """What the map adds to a pack: the components beside the best code, and their generated docs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -35,11 +35,21 @@ def holders(corpus: Corpus, nodes: Iterable[int]) -> dict[int, int]:
     return found
 
 
+def places(corpus: Corpus, nodes: Sequence[int]) -> dict[int, int]:
+    """What an added node may be tied to: these nodes, and their files, modules and services."""
+    files = {int(corpus.nodes.file[node]): node for node in reversed(nodes)}
+    return {node: node for node in nodes} | files | holders(corpus, nodes)
+
+
+def withheld_at(corpus: Corpus, nodes: Sequence[int]) -> int:
+    return corpus.withheld(np.fromiter(places(corpus, nodes[: w.COMPONENT_NEIGHBOURS]), int))
+
+
 def added_to(corpus: Corpus, best: Mapping[int, Candidate]) -> list[Ranked]:
-    """The added nodes that are tied to a module or a service that the best candidates are in."""
+    """The added nodes that are tied to the best candidates, or to what those are in."""
     if not (corpus.nodes.shape == Shape.ADDED).any():
         return []
-    inside = holders(corpus, islice(best, w.COMPONENT_NEIGHBOURS))
+    inside = places(corpus, list(islice(best, w.COMPONENT_NEIGHBOURS)))
     steps, leads = corpus.steps(np.fromiter(inside, int)), list(inside.values())
     found: dict[int, Ranked] = {}
     for origin, node in sorted(zip(steps.origin.tolist(), steps.node.tolist(), strict=True)):

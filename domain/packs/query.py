@@ -61,6 +61,15 @@ class Governing(NamedTuple):
     """Its exceptions and its provenance, which that passage would leave out."""
 
 
+class Question(NamedTuple):
+    """How one thing leads to another, in the asker's words."""
+
+    start: str
+    end: str
+    subject: str = ""
+    """What travels between them, if that is said."""
+
+
 class Query(NamedTuple):
     task: Task
     today: date
@@ -73,3 +82,4 @@ class Query(NamedTuple):
     model_choice: Sequence[str] = ()
     """The citations that a model put first."""
     changes: Sequence[ChangedFile] = ()
+    question: Question | None = None

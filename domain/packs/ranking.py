@@ -34,6 +34,7 @@ def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
         return Ranking([], Counter(), 0)
     led = np.array([one.node for one in leading], int)
     kinds, seeds = corpus.kinds(np.union1d(relevant, led)), np.union1d(seeds, led)
+    withheld = max(withheld, components.withheld_at(corpus, led.tolist()))
     candidates = list(nodes.values())
     ends, beside = dict(islice(nodes.items(), w.EDGE_ENDS)), components.beside(corpus, nodes)
     ends |= {node: one.candidate for node, one in beside.items()}

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec import Struct
 
+from domain.packs import leaders
 from domain.packs.candidate import Candidate, Subject
 from domain.packs.corpus import Address, Corpus, Ints, Relation, Shape
 from domain.packs.query import Query
 from domain.packs.signals.measure import measure
+from domain.packs.weights import SEEDS
 
 HOPS = 2
 
@@ -39,7 +41,8 @@ class Trail(Struct, frozen=True):
 
 def trail(corpus: Corpus, query: Query, items: Sequence[Candidate]) -> Trail:
     """The seeds, the items within two hops, and for each of those one shortest path to it."""
-    seeds, shapes = measure(corpus, query).seeds, corpus.nodes.shape
+    leading = np.array([one.node for one in leaders.find(corpus, query)[:SEEDS]], int)
+    seeds, shapes = np.concatenate([leading, measure(corpus, query).seeds]), corpus.nodes.shape
     paths, cited = _shortest_paths(corpus, seeds), {item.citation for item in items}
     symbols = corpus.locate(Address(one.repository, f"{one.path}::{one.name}") for one in items)
     components = (node for node in paths if shapes[node] >= Shape.SERVICE)

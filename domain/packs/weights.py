@@ -142,7 +142,7 @@ BESIDE = MAP.part("beside", 1.0, "one edge from one of the best matches")
 IS_COMPONENT = Signal("is_landmark", -0.5)
 DESCRIBES = MAP.part("describes", 1.0, "describes where one of the best matches is")
 IS_DOC = Signal("is_doc", -6.0)
-TIED = MAP.part("tied", 1.0, "tied to the module or service of one of the best matches")
+TIED = MAP.part("tied", 1.0, "tied to one of the best matches, or to what it is in")
 IS_TIED = Signal("is_tied", -2.0)
 
 # An open incident on a seed's component ranks by the best score, and by its own severity.

@@ -111,7 +111,10 @@ def test_a_moved_file_is_compared_with_what_it_was_and_a_deleted_one_is_named(st
 
     assert by_signal(pack, "changed") == ["Rotator.issue"]
     assert by_signal(pack, "beside_change") == ["invoice_total"]
-    assert pack.warnings == ("Not shown, being deleted or in no map: 1 file ('auth/vault.py').",)
+    assert pack.warnings == (
+        "Not shown, being deleted or in no map: 1 changed file.",
+        "Deleted: 'auth/vault.py'.",
+    )
 
 
 def test_line_endings_and_blank_lines_are_no_change(store, branch):
@@ -181,7 +184,7 @@ def test_an_erased_file_leaves_the_record_and_does_not_return_to_it(api, store, 
     api.post("/erasures", **erasure)
 
     assert recorded_paths(store) == ["auth/vault.py"]
-    store.pack(branch, "", changes="")
+    assert "quillfeather" not in str(store.pack(branch, "", changes=""))
     assert recorded_paths(store) == ["auth/vault.py"]
 
 

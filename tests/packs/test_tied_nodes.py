@@ -43,3 +43,16 @@ def test_a_node_that_may_not_be_read_is_counted_and_moves_nothing(api, store, sh
 
     assert (after.block, after.items) == (before.block, before.items)
     assert (before.withheld, after.withheld) == (0, 1)
+
+
+@pytest.mark.parametrize("key", ["billing/invoices.py", "module:billing"])
+def test_a_node_tied_to_what_a_branch_changed_is_given_or_counted(api, store, shop, key):
+    shop.commit("Package").edit("billing/invoices.py", "- discount", "+ discount")
+    tie(api, key)
+    assert "Pager rota" in names(store.pack(shop, "review my branch"))
+
+    api.put("/factories/other")
+    tie(api, key, stands_for_factory="other")
+
+    pack = store.pack(shop, "review my changes")
+    assert ("Pager rota" in pack.block, pack.withheld) == (False, 1)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from domain.packs import weights as w
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Corpus
-from domain.packs.leaders import changes
+from domain.packs.leaders import chain, changes
 from domain.packs.leaders.leader import Leader
 from domain.packs.query import Query
 from domain.packs.scoring import scored
@@ -16,7 +16,7 @@ __all__ = ["Leader", "find", "put_first"]
 def find(corpus: Corpus, query: Query) -> list[Leader]:
     """The leaders in order, each node once. Most tasks have none."""
     found: dict[int, Leader] = {}
-    for leader in changes.leaders(corpus, query.changes):
+    for leader in (*changes.leaders(corpus, query.changes), *chain.leaders(corpus, query.question)):
         found.setdefault(leader.node, leader)
     return list(found.values())
 

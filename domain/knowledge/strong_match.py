@@ -11,8 +11,8 @@ from domain.packs.candidate import Candidate
 
 LEADING_ITEMS = 3
 
-_POINTING = frozenset({*w.EXACT, w.PATH_IN_TITLE, w.FILE_GIVEN, w.QUALIFIED, *w.LEADING})
-"""The exact signals, those that only add weight to one of them, and those of leaders."""
+_POINTING = frozenset({*w.EXACT, w.PATH_IN_TITLE, w.FILE_GIVEN, w.QUALIFIED})
+"""The exact signals, and those that only add weight to one of them."""
 _EVIDENCE = {one.name: one for one in vars(w).values() if isinstance(one, w.Signal) and one.reason}
 """Every signal but the priors, by name."""
 
@@ -25,10 +25,15 @@ def is_strong(items: Sequence[Candidate], prompt: str, *, is_reranked: bool) -> 
     terms = set(telling_terms(prompt))
     enough = min(2, len(terms) or 1)
     return any(
-        (not is_reranked and is_pointed_at(item))
+        (not is_reranked and (is_pointed_at(item) or _leads(item)))
         or len(terms.intersection(telling_terms(f"{item.path} {item.name}"))) >= enough
         for item in items[:LEADING_ITEMS]
     )
+
+
+def _leads(item: Candidate) -> bool:
+    """Whether it is there for the kind of task, as a branch's changes are for a review."""
+    return any(one.name in item.signals for one in w.LEADING)
 
 
 def is_pointed_at(item: Candidate) -> bool:

@@ -6,6 +6,7 @@ import json
 import pytest
 from mcp import Client, StdioServerParameters
 
+from api.checkouts.hook import Prompt, context_for
 from api.launcher import SATCHEL
 from domain.errors import Refusal
 from domain.log.blob import from_blob
@@ -239,3 +240,10 @@ def test_an_editor_asks_for_changes_with_or_without_a_base(satchel, branch):
     assert [one.structured_content["items"][0]["name"] for one in found] == ["Vault.forget"] * 2
     assert refused.is_error
     assert "No text has changed" in refused.content[0].text
+
+
+def test_the_prompt_hook_shows_a_review(store, branch):
+    store.index(branch)
+    prompt = Prompt("review my branch", str(branch.path))
+
+    assert "Vault.forget" in context_for(store.checkout_client, store.settings, prompt)

@@ -24,6 +24,8 @@ _CLIENT_CODE = words.terms("assets components frontend javascript js static ui v
 
 _IN_FIELD = {Field.PART_NAME: 1.0, Field.PATH_WORDS: 0.8, Field.PART_TEXT: 0.4}
 """What it is worth that a word is in a part's name, in its path or in its text."""
+_WHOLE_CLASS = 0.8
+"""A call to a method says more than a mention of its class, as in a constructor's parameter."""
 _IN_LAYER = 0.8
 """What it is worth that a part's path is usual for a layer, such as `views/` for the frontend."""
 
@@ -66,7 +68,8 @@ def _named(corpus: Corpus, phrase: str) -> Floats | None:
     ):
         if marks.any():
             is_member = (marks[nodes.parent] > 0) & (nodes.shape[nodes.parent] == Shape.CLASS)
-            return np.asarray((marks > 0) | is_member, float)
+            worth = np.where(nodes.shape == Shape.CLASS, _WHOLE_CLASS, 1)
+            return np.asarray(((marks > 0) | is_member) * worth, float)
     return None
 
 

@@ -21,6 +21,7 @@ from domain.limits import Limits
 from domain.log.envelope import Scope
 from infrastructure.cache import FileCache
 from infrastructure.edition import edition
+from infrastructure.fitted import read_fitted
 from infrastructure.languages import matches_by_name, resolver_for
 from infrastructure.processes import in_processes
 from infrastructure.store import one_machine, schema
@@ -30,7 +31,6 @@ from infrastructure.store.keys import SqlKeys
 from infrastructure.store.log import EventLog, Recorder
 from infrastructure.store.relays import RelayCursors
 from infrastructure.store.sqlite import DisposableDatabase, SqliteDatabase, SqliteRecorder
-from infrastructure.word_vectors import word_vectors
 from projections.core.arrays import ArrayCache
 from projections.knowledge.pages import KnowledgeModel
 from projections.packs.index import Index, Progress, unobserved
@@ -54,7 +54,7 @@ def wire(
 
     def build(arrays: ArrayCache, erased: Set[Hash]) -> Models:
         index = Index(
-            store.blobs, arrays, resolver_for, word_vectors, progress, in_processes, erased
+            store.blobs, arrays, resolver_for, read_fitted(), progress, in_processes, erased
         )
         pages = partial(_read_page, settings.limits)
         return Models(

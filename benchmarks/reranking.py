@@ -16,7 +16,7 @@ from api.cli.output import remark, table
 from api.clients.local import LocalClient
 from api.settings import read_settings
 from api.wiring import wire
-from application.packs.evaluation import accuracy, depth, is_shown, percentage
+from application.packs.evaluation import accuracy, answer_of, depth, measures, score
 from application.packs.stored import Pack
 from application.runs import checkpoints
 from benchmarks.cases import clone_of, oldest_first, read_cases
@@ -48,21 +48,17 @@ def main(
     for name, packs in zip(("rule", "model"), made.values(), strict=True):
         pairs = [(pack, case) for (pack, _), case in zip(packs, ordered, strict=True)]
         depths = [depth((item.path for item in pack.items), case) for pack, case in pairs]
-        shown = [
-            all(is_shown(symbol, pack.items) for symbol in case.gold_symbols)
-            for pack, case in pairs
-            if case.gold_symbols
-        ]
+        lines = measures([score(answer_of(pack.items), case) for pack, case in pairs]).lines
         rows.append(
             (
                 name,
                 sum(pack.order == name for pack, _ in packs),
                 " / ".join(map(str, accuracy(depths).values())),
-                percentage(shown),
+                lines,
                 f"{median(seconds for _, seconds in packs):.2f}",
             )
         )
-    print(table(("ORDER", "CASES", "ACC@1/3/5/10", "SHOWN", "MEDIAN SECONDS"), rows))
+    print(table(("ORDER", "CASES", "ACC@1/3/5/10", "LINES", "MEDIAN SECONDS"), rows))
 
 
 if __name__ == "__main__":

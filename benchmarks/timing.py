@@ -87,9 +87,9 @@ class Satchel:
     def served(self, tasks: Sequence[str]) -> list[float]:
         """The seconds that each task's selection takes over HTTP. The first only warms it."""
         with self.server() as client:
-            return [self._select(client, n, task) for n, task in enumerate(tasks)][1:]
+            return [self.select(client, n, task) for n, task in enumerate(tasks)][1:]
 
-    def _select(self, client: httpx.Client, number: int, task: str) -> float:
+    def select(self, client: httpx.Client, number: int, task: str) -> float:
         title, description = split_task(task)
         card = {"title": title, "description": description, "workflow": self.checkout.name}
         client.put(f"cards/card-{number}", json=card).raise_for_status()

@@ -1,1 +1,1 @@
-"""Adapters: databases, files, git, parsers and word vectors."""
+"""Adapters: databases, files, git, parsers and the ranker's numbers."""

@@ -63,8 +63,10 @@ def fingerprints(indexed: Indexed) -> dict[str, str]:
         "files": [np.frombuffer(msgspec.json.encode(view.files), np.uint8)],
         "nodes": list(view.nodes),
         "edges": list(view.edges),
-        "vectors": [view.vectors(np.arange(len(view)))],
+        "topics": [topics := np.zeros(len(view), np.int64)],
     }
+    for nodes, (terms, offsets) in view.topics(np.arange(len(view))):
+        np.add.at(topics, nodes.repeat(np.diff(offsets)), terms)
     for field in Field:
         held = [segment.postings[field].terms for segment in view.segments]
         terms = np.unique(np.concatenate([np.zeros(0, np.int64), *held]))

@@ -154,7 +154,7 @@ class Store:
     def corpus(self, repo, rev=None):
         report, index = self.index(repo, rev), self.services.workspace_models.of(SCOPE).index
         indexed = index.map(SCOPE, report.repository, report.version)
-        return IndexedCorpus([indexed], self.services.blobs(SCOPE), index.word_vectors)
+        return IndexedCorpus([indexed], self.services.blobs(SCOPE), index.fitted)
 
     def session(self):
         return Reading(Context(self.services, owner(SCOPE.organization)), SCOPE.workspace)

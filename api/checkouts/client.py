@@ -9,7 +9,6 @@ from application.checkouts.client import CheckoutClient
 from application.core.context import Client
 from domain.errors import Refusal
 from domain.identity import DEFAULT
-from infrastructure import word_vectors
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository.checkout import BaseCheckout
 from infrastructure.repository.git import Git
@@ -54,5 +53,4 @@ def wire_client(
         parser=ParserPool(settings.limits.parse_seconds),
         cache=cache,
         progress=progress,
-        prepare_ranking=word_vectors.start_loading,
     )

@@ -12,12 +12,13 @@ from api.settings import Settings
 from application.checkouts.client import CheckoutClient
 from application.runs import checkpoints
 from domain.identity import short_id
-from domain.knowledge.strong_match import is_strong
 
 MOST_CHARACTERS = 9_500
 """Claude Code cuts a longer output down to a preview."""
 BUDGET_BYTES = 8_800
 """Leaves room for the framing."""
+LEAST_CONFIDENCE = 0.15
+"""Most of a conversation is not about code, and in a large repository any word is in some text."""
 
 
 class Prompt(Struct, frozen=True):
@@ -43,8 +44,7 @@ def context_for(client: CheckoutClient, settings: Settings, submitted: Prompt) -
             _index_in_background(settings, client.workspace, root, lock.fileno())
             return ""
     pack = client.pack(checkout, submitted.prompt, budget_bytes=BUDGET_BYTES)
-    is_match = is_strong(pack.items, submitted.prompt, is_reranked=pack.order == "model")
-    if is_match and len(pack.block) < MOST_CHARACTERS:
+    if (pack.confidence or 0) >= LEAST_CONFIDENCE and len(pack.block) < MOST_CHARACTERS:
         return pack.block
     # The record must not suggest that an agent read it.
     client.call(

@@ -1,6 +1,6 @@
 """Mapping a checkout, and asking the store for a pack, a search or a manifest that serves it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -50,8 +50,6 @@ class CheckoutClient:
     cache: ArrayCache
     """What is remembered of the files on this machine."""
     progress: Progress
-    prepare_ranking: Callable[[], object]
-    """Starts loading what ranking in this process needs, and does not wait for it."""
 
     def index(
         self, checkout: Checkout, name: str | None, ref: str | None, *, force: bool = False
@@ -83,8 +81,6 @@ class CheckoutClient:
         tasks.require_task(task)
         is_about_changes = changes is not None or is_review(task)
         changed = checkout.changes_since(changes or "") if is_about_changes else {}
-        if not self.is_remote:
-            self.prepare_ranking()
         inside = tuple(map(checkout.path_of, paths))
         pin = self.map(checkout)
         opening = tasks.OpenTask(

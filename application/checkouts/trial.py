@@ -56,4 +56,4 @@ class Trial:
         scope = Scope(DEFAULT, self.client.workspace)
         index = self.services.workspace_models.of(scope).index
         maps = [index.map(scope, pin.repository, pin.version) for pin in pack.maps]
-        return IndexedCorpus(maps, self.services.blobs(scope), index.word_vectors)
+        return IndexedCorpus(maps, self.services.blobs(scope), index.fitted)

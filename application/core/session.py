@@ -31,8 +31,8 @@ from domain.runs.events import MapPin, Revision
 from domain.runs.selection import Overtaken
 from projections.core.documents import decode_facts, read_facts
 from projections.knowledge.pages import Knowledge
+from projections.packs.fitted import Fitted
 from projections.packs.index import Indexed
-from projections.search.meaning import WordVectors
 from projections.sql.catalog import Catalog, CatalogQueries, Entry, Filter
 from projections.sql.model import FOREVER
 from projections.sql.run_history import HistoryQueries, RunHistory
@@ -131,8 +131,8 @@ class Reading:
         return self._models.knowledge_model.read_page(path, text, kind, title)
 
     @property
-    def word_vectors(self) -> WordVectors:
-        return self._models.index.word_vectors
+    def fitted(self) -> Fitted:
+        return self._models.index.fitted
 
     @cached_property
     def _models(self) -> Models:

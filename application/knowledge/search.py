@@ -112,7 +112,7 @@ def search(context: Context, request: Search) -> Results:
         )
     session = reading(context, request)
     knowledge = knowledge_of(session, request)
-    corpus = IndexedCorpus(knowledge.views, session.blobs, session.word_vectors)
+    corpus = IndexedCorpus(knowledge.views, session.blobs, session.fitted)
     return _search(knowledge, corpus, session.blobs, request)[1]
 
 

@@ -71,7 +71,7 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
     item = next(item for item in choice.items if item.citation == citation)
     if who and not _may_read_now(context, request.workspace, who, item):
         raise _undelivered(request)
-    read = partial(lines_of, session.blobs)
+    read, lines = partial(lines_of, session.blobs), item.within or item.lines
     return Cited(
         citation=citation,
         selection=delivery.selection,
@@ -80,10 +80,10 @@ def open_citation(context: Context, request: OpenCitation) -> Cited:
         path=item.path,
         source=item.source,
         name=item.name,
-        lines=item.lines,
-        cell=item.cell,
+        lines=lines,
+        cell=item.whole_cell,
         form=item.form,
-        text=excerpt(read, item.blob, item.lines) if item.blob and item.lines else f"{item.name}\n",
+        text=excerpt(read, item.blob, lines) if item.blob and lines else f"{item.name}\n",
         run=delivery.run,
         line=choice.matched.get(citation) if choice.matched else None,
     )

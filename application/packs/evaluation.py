@@ -105,16 +105,6 @@ def percentage(shares: Sequence[float]) -> float:
     return round(100 * sum(shares) / max(len(shares), 1), 1)
 
 
-def is_shown(symbol: str, items: Iterable[Candidate]) -> bool:
-    """Whether the symbol's source is in the block, by itself or within what holds it."""
-    whole = (f"{item.path}:{item.name}." for item in items if item.form == "source")
-    return f"{symbol}.".startswith(tuple(whole))
-
-
-def is_named(symbol: str, items: Sequence[Candidate]) -> bool:
-    return is_shown(symbol, items) or any(f"{item.path}:{item.name}" == symbol for item in items)
-
-
 def keyword_search(corpus: Corpus, task: Task) -> Answer:
     """The source files that plain BM25 would offer, best first. It shows no lines."""
     scores = corpus.match(Field.FILE_TEXT, task.text)

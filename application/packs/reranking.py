@@ -23,8 +23,8 @@ from domain.runs.run import Run
 from domain.runs.selection import Order
 
 POLL_SECONDS = 0.05
-_NOT_OFFERED = ("page", "edge", "doc", "incident")
-"""Governing pages lead in any case, and the rest only accompany other items."""
+_NOT_OFFERED = ("edge", "doc", "incident")
+"""These only accompany other items."""
 
 
 def order_for(config: RunConfig, found: Run, who: Participant) -> Order | None:
@@ -42,7 +42,7 @@ def order_for(config: RunConfig, found: Run, who: Participant) -> Order | None:
 
 
 def offered(draft: Draft) -> list[Candidate]:
-    own = (one for one in draft.candidates if one.kind not in _NOT_OFFERED)
+    own = (one for one in draft.ranked if one.kind not in _NOT_OFFERED)
     return list(own)[: prompts.OFFERED_ITEMS]
 
 

@@ -112,7 +112,10 @@ class Selector:
         self.awaits_model = order is None and len(reranking.offered(self.draft)) > 1
 
         self._choice = Choice(
-            self.draft.candidates, self.inputs.paths, changes=self.inputs.mapped_changes or UNSET
+            self.draft.candidates,
+            self.inputs.paths,
+            changes=self.inputs.mapped_changes or UNSET,
+            confidence=self.draft.confidence,
         )
         self._choice_blob, self._framing_blob = to_blob(self._choice), to_blob(self.draft.framing)
         self._watches = list(self.inputs.readable.watches(self.draft.items))

@@ -3,7 +3,7 @@
 import datetime
 from functools import cache, partial
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from application.core.context import Context, Query, Request, Written
 from application.core.session import Reading, reading, writing
@@ -37,6 +37,8 @@ class Pack(Struct, frozen=True):
     maps: tuple[MapPin, ...]
     order: Order
     items: tuple[Candidate, ...]
+    confidence: float | None = None
+    """The chance that its first file is a right one. None if version 0.1.0 recorded it."""
     warnings: tuple[str, ...] = ()
     """Shown to the caller who asked for the pack, and not recorded."""
 
@@ -59,6 +61,7 @@ def as_pack(
         maps=event.maps,
         order=event.order,
         items=choice.items,
+        confidence=None if choice.confidence is UNSET else choice.confidence,
     )
 
 

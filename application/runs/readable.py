@@ -23,7 +23,7 @@ from projections.sql.catalog import Entry
 
 
 def corpus_of(session: Reading, maps: Sequence[MapPin]) -> IndexedCorpus:
-    return IndexedCorpus(list(map(session.indexed_map, maps)), session.blobs, session.word_vectors)
+    return IndexedCorpus(list(map(session.indexed_map, maps)), session.blobs, session.fitted)
 
 
 @dataclass
@@ -74,8 +74,9 @@ class Readable:
         views = list(self.knowledge.views)
         if added := tuple(file_of(self._nodes[id][0]) for id in sorted(self._readable_nodes)):
             views.append(session.indexed_nodes(added))
-        vectors = session.word_vectors
-        return IndexedCorpus(views, session.blobs, vectors, self._added_edges, self._is_hidden)
+        return IndexedCorpus(
+            views, session.blobs, session.fitted, self._added_edges, self._is_hidden
+        )
 
     def given(self, items: Sequence[Candidate]) -> Given:
         sources = sorted({item.source for item in items if item.source})

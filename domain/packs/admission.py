@@ -1,82 +1,124 @@
-"""Filling the budget: whole items, in rank order, and no text twice."""
+"""Filling the budget: whole items, each kind within its share, and no text twice."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from domain.maps.facts import Lines
 from domain.packs import weights as w
 from domain.packs.block import Reader, body
 from domain.packs.candidate import Candidate, Form
-from domain.packs.scoring import Ranked
+from domain.packs.excerpts.items import Shown
+from domain.packs.excerpts.offer import Offer
+from domain.packs.scoring import Ranked, Weights
 
 _ALWAYS_STATEMENTS = frozenset({"edge", "endpoint", "service", "outside-system"})
+_AFTER_CODE = frozenset({"symbol", "edge", "doc"})
+_CLOSELY_LINKED_SHARE = Weights()[w.NEAR] * w.CLOSELY_LINKED
+_WRITTEN_FOR_READERS = frozenset({"knowledge", "incident", "node"})
+
+
+class Admitted(NamedTuple):
+    items: list[Candidate]
+    """With their form and size."""
+    shown: set[str]
+    """The citations of the candidates that are items, or that an item shows."""
 
 
 def admit(
-    ranked: Sequence[Ranked], budget_bytes: int, heading: Callable[[Candidate], str], read: Reader
-) -> list[Candidate]:
-    """The same candidates in the same order, the admitted ones with their form and size."""
+    ranked: Sequence[Ranked],
+    code: Offer,
+    insisted: Collection[str],
+    budget_bytes: int,
+    heading: Callable[[Candidate], str],
+    read: Reader,
+) -> Admitted:
+    """`insisted` are the citations of what leads whatever its signals say."""
     admission = _Admission(budget_bytes, heading, read)
+    floor = max((one.candidate.score for one in ranked), default=0) - w.USEFUL_RANGE
+    useful = [one for one in ranked if one.candidate.score >= floor or _is_invited(one)]
+
+    admission.offer(takewhile(lambda one: not code.holds(one.candidate), useful), shared=False)
+    code.claim(admission.room)
+    admission.show(code.shown())
+    admission.offer((one for one in ranked if one.candidate.citation in insisted), shared=False)
+    admission.offer(map(Ranked, code.runners_up))
     for kind, count in w.ASSURED.items():
-        places = (place for place, one in enumerate(ranked) if one.candidate.kind == kind)
-        for place in islice(places, count):
-            admission.offer(ranked[place].candidate, place, within_share=True)
-    leading = True
-    for place, (candidate, needs) in enumerate(ranked):
-        leading &= candidate.kind != "symbol"
-        if all(citation in admission.items for citation in needs):
-            admission.offer(candidate, place, within_share=not leading)
-    # Spare room goes first to the source of symbols shown without it, and then to the candidates
-    # that their kind's share kept out.
-    for item in list(admission.items.values()):
-        if item.form != "source" and item.signature:
-            admission.widen(item)
-    for place, (candidate, needs) in enumerate(ranked):
-        if all(citation in admission.items for citation in needs):
-            admission.offer(candidate, place, within_share=False)
-    # Two symbols can start on one line, and so share a citation. Only the first is admitted.
-    return [admission.items.pop(candidate.citation, candidate) for candidate, _ in ranked]
+        admission.offer(islice((one for one in ranked if one.candidate.kind == kind), count))
+    admission.offer(
+        one
+        for one in useful
+        if not (one.candidate.kind in _AFTER_CODE or code.holds(one.candidate))
+    )
+    code.fill(max(admission.room - int(w.POINTERS_SHARE * budget_bytes), 0))
+    admission.show(code.shown())
+    admission.offer(useful, most_bytes=max(w.POINTERS_SHARE * budget_bytes, w.WHOLE_BYTES))
+    admission.offer(one for one in useful if one.candidate.kind != "symbol")
+    admission.offer(
+        (one for one in useful if one.candidate.kind in _WRITTEN_FOR_READERS), shared=False
+    )
+    return Admitted(list(admission.items.values()), admission.shown)
+
+
+def _is_invited(one: Ranked) -> bool:
+    """Whether it is worth its room however far it trails the best code."""
+    is_linked = one.candidate.signals.get(w.NEAR.name, 0) >= _CLOSELY_LINKED_SHARE
+    return is_linked or bool(one.needs) or one.candidate.kind in _WRITTEN_FOR_READERS
 
 
 class _Admission:
     def __init__(self, budget: int, heading: Callable[[Candidate], str], read: Reader) -> None:
         self.items: dict[str, Candidate] = {}
-        self._budget = self._room = budget
+        self.shown: set[str] = set()
+        self.room = self._budget = budget
         self._heading = heading
         self._read = read
         self._by_kind: Counter[str] = Counter()
-        self._source_bytes = 0
-        self._sources: set[str] = set()
-        self._shown: defaultdict[str | None, dict[str, Lines]] = defaultdict(dict)
+        self._bodies: dict[str, str] = {}
+        self._by_blob: defaultdict[str | None, dict[str, Candidate]] = defaultdict(dict)
 
-    def offer(self, candidate: Candidate, place: int, *, within_share: bool) -> None:
-        """Admit the candidate in the fullest form that its rank and kind allow, if any."""
-        room = float(self._room)
-        if within_share and candidate.kind in w.SHARES:
-            allowed = w.SHARES[candidate.kind] * self._budget
-            room = min(room, allowed - self._by_kind[candidate.kind])
-        least = len(candidate.citation) + len(candidate.name) + len(candidate.path or "")
-        if room < least or candidate.citation in self.items or self._is_within_another(candidate):
-            return
-        for form, most_bytes in self._forms(candidate, place).items():
-            if item := self._fitted(candidate, form, min(room, most_bytes)):
+    def offer(
+        self, candidates: Iterable[Ranked], *, shared: bool = True, most_bytes: float = math.inf
+    ) -> None:
+        """Admit each in the fullest form that fits. If `shared`, its kind's share is a limit."""
+        reserved = max(self.room - most_bytes, 0)
+        for candidate, needs in candidates:
+            room = self.room - reserved
+            if shared and candidate.kind in w.SHARES:
+                allowed = w.SHARES[candidate.kind] * self._budget
+                room = min(room, allowed - self._by_kind[candidate.kind])
+            least = len(candidate.citation) + len(candidate.name) + len(candidate.path or "")
+            if room >= least and self.shown.issuperset(needs) and not self._is_shown(candidate):
+                self._offer(candidate, room)
+
+    def show(self, code: Iterable[Shown]) -> None:
+        """Admit the excerpts and the whole symbols, each in place of whatever it has grown over."""
+        for item, stands_for in code:
+            replaced = {one.citation: one for one in self._overlapping(item)}
+            if item.citation in self.items:
+                replaced[item.citation] = self.items[item.citation]
+            freed = sum(one.size_bytes for one in replaced.values())
+            if fitted := self._fitted(item, "source", self.room + freed):
+                for one in replaced.values():
+                    self._remove(one)
+                if not self._is_copy(fitted):
+                    self._add(fitted)
+                    self.shown.update(stands_for)
+
+    def _offer(self, candidate: Candidate, room: float) -> None:
+        for form, most_bytes in self._forms(candidate).items():
+            item = self._fitted(candidate, form, min(room, most_bytes))
+            if item and not self._overlapping(item):
                 if not self._is_copy(item):
-                    self._add(item)
-                return
+                    return self._add(item)
+                if form == "source":
+                    return None
+        return None
 
-    def widen(self, named: Candidate) -> None:
-        """Replace a symbol's signature or name by its source, if that fits."""
-        item = self._fitted(named, "source", self._room + named.size_bytes)
-        if item and not self._is_copy(item):
-            self._room += named.size_bytes
-            self._by_kind[item.kind] -= named.size_bytes
-            self._add(item)
-
-    def _forms(self, candidate: Candidate, place: int) -> dict[Form, float]:
+    def _forms(self, candidate: Candidate) -> dict[Form, float]:
         """The forms to try, fullest first, each with the most bytes that it may take."""
         if candidate.kind in _ALWAYS_STATEMENTS or not candidate.blob:
             return {"statement": math.inf}
@@ -84,14 +126,10 @@ class _Admission:
             return {"source": math.inf, "statement": math.inf}
         if not candidate.signature:
             return {"source": math.inf}
-        for_source = min(
-            w.LARGEST_SHARE * self._budget / math.sqrt(1 + place / 2),
-            w.SOURCE_SHARE * self._budget - self._source_bytes,
-        )
-        brief = len(self._heading(candidate)) + w.SIGNATURE_BYTES
         if candidate.signature == candidate.lines:
-            return {"source": max(for_source, brief), "statement": math.inf}
-        return {"source": for_source, "signature": brief, "statement": math.inf}
+            return {"source": w.WHOLE_BYTES, "statement": math.inf}
+        brief = len(self._heading(candidate)) + w.SIGNATURE_BYTES
+        return {"source": w.WHOLE_BYTES, "signature": brief, "statement": math.inf}
 
     def _fitted(self, candidate: Candidate, form: Form, room: float) -> Candidate | None:
         """The candidate in that form, if it fits. Its text is read only once it might."""
@@ -99,30 +137,39 @@ class _Admission:
         if (size := len(self._heading(item).encode())) > room:
             return None
         if item.blob and (lines := item.shown):
-            characters = map(len, self._read(item.blob)[lines[0] - 1 : lines[1]])
-            if size + sum(characters) > room or self._overlaps(item, lines):
+            if size + sum(map(len, self._read(item.blob)[lines[0] - 1 : lines[1]])) > room:
                 return None
             size += len(body(item, self._read).encode())
         return replace(item, size_bytes=size) if size <= room else None
 
-    def _overlaps(self, item: Candidate, lines: Lines) -> bool:
-        return any(
-            first <= lines[1] and lines[0] <= last and citation != item.citation
-            for citation, (first, last) in self._shown[item.blob].items()
-        )
+    def _overlapping(self, item: Candidate) -> list[Candidate]:
+        lines = item.shown
+        return [
+            other
+            for other in self._by_blob[item.blob].values()
+            if lines and other.shown and other.shown[0] <= lines[1] and lines[0] <= other.shown[1]
+        ]
 
-    def _is_within_another(self, candidate: Candidate) -> bool:
-        return candidate.signature is not None and self._overlaps(candidate, candidate.signature)
+    def _is_shown(self, candidate: Candidate) -> bool:
+        if self._overlapping(replace(candidate, form="signature")):
+            self.shown.add(candidate.citation)
+        return candidate.citation in self.shown
 
     def _is_copy(self, item: Candidate) -> bool:
-        return item.form == "source" and body(item, self._read) in self._sources
+        text = body(item, self._read)
+        if item.form == "signature":
+            return any(text in other for other in self._bodies.values())
+        return bool(text) and text in self._bodies.values()
 
     def _add(self, item: Candidate) -> None:
-        self.items[item.citation] = item
-        self._room -= item.size_bytes
+        self.items[item.citation] = self._by_blob[item.blob][item.citation] = item
+        self._bodies[item.citation] = body(item, self._read)
+        self.shown.add(item.citation)
+        self.room -= item.size_bytes
         self._by_kind[item.kind] += item.size_bytes
-        if item.shown:
-            self._shown[item.blob][item.citation] = item.shown
-        if item.form == "source":
-            self._source_bytes += item.size_bytes
-            self._sources.add(body(item, self._read))
+
+    def _remove(self, item: Candidate) -> None:
+        del self.items[item.citation], self._by_blob[item.blob][item.citation]
+        del self._bodies[item.citation]
+        self.room += item.size_bytes
+        self._by_kind[item.kind] -= item.size_bytes

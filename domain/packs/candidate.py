@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import UNSET, Struct
 
 from domain.identity import Hash, short_id
-from domain.maps.facts import Lines, MaybeCell
+from domain.maps.facts import Cell, Lines, MaybeCell
 
 Form = Literal["source", "signature", "statement"]
 """How an item is shown: its whole text, its first lines, or a sentence that Satchel wrote."""
@@ -29,6 +30,16 @@ class Subject(Struct, frozen=True):
     """The id of the source that a passage of knowledge is from."""
     cell: MaybeCell = UNSET
     """Where the lines are in a notebook."""
+    within: Lines | None = None
+    """Of an excerpt, the lines of the whole symbol, or of the file if it is outside them all."""
+
+    @property
+    def whole_cell(self) -> MaybeCell:
+        """Where `within` is in a notebook."""
+        if self.cell is UNSET or not (self.within and self.lines):
+            return self.cell
+        above = self.lines[0] - self.cell.lines[0]
+        return Cell(self.cell.number, (self.within[0] - above, self.within[1] - above))
 
     @property
     def label(self) -> str:
@@ -51,12 +62,15 @@ class Candidate(Subject, frozen=True, kw_only=True):
         return self.signature if self.form == "signature" else None
 
 
+_file_id = lru_cache(1024)(short_id)
+
+
 def cite_symbol(repository: str, path: str, line: int) -> str:
-    return f"K{short_id(repository, path)}:L{line}"
+    return f"K{_file_id(repository, path)}:L{line}"
 
 
 def cite_passage(repository: str | None, path: str, chunk: int) -> str:
-    return f"K{short_id(repository, path)}:{chunk}"
+    return f"K{_file_id(repository, path)}:{chunk}"
 
 
 def cite_node(repository: str | None, key: str) -> str:

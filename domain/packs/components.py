@@ -8,7 +8,7 @@ import numpy as np
 from domain.packs import weights as w
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Corpus, Shape
-from domain.packs.scoring import Ranked, scored
+from domain.packs.scoring import Ranked, Weights, all_scored, scored
 
 
 def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
@@ -66,10 +66,14 @@ def docs(corpus: Corpus, best: Mapping[int, Candidate]) -> Iterator[Ranked]:
     inside = holders(corpus, islice(best, w.COMPONENT_NEIGHBOURS))
     pages = {page: best[node] for page, node in inside.items()}
     offered = {candidate.blob for candidate in best.values() if candidate.kind == "passage"}
-    sections = (
-        Ranked(scored(section, {w.DESCRIBES: lead.score, w.IS_DOC: 1}), (lead.citation,))
+    sections = [
+        (section, lead)
         for page, lead in islice(pages.items(), w.MOST_PAGES)
         for section, quotes in corpus.sections(page)
         if quotes not in offered
-    )
-    return islice(sections, w.MOST_SECTIONS)
+    ][: w.MOST_SECTIONS]
+    scores = np.array([lead.score for _, lead in sections])
+    signals = {w.DESCRIBES: scores, w.IS_DOC: np.ones(len(scores))}
+    candidates = all_scored([section for section, _ in sections], signals, Weights())
+    for candidate, (_, lead) in zip(candidates, sections, strict=True):
+        yield Ranked(candidate, (lead.citation,))

@@ -7,13 +7,18 @@ number is also the stable way to break a tie.
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum, StrEnum
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain.identity import Hash
+from domain.maps.facts import Lines
 from domain.packs.candidate import Subject
+from domain.packs.models import Models
+
+if TYPE_CHECKING:
+    from domain.packs.excerpts.spans import Spans
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
@@ -56,7 +61,7 @@ class Shape(IntEnum):
 
 
 def is_part(shapes: Ints) -> Bools:
-    return np.asarray((shapes != Shape.FILE) & (shapes < Shape.SERVICE))
+    return np.asarray((shapes != Shape.FILE.value) & (shapes < Shape.SERVICE.value))
 
 
 class Relation(IntEnum):
@@ -93,6 +98,17 @@ class Nodes(NamedTuple):
     last_line: Ints
 
 
+class Standing(NamedTuple):
+    """How near each file is to the heart of its repository."""
+
+    uses: Floats
+    """How many edges reach it from other source files."""
+    folder: Floats
+    """The source files in its folder, as a share of the most that any folder has."""
+    tree: Floats
+    """The same, for all that lie under its top folder."""
+
+
 class Steps(NamedTuple):
     """Edges as seen from one of their ends."""
 
@@ -119,6 +135,9 @@ class Changes(NamedTuple):
 
 class Corpus(Protocol):
     @property
+    def models(self) -> Models: ...
+
+    @property
     def nodes(self) -> Nodes: ...
 
     @property
@@ -128,6 +147,11 @@ class Corpus(Protocol):
     @property
     def degrees(self) -> Ints:
         """How many edges each node has."""
+
+    @property
+    def standing(self) -> Standing: ...
+
+    def path_of(self, node: int) -> str: ...
 
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         """Each node's BM25 score."""
@@ -168,7 +192,10 @@ class Corpus(Protocol):
     def kinds(self, nodes: Ints) -> list[str]:
         """The kind of item that each node would make."""
 
-    def describe(self, node: int) -> Subject: ...
+    def describe(self, node: int, lines: Lines | None = None) -> Subject:
+        """A node, or only these lines of its file."""
+
+    def spans(self, file: int) -> "Spans": ...
 
     def own_lines(self, node: int) -> list[int]:
         """The lines whose words a part is found by: its comment's, and not its members'."""

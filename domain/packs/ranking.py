@@ -13,67 +13,99 @@ from domain.packs.candidate import Candidate
 from domain.packs.confidence import confidence
 from domain.packs.corpus import Corpus, Floats, Ints
 from domain.packs.exact import best
+from domain.packs.leaders import Leader
 from domain.packs.query import Query
-from domain.packs.scoring import Ranked, Signals, all_scored, score
+from domain.packs.scoring import Ranked, all_scored, score
 from domain.packs.signals.measure import Measures, measure
 
 
 class Ranking(NamedTuple):
     kept: list[Ranked]
-    counts: Counter[str]
-    """How many candidates of each kind there were, kept or not."""
+    unkept: Counter[str]
+    """How many more candidates of each kind there were."""
+    nodes: dict[int, Candidate]
+    """The candidates that are parts of files or sources, best first."""
+    matched: dict[int, Candidate]
+    """The same, as their signals alone would rank them."""
+    leaders: list[Leader]
+    measures: Measures
     withheld: int
+    confidence: float
+
+    @property
+    def top_score(self) -> float:
+        return next(iter(self.matched.values())).score
+
+    @property
+    def leading_citations(self) -> list[str]:
+        return [self.nodes[one.node].citation for one in self.leaders]
 
 
 def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
     """Rank more nodes than the budget could hold, with their edges, components and docs."""
-    _, _, seeds, withheld = measures = measure(corpus, query)
-    matched, relevant = _matched(corpus, query, measures, budget_bytes)
+    measures = measure(corpus, query)
+    familiarity, chance = confidence(corpus, query.task, measures)
+    matched, relevant = _matched(corpus, measures, familiarity, budget_bytes)
     leading = leaders.find(corpus, query)
-    if not (nodes := leaders.put_first(corpus, leading, matched)):
-        return Ranking([], Counter(), 0)
     led = np.array([one.node for one in leading], int)
-    kinds, seeds = corpus.kinds(np.union1d(relevant, led)), np.union1d(seeds, led)
-    withheld = max(withheld, components.withheld_at(corpus, led.tolist()))
-    candidates = list(nodes.values())
+    nodes = leaders.put_first(corpus, leading := leading[: w.MOST_LEADERS], matched)
+    others = _along(corpus, query, nodes, np.union1d(measures.seeds, led)) if nodes else []
+    ranked = sorted([*map(Ranked, nodes.values()), *others], key=lambda one: -one.candidate.score)
+    unranked = np.setdiff1d(np.union1d(relevant, led), list(nodes))
+    surplus = (one.candidate.kind for one in ranked[w.KEPT_CANDIDATES :])
+    withheld = max(measures.withheld, components.withheld_at(corpus, led.tolist()))
+    return Ranking(
+        kept=ranked[: w.KEPT_CANDIDATES],
+        unkept=Counter([*corpus.kinds(unranked), *surplus]),
+        nodes=nodes,
+        matched=matched,
+        leaders=leading,
+        measures=measures,
+        withheld=withheld if nodes else 0,
+        confidence=max(chance, w.LED_CONFIDENCE) if leading else chance,
+    )
+
+
+def _along(corpus: Corpus, query: Query, nodes: dict[int, Candidate], seeds: Ints) -> list[Ranked]:
+    """What comes along with the best nodes."""
     ends, beside = dict(islice(nodes.items(), w.EDGE_ENDS)), components.beside(corpus, nodes)
     ends |= {node: one.candidate for node, one in beside.items()}
-    others = [
+    best_score = next(iter(nodes.values())).score
+    return [
         *beside.values(),
         *components.added_to(corpus, nodes),
         *companions.edges(corpus, ends),
         *components.docs(corpus, nodes | ends),
-        *companions.incidents(corpus, query.incidents, seeds, candidates[0].score),
+        *companions.incidents(corpus, query.incidents, seeds, best_score),
     ]
-    counts = Counter(kinds) + Counter(one.candidate.kind for one in others)
-    ranked = sorted([*map(Ranked, candidates), *others], key=lambda one: -one.candidate.score)
-    return Ranking(ranked[: w.KEPT_CANDIDATES], counts, withheld)
 
 
 def _matched(
-    corpus: Corpus, query: Query, measures: Measures, budget_bytes: int
+    corpus: Corpus, measures: Measures, familiarity: float, budget_bytes: int
 ) -> tuple[dict[int, Candidate], Ints]:
     """The best nodes by their signals, best first, and all the nodes that are not noise."""
-    pool, signals, *_ = measures
-    if not len(pool) or not (certainty := confidence(corpus, query.task, measures)):
+    pool, signals, scores = measures.nodes, measures.signals, measures.scores
+    if familiarity < w.LEAST_FAMILIARITY:
         return {}, pool[:0]
-    scores = score(signals)
-    relevant = _above_noise(scores, signals)
-    if certainty < 1:
-        relevant = best(scores, relevant, math.ceil(certainty * w.WEAK_CANDIDATES))
+    relevant = _above_noise(measures)
+    if familiarity < 1:
+        relevant = best(scores, relevant, math.ceil(familiarity * w.WEAK_CANDIDATES))
     kinds = corpus.kinds(pool[relevant])
     count = min(w.FEWEST_CANDIDATES + budget_bytes // w.BYTES_PER_CANDIDATE, w.KEPT_CANDIDATES)
     order = _chosen(scores, relevant, kinds, count)
     candidates = all_scored(
         list(map(corpus.describe, pool[order].tolist())),
         {signal: values[order] for signal, values in signals.items()},
+        measures.weights,
     )
     return dict(zip(pool[order].tolist(), candidates, strict=True)), pool[relevant]
 
 
-def _above_noise(scores: Floats, signals: Signals) -> Ints:
+def _above_noise(measures: Measures) -> Ints:
     """Being a test, or in a crowded file, lowers a part's rank but does not make it noise."""
-    unpenalized = scores - score({one: signals[one] for one in (w.CROWDING, w.IN_TESTS)})
+    signals, scores = measures.signals, measures.scores
+    penalties = {one: signals[one] for one in (w.CROWDING, w.IN_TESTS)}
+    unpenalized = scores - score(penalties, measures.weights)
     floor = scores.max() - w.SCORE_RANGE
     return np.flatnonzero((unpenalized >= floor) | (signals[w.NEAR] >= w.CLOSELY_LINKED))
 

@@ -1,5 +1,6 @@
 """Giving a subject its score, and the reason for it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,10 +9,26 @@ from msgspec.structs import asdict
 
 from domain.packs.candidate import Candidate, Subject
 from domain.packs.corpus import Bools, Floats, Ints
+from domain.packs.exact import best, exp
+from domain.packs.models import THOUSAND, Models
 from domain.packs.weights import EXACT, OUTSIDE_SOURCE, RELATIVE, SURE_MENTION, Signal
 from domain.text.paths import Purpose
 
 Signals = dict[Signal, Floats]
+
+
+class Weights(dict[Signal, float]):
+    """The weight of each signal, for a task that is this much of an inquiry."""
+
+    def __init__(self, models: Models | None = None, inquiry: float = 0) -> None:
+        self._fitted = models.weights if models else {}
+        self._inquiry = inquiry
+
+    def __missing__(self, signal: Signal) -> float:
+        if signal.weight is not None:
+            return signal.weight
+        request, question = self._fitted[signal.name]
+        return round(request + (question - request) * self._inquiry) / THOUSAND
 
 
 class Ranked(NamedTuple):
@@ -36,19 +53,29 @@ def _relative(values: Floats, is_source: Bools) -> Floats:
     return values / np.where(is_source, in_source, best)
 
 
-def score(signals: Signals) -> Floats:
-    return np.asarray(sum(signal.weight * values for signal, values in signals.items()))
+def score(signals: Signals, weights: Weights) -> Floats:
+    return np.asarray(sum(weights[signal] * values for signal, values in signals.items()))
+
+
+def chances_of_files(files: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
+    """The best of the parts' files, each with the chance that it is the one to change."""
+    distinct, starts = np.unique(files, return_index=True)
+    peaks = np.maximum.reduceat(scores, starts)
+    odds, leading = exp(peaks - peaks.max()), best(peaks, np.arange(len(peaks)), count)
+    return distinct[leading], odds[leading] / math.fsum(odds.tolist())
 
 
 def scored(subject: Subject, values: Mapping[Signal, float]) -> Candidate:
-    return all_scored([subject], {one: np.array([value]) for one, value in values.items()})[0]
+    """By signals whose weights are set by judgment."""
+    signals = {signal: np.array([value]) for signal, value in values.items()}
+    return all_scored([subject], signals, Weights())[0]
 
 
-def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]:
+def all_scored(subjects: Sequence[Subject], signals: Signals, weights: Weights) -> list[Candidate]:
     """Shares are whole thousandths, so those that a candidate shows add up to its score."""
     order = sorted(signals)
     values = np.array([signals[signal] for signal in order]).T
-    shares = np.rint(values * [1000 * signal.weight for signal in order])
+    shares = np.rint(values * [THOUSAND * weights[signal] for signal in order])
     # An exact mention explains more than a larger share of loose matches does.
     is_exact = (values >= SURE_MENTION) & [signal in EXACT for signal in order]
     precedence = (shares + is_exact * 1e6 + 1e9) * [bool(signal.reason) for signal in order]
@@ -56,9 +83,9 @@ def all_scored(subjects: Sequence[Subject], signals: Signals) -> list[Candidate]
     return [
         Candidate(
             **asdict(subject),
-            score=sum(row) / 1000,
+            score=sum(row) / THOUSAND,
             reason=order[reason].reason,
-            signals={names[at]: row[at] / 1000 for at in largest_first if row[at]},
+            signals={names[at]: row[at] / THOUSAND for at in largest_first if row[at]},
         )
         for subject, row, reason, largest_first in zip(
             subjects,

@@ -9,6 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from domain.maps.endpoints import routes_in
+from domain.packs import phrasing
 from domain.packs import weights as w
 from domain.text import words
 from domain.text.scripts import WordPattern, composed
@@ -22,6 +23,7 @@ _FORM = re.compile(
 """What an issue form adds: headings, check boxes, and the versions of what is installed."""
 _URL = re.compile(r"https?://\S+")
 _DOTTED = WordPattern(r"[\w$]+(?:(?:\.|::|#)[\w$]+)*")
+_STEP = re.compile(r"\.|::|#")
 _PATH = WordPattern(r"[\w@.+\\/-]+")
 _FRAME = WordPattern(
     r"""File\ "(?P<quoted>[^"\n]{1,500})",\ line\ (?P<number>\d{1,9})(?:,\ in\ (?P<within>\w+))?
@@ -58,10 +60,27 @@ class Task(Struct, frozen=True):
     frames: tuple[Frame, ...]
     phrases: tuple[str, ...]
     routes: tuple[tuple[str, str], ...]
+    lines: frozenset[str]
+    """Without their margins. Any of them may have been copied from the code."""
+    bare_name: str
+    """The name in code that is all the task says, if it is."""
+    is_english: bool
+    is_request: bool
+
+    @property
+    def brevity(self) -> float:
+        """From 0, for a long report, to 1 for a few words."""
+        return w.BRIEF_TERMS**2 / (w.BRIEF_TERMS**2 + len(self.text) ** 2)
+
+    @property
+    def inquiry(self) -> float:
+        """From 0, for a request to change the code, to 1 for a short question about it."""
+        return 0 if self.is_request else self.brevity
 
 
 def read_task(title: str, description: str) -> Task:
-    title, description = composed(title), composed(description)
+    is_foreign = phrasing.is_foreign(title := composed(title))
+    title, description = phrasing.reworded(title, composed(description))
     # An issue template's comments say nothing about this task.
     text = f"{title}\n{_COMMENT.sub(' ', description)}"
     prose = f"{title}\n{_URL.sub(' ', _FORM.sub('', text[len(title) :]))}"
@@ -69,7 +88,7 @@ def read_task(title: str, description: str) -> Task:
     gist = tuple(filter(words.says_something, spoken))
     return Task(
         title=_weighted(words.terms(title)),
-        text=_by_place(words.terms(prose)),
+        text=_of_prose(title, prose),
         compounds=_by_place(words.terms(" ".join(map("".join, pairwise(spoken))))),
         gist=gist[: max(sum(map(words.says_something, words.words(title))), w.LEAST_GIST_WORDS)],
         names=_names(text),
@@ -79,6 +98,12 @@ def read_task(title: str, description: str) -> Task:
         frames=tuple(_frames(text)),
         phrases=tuple(dict.fromkeys(words.phrases(text))),
         routes=tuple(dict.fromkeys(routes_in(text))),
+        lines=frozenset(
+            line for line in map(_bare, text.split("\n")) if len(line) >= w.COPIED_LINE
+        ),
+        bare_name=phrasing.bare_name(text),
+        is_english=all(map(str.isascii, gist)) and not is_foreign,
+        is_request=phrasing.is_request(title),
     )
 
 
@@ -88,8 +113,19 @@ def tails(path: str) -> tuple[str, ...]:
     return tuple("/".join(steps[start:]) for start in range(len(steps))[-_PATH_DEPTH:])
 
 
+def _bare(line: str) -> str:
+    return line.strip().lstrip("+->").lstrip()
+
+
 def _weighted(terms: Sequence[str]) -> dict[str, float]:
     return {term: 1 + math.log(count) for term, count in Counter(terms).items()}
+
+
+def _of_prose(title: str, prose: str) -> dict[str, float]:
+    """A sample in a code block is mostly the reporter's own program, so its words count less."""
+    weights, pieces = _by_place(words.terms(prose)), prose.split("```")
+    said = set(words.terms(" ".join([title, *pieces[::2]]))) if pieces[1:] else weights
+    return {term: it * (1 if term in said else w.IN_CODE_BLOCK) for term, it in weights.items()}
 
 
 def _by_place(terms: Sequence[str]) -> dict[str, float]:
@@ -101,10 +137,13 @@ def _by_place(terms: Sequence[str]) -> dict[str, float]:
 
 def _names(text: str) -> dict[str, float]:
     names: dict[str, float] = {}
-    for match in _DOTTED.finditer(text):
-        steps = re.split(r"\.|::|#", match[0])
-        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
-        is_code = len(steps) > 1 or after == "(" or before == "`"
+    mentions = dict.fromkeys(
+        (one[0], text.startswith("(", one.end()) or text.endswith("`", 0, one.start()))
+        for one in _DOTTED.finditer(text)
+    )
+    for written, is_marked in mentions:
+        steps = _STEP.split(written)
+        is_code = len(steps) > 1 or is_marked
         for name in (*steps, *map(".".join, pairwise(steps))):
             if is_code or _LOOKS_LIKE_CODE.search(name):
                 names[name] = 1.0

@@ -28,6 +28,7 @@ class Choice(Struct, frozen=True):
     """Of a search, the line that matched in each result, by its citation."""
     changes: tuple[ChangedFile, ...] | UnsetType = UNSET
     """The changes that the caller gave, in the files that the maps have."""
+    confidence: float | UnsetType = UNSET
 
     @property
     def items(self) -> tuple[Candidate, ...]:

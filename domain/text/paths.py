@@ -47,8 +47,11 @@ _SAMPLE = re.compile(
     r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
     r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules|dist)/"
 )
+_OWN_BENCHMARKS = re.compile(r"^((?:include|src/[^/]+)/)benchmark/")
+"""A library for benchmarking keeps its source in a folder of that name."""
 _JVM_PACKAGE = re.compile(r"(src/\w+/(?:java|kotlin|scala)/).*/")
 """`com/example` is a name, and says nothing of what a file is for."""
+_INDEX_FILE = re.compile(r"/(__init__|index|mod)$")
 _RULES = (
     (_DATA, Purpose.DATA),
     (_TEST, Purpose.TEST),
@@ -60,7 +63,7 @@ _RULES = (
 
 def purpose_of(path: str, *, is_script: bool = False) -> Purpose:
     """`is_script` says that a `#!` line makes it code, whatever its name."""
-    lowered = _JVM_PACKAGE.sub(r"\1", path.lower())
+    lowered = _OWN_BENCHMARKS.sub(r"\1", _JVM_PACKAGE.sub(r"\1", path.lower()))
     if is_script and not _CODE.search(lowered):
         lowered += ".sh"
     purpose = next((purpose for rule, purpose in _RULES if rule.search(lowered)), Purpose.OTHER)
@@ -96,6 +99,11 @@ def name_of(path: str) -> str:
 def stem_of(path: str) -> str:
     """The path without the last extension of its file name."""
     return re.sub(r"(?<=[^/])\.\w+$", "", path)
+
+
+def module_of(path: str) -> str:
+    """The path without its extension or, for a folder's own file, that folder."""
+    return _INDEX_FILE.sub("", stem_of(path))
 
 
 def ancestors_of(path: str) -> list[str]:

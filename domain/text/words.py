@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, groupby
 
 from domain.text import scripts
@@ -39,6 +39,7 @@ _STEMMED_ENDINGS = (*"eilsy", "ant", "ator", "ed", "ent", "er", "ic", "ing", "io
 """Porter's rules, which are slow, change no word that ends otherwise."""
 
 _BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
+_BLANKED_IN_LINES = _BLANKED[: ord("\n")] + b"\n" + _BLANKED[ord("\n") + 1 :]
 
 
 def tokens(text: str) -> list[str]:
@@ -50,6 +51,12 @@ def tokens(text: str) -> list[str]:
         run = scripts.composed(" ".join(lines))
         found += tokens(run) if is_ascii else scripts.token_pattern().findall(run)
     return found
+
+
+def tokens_by_line(lines: Sequence[str]) -> list[list[str]]:
+    if not (text := "\n".join(lines)).isascii():
+        return list(map(tokens, lines))
+    return list(map(str.split, text.encode().translate(_BLANKED_IN_LINES).decode().split("\n")))
 
 
 def placed_tokens(text: str, wanted: Set[str]) -> Iterator[tuple[int, str]]:
@@ -111,6 +118,11 @@ def terms(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     return [word for token in tokens(text) for word in words_of(token)]
+
+
+def stems(spoken: Iterable[str]) -> list[str]:
+    """The terms of words that are already divided."""
+    return list(chain.from_iterable(map(terms_of, spoken)))
 
 
 def phrases(text: str) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.packs.corpus import Ints
+from domain.packs.exact import join
 from projections.core.warm import Slot, Weighed
 
 T = TypeVar("T")
@@ -57,18 +58,6 @@ def under(prefix: str, arrays: Arrays) -> Arrays:
 def offsets_of(sizes: Ints | list[int]) -> Ints:
     """Where each of a series of runs starts, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """Every index within the ranges, after the number of the range that it lies in."""
-    sizes = stops - starts
-    owner = np.arange(len(sizes)).repeat(sizes)
-    return owner, np.arange(len(owner)) + (stops - sizes.cumsum())[owner]
-
-
-def join(wanted: Ints, ordered: Ints) -> tuple[Ints, Ints]:
-    """Every pair of an index into `wanted` and an index into `ordered` with equal values."""
-    return spread(ordered.searchsorted(wanted), ordered.searchsorted(wanted, side="right"))
 
 
 def locate(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:

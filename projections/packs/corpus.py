@@ -2,20 +2,37 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import starmap
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from domain.identity import Hash
 from domain.log.blob import Blob, Blobs, lines_of
+from domain.maps.facts import Lines
 from domain.packs.candidate import Subject
-from domain.packs.corpus import Address, Changes, Field, Floats, Ints, Nodes, Relation, Shape, Steps
+from domain.packs.corpus import (
+    Address,
+    Changes,
+    Field,
+    Floats,
+    Ints,
+    Nodes,
+    Relation,
+    Shape,
+    Standing,
+    Steps,
+)
+from domain.packs.excerpts.spans import Spans
 from domain.text.paths import Purpose, normal
+from domain.text.words import stems
 from projections.core.arrays import hashed, offsets_of
 from projections.graph.components.table import NOWHERE
 from projections.graph.linking.added_edges import AddedEdge, AddedEdges
+from projections.packs.fitted import Fitted
 from projections.packs.index import Indexed
 from projections.packs.subjects import (
     describe_component,
@@ -25,11 +42,10 @@ from projections.packs.subjects import (
     kind_of,
     with_cell,
 )
-from projections.search.bm25 import bm25
-from projections.search.meaning import WordVectors, cosines, embed
+from projections.search.bm25 import K1, WHOLE_FILE_K1, bm25
 from projections.search.postings import Hits
 
-Table = TypeVar("Table", Nodes, Hits, Steps, Changes)
+Table = TypeVar("Table", Nodes, Hits, Steps, Changes, Standing)
 
 
 class IndexedCorpus:
@@ -39,15 +55,18 @@ class IndexedCorpus:
         self,
         maps: Sequence[Indexed],
         blobs: Blobs,
-        word_vectors: WordVectors,
+        fitted: Fitted,
         added_edges: Sequence[AddedEdge] = (),
         hidden: Callable[[Address], bool] = lambda _: False,
     ) -> None:
         self._texts: dict[Hash, list[str]] = {}
+        self._looked_up: dict[tuple[str, ...], Hits] = {}
+        self._described: dict[int, Subject] = {}
         self._blobs = blobs
         self._generated: dict[Hash, Blob] = {}
         self._maps = maps
-        self._word_vectors = word_vectors
+        self._word_table = fitted.words
+        self.models = fitted.models
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
         self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
@@ -57,18 +76,27 @@ class IndexedCorpus:
         if added_edges:
             self.degrees = self.degrees + np.diff(self._added_edges.edges.offsets)
 
+    @cached_property
+    def standing(self) -> Standing:
+        return _stacked(Standing, [one.view.standing for one in self._maps])
+
+    def path_of(self, node: int) -> str:
+        one, local = self._owner(self._first_node, node)
+        return one.view.place_of(local)[0].path
+
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
-        return bm25(self._hits(field, list(terms)), weights, self._lengths(field))
+        k1 = WHOLE_FILE_K1 if field == Field.FILE_TEXT else K1
+        return bm25(self._hits(field, list(terms)), weights, self._lengths(field), k1)
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         return self._hits(field, terms)[:2]
 
     def similarity(self, words: Sequence[str], nodes: Ints) -> Floats:
-        [query] = embed(self._word_vectors, [tuple(words)])
-        similarity = np.zeros(len(nodes))
+        query, similarity = hashed(stems(words)), np.zeros(len(nodes))
         for number, at, local in self._split(nodes):
-            similarity[at] = cosines(self._maps[number].view.vectors(local), query)
+            for among, topics in self._maps[number].view.topics(local):
+                similarity[at[among]] = self._word_table.cosines(query, topics)
         return similarity
 
     def steps(self, nodes: Ints) -> Steps:
@@ -140,11 +168,22 @@ class IndexedCorpus:
         return _joined([one.commits.match(terms) for one in self._maps])
 
     def kinds(self, nodes: Ints) -> list[str]:
-        return list(
-            map(kind_of, self.nodes.shape[nodes].tolist(), self.nodes.purpose[nodes].tolist())
+        pairs = zip(
+            self.nodes.shape[nodes].tolist(), self.nodes.purpose[nodes].tolist(), strict=True
         )
+        return list(starmap(cache(kind_of), pairs))
 
-    def describe(self, node: int) -> Subject:
+    def describe(self, node: int, lines: Lines | None = None) -> Subject:
+        if node not in self._described:
+            self._described[node] = self._describe(node)
+        if lines is None:
+            return self._described[node]
+        one, local = self._owner(self._first_node, node)
+        file, _ = one.view.place_of(local)
+        cell = one.facts(file.facts).cell_at(lines)
+        return replace(self._described[node], lines=lines, blob=file.text, cell=cell)
+
+    def _describe(self, node: int) -> Subject:
         one, local = self._owner(self._first_node, node)
         if (shape := Shape(self.nodes.shape.item(node))) >= Shape.SERVICE:
             component, files = one.view.component_table[local], one.view.files
@@ -170,6 +209,12 @@ class IndexedCorpus:
         one, local = self._owner(self._first_node, node)
         text = one.view.place_of(local)[0].text
         return self.lines(text) if text else []
+
+    def spans(self, file: int) -> Spans:
+        one, local = self._owner(self._first_node, file)
+        spans = one.spans(listed := one.view.place_of(local)[0])
+        self._texts[listed.text or ""] = spans.lines
+        return spans
 
     def describe_edge(self, edge: int) -> Subject:
         if edge >= self._first_edge[-1]:
@@ -228,7 +273,12 @@ class IndexedCorpus:
         return None
 
     def _hits(self, field: Field, terms: Sequence[str]) -> Hits:
-        wanted = hashed(terms)
+        """A pack looks the same terms up several times."""
+        if (key := (field, *terms)) not in self._looked_up:
+            self._looked_up[key] = self._look_up(field, hashed(terms))
+        return self._looked_up[key]
+
+    def _look_up(self, field: Field, wanted: Ints) -> Hits:
         tables = [
             hits._replace(row=hits.row + first) if first else hits
             for one, first in self._placed()

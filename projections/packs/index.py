@@ -16,6 +16,7 @@ from domain.log.envelope import Scope
 from domain.maps.facts import Facts
 from domain.maps.version import File, MapVersion, commits_in, files_in
 from domain.packs.corpus import Bools, Ints
+from domain.packs.excerpts.spans import Spans, cut
 from domain.packs.weights import PAGE_ENTRIES
 from domain.text.paths import Purpose
 from projections.core.arrays import ArrayCache, Arrays, bytes_in, packed, unpacked
@@ -26,11 +27,11 @@ from projections.graph.linking.links import link
 from projections.graph.linking.resolver import Resolvers
 from projections.packs import commit_index
 from projections.packs.commit_index import Commits
+from projections.packs.fitted import Fitted
 from projections.packs.generated_docs import GeneratedDocs
 from projections.packs.purposes import purposes_of
 from projections.packs.view import View, segment_keys, view_arrays
 from projections.search import batches
-from projections.search.meaning import WordVectors
 from projections.search.segment import Segment, file_keys
 
 MAP_VERSIONS = 8
@@ -42,6 +43,9 @@ READ_AHEAD = 3
 _MOST_FACTS_BYTES = 32 * MIB
 _FACTS_BYTES_PER_NODE = 2000
 _BYTES_PER_FACT = 250
+_MOST_SPANS_BYTES = 64 * MIB
+_SPANS_BYTES_PER_NODE = 3000
+_SPANS_BYTES_PER_BYTE = 9
 _HISTORY_GROWTH = 5
 """How many times larger a history is once it is joined to a view's files."""
 
@@ -62,6 +66,7 @@ class Indexed(NamedTuple):
     view: View
     commits: Commits
     facts: Callable[[Hash | None], Facts]
+    spans: Callable[[File], Spans]
     sections: Callable[[int], Sequence[Section]]
     """The generated page of a module or a service, in the short form that packs use."""
 
@@ -72,12 +77,12 @@ class Index:
         blobs: Callable[[Scope], Blobs],
         cache: ArrayCache,
         resolvers: Resolvers,
-        word_vectors: WordVectors,
+        fitted: Fitted,
         progress: Progress = unobserved,
         workers: Workers = map,
         erased: Container[Hash] = (),
     ) -> None:
-        self.word_vectors = word_vectors
+        self.fitted = fitted
         self._blobs = blobs
         self._cache = cache
         self._resolvers = resolvers
@@ -132,9 +137,10 @@ class Index:
     def _indexed(
         self, scope: Scope, name: str | None, view: View, history: Arrays
     ) -> Weighed[Indexed]:
-        """Add caches of facts and generated pages to a view. They are dropped with it."""
+        """Add caches of facts, spans and generated pages to a view. They are dropped with it."""
         blobs = self._blobs(scope)
         facts_bytes = min(_FACTS_BYTES_PER_NODE * len(view), _MOST_FACTS_BYTES)
+        spans_bytes = min(_SPANS_BYTES_PER_NODE * len(view), _MOST_SPANS_BYTES)
         facts = partial(_warm_facts, Warm(facts_bytes), blobs)
         pages = GeneratedDocs(view, facts, partial(lines_of, blobs), PAGE_ENTRIES, summaries=False)
         return Weighed(
@@ -143,9 +149,10 @@ class Index:
                 view=view,
                 commits=Commits(history, view),
                 facts=facts,
+                spans=partial(_warm_spans, Warm(spans_bytes), blobs, facts),
                 sections=cache(pages.sections),
             ),
-            view.size_bytes + facts_bytes + _HISTORY_GROWTH * bytes_in(history),
+            view.size_bytes + facts_bytes + spans_bytes + _HISTORY_GROWTH * bytes_in(history),
         )
 
     def _view(
@@ -167,10 +174,8 @@ class Index:
         kept, new = _split_reusable(files, earlier.segments if earlier else ())
         # Read some batches before linking takes the interpreter, or the workers would sit idle.
         unread = batches.batches(self._blobs(scope), new)
-        jobs = chain(first := list(islice(unread, READ_AHEAD)), unread)
-        with ThreadPoolExecutor(2) as aside:  # this thread mostly waits for the workers
-            if len(first) == 1:  # it is indexed here, and its vectors can load on another processor
-                aside.submit(self.word_vectors, [])
+        jobs = chain(list(islice(unread, READ_AHEAD)), unread)
+        with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
             links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
             segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
             self._progress("Linking", 0, 1)
@@ -190,9 +195,9 @@ class Index:
         return View(arrays, segments) if len(segments) == len(parts) else None
 
     def _index(self, jobs: Iterable[batches.Batch], files: int) -> Iterator[Arrays]:
-        work, done = partial(batches.index, self.word_vectors), 0
+        done = 0
         self._progress("Indexing", done, files)
-        for arrays in self._workers(work, jobs):
+        for arrays in self._workers(batches.index, jobs):
             done += len(arrays["files"])
             self._progress("Indexing", done, files)
             yield arrays
@@ -214,6 +219,16 @@ def _warm_facts(warm: Warm, blobs: Blobs, hash: Hash | None) -> Facts:
         return Weighed(facts, _BYTES_PER_FACT * (count + 4))
 
     return warm.keep(Slot(hash), None, read)
+
+
+def _warm_spans(
+    warm: Warm, blobs: Blobs, facts: Callable[[Hash | None], Facts], file: File
+) -> Spans:
+    def read() -> Weighed[Spans]:
+        spans = cut(lines_of(blobs, file.text or ""), facts(file.facts))
+        return Weighed(spans, _SPANS_BYTES_PER_BYTE * int(spans.offsets[-1]))
+
+    return warm.keep(Slot((file.text, file.facts)), None, read)
 
 
 def _key(kind: str, scope: Scope, content: object) -> str:

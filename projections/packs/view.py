@@ -1,15 +1,16 @@
 """One set of files, ready to query: its nodes, its edges, and where their rows lie in segments."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from domain.maps.version import File
-from domain.packs.corpus import Field, Ints, Nodes
-from domain.text.paths import Purpose
+from domain.packs.corpus import Bools, Field, Floats, Ints, Nodes, Standing
+from domain.packs.exact import spread
+from domain.text.paths import Purpose, folder_of
 from projections.core.arrays import (
     Arrays,
     bytes_in,
@@ -18,7 +19,6 @@ from projections.core.arrays import (
     offsets_of,
     packed,
     prefixed,
-    spread,
     under,
     unpacked,
 )
@@ -27,7 +27,7 @@ from projections.graph.components.detect import detect_components
 from projections.graph.components.table import ComponentTable
 from projections.graph.linking.edges import Edges, connect
 from projections.graph.linking.links import Links
-from projections.search.meaning import DIMENSIONS, Vectors
+from projections.search.meaning import Topics
 from projections.search.postings import Hits
 from projections.search.segment import Rows, Segment, file_keys
 
@@ -86,6 +86,19 @@ class View:
     def degrees(self) -> Ints:
         return np.diff(self.edges.offsets)
 
+    @cached_property
+    def standing(self) -> Standing:
+        nodes, folders = self.nodes, [folder_of(file.path) for file in self.files]
+        is_source = nodes.purpose == Purpose.SOURCE
+        user, used = nodes.file[self.edges.source], nodes.file[self.edges.target]
+        uses = np.bincount(used, is_source[user] & (user != used), len(self))
+        tops = [folder.partition("/")[0] for folder in folders]
+        return Standing(
+            uses=uses[self.file_nodes].astype(float),
+            folder=_sizes_of_groups(folders, is_source[self.file_nodes]),
+            tree=_sizes_of_groups(tops, is_source[self.file_nodes]),
+        )
+
     def place_of(self, node: int) -> tuple[File, int]:
         """A node's file, and its index among that file's parts."""
         file = self.nodes.file.item(node)
@@ -111,12 +124,14 @@ class View:
             self._lengths[field] = _gather(columns, self._node_of_row, len(self), np.int32)
         return self._lengths[field]
 
-    def vectors(self, nodes: Ints) -> Vectors:
-        vectors = np.zeros((len(nodes), DIMENSIONS), np.int8)
+    def topics(self, nodes: Ints) -> Iterator[tuple[Ints, Topics]]:
+        """For each segment: which of the nodes are in it, and what they are about."""
         segment_of, rows = self._arrays["segment"][nodes], self._arrays["row"][nodes]
         for number, segment in enumerate(self.segments):
-            vectors[segment_of == number] = segment.vectors[rows[segment_of == number]]
-        return vectors
+            terms, offsets = segment.topics
+            at = np.flatnonzero(segment_of == number)
+            starts, stops = offsets[rows[at]], offsets[rows[at] + 1]
+            yield at, Topics(terms[spread(starts, stops)[1]], offsets_of(stops - starts))
 
 
 def segment_keys(arrays: Arrays) -> list[str]:
@@ -136,7 +151,7 @@ def view_arrays(
     file, row = spread(first_row, first_row + sizes)
     file_nodes = offsets_of(sizes)[:-1]
 
-    node_of_row = [np.full(len(segment.vectors), HIDDEN, np.int32) for segment in segments]
+    node_of_row = [np.full(len(segment.rows.shape), HIDDEN, np.int32) for segment in segments]
     for number, mapping in enumerate(node_of_row):
         here = np.flatnonzero(segment_of[file] == number)
         mapping[row[here]] = here
@@ -174,6 +189,14 @@ def view_arrays(
         **prefixed("links", links._asdict()),
         **prefixed("edges", connect(links, component_edges, nodes, file_nodes)._asdict()),
     }
+
+
+def _sizes_of_groups(names: Sequence[str], counts: Bools) -> Floats:
+    """For each name, how many with that name count, as a share of the most for any."""
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    group = np.fromiter(map(numbers.__getitem__, names), int)
+    sizes = np.bincount(group, counts)
+    return np.asarray(sizes[group] / sizes.max(initial=1))
 
 
 def _gather(columns: Sequence[Ints], node_of_row: Sequence[Ints], size: int, dtype: type) -> Ints:

@@ -9,7 +9,6 @@ from domain.maps.version import File
 from projections.core.arrays import Arrays
 from projections.core.documents import documents
 from projections.search import segment
-from projections.search.meaning import WordVectors
 
 BATCH_BYTES = 12_000_000
 """The text in one batch. It bounds the memory that building one segment takes."""
@@ -39,5 +38,5 @@ def batches(blobs: Blobs, files: Sequence[File]) -> Iterator[Batch]:
         yield batch
 
 
-def index(word_vectors: WordVectors, batch: Batch) -> Arrays:
-    return segment.index(documents(batch, batch.files), word_vectors)
+def index(batch: Batch) -> Arrays:
+    return segment.index(documents(batch, batch.files))

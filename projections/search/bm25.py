@@ -9,6 +9,8 @@ from domain.packs.exact import total
 from projections.search.postings import Hits
 
 K1 = 1.2
+WHOLE_FILE_K1 = 2.0
+"""In a text as long as a file, one more use of a word still says something."""
 B = 0.75
 
 
@@ -20,12 +22,12 @@ def rarity(hits: Hits, terms: int, lengths: Ints) -> Floats:
     return np.array([math.log(1 + (rows - held + 0.5) / (held + 0.5)) for held in holders])
 
 
-def bm25(hits: Hits, weights: Floats, lengths: Ints) -> Floats:
+def bm25(hits: Hits, weights: Floats, lengths: Ints, k1: float = K1) -> Floats:
     if not len(hits.row):
         return np.zeros(len(lengths))
     mean_length = int(lengths.sum()) / np.count_nonzero(lengths)
-    worth = weights * rarity(hits, len(weights), lengths) * (K1 + 1)
-    damping = K1 * (1 - B) + lengths.take(hits.row) * (K1 * B / mean_length)
+    worth = weights * rarity(hits, len(weights), lengths) * (k1 + 1)
+    damping = k1 * (1 - B) + lengths.take(hits.row) * (k1 * B / mean_length)
     return total(
         hits.row, worth.take(hits.term) * hits.times / (hits.times + damping), len(lengths)
     )

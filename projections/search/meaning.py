@@ -1,48 +1,53 @@
-"""Similarity by meaning, from static word vectors. All sums are of whole numbers."""
+"""Similarity by meaning, from a vector for each term. All sums are of whole numbers."""
 
-from collections.abc import Sequence
-from itertools import chain
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.packs.corpus import Floats
-from projections.core.arrays import offsets_of
+from domain.packs.corpus import Floats, Ints
 
 Vectors = NDArray[np.int8]
 
-DIMENSIONS = 256
-_BATCH = 2048
+DIMENSIONS = 128
+_UNKNOWN_SIZE = 24
+_MIXERS = np.array([1, 0x9E3779B97F4A7C15], np.uint64)
 
 
-class WordVectors(Protocol):
-    def __call__(self, words: Sequence[str]) -> NDArray[np.int32]:
-        """One row for each word."""
+class Topics(NamedTuple):
+    """The hashed terms of what each of some rows is about, one row after another."""
+
+    terms: Ints
+    offsets: Ints
 
 
-def embed(word_vectors: WordVectors, texts: Sequence[tuple[str, ...]]) -> Vectors:
-    """Each text's direction: the sum of its words, scaled to fill a byte."""
-    distinct = {text: row for row, text in enumerate(sorted(set(texts) | {()}, key=len))}
-    numbers = {word: row for row, word in enumerate(dict.fromkeys(chain.from_iterable(distinct)))}
-    table = word_vectors(list(numbers))
-    words = np.array([numbers[word] for text in distinct for word in text], int)
-    offsets = offsets_of([len(text) for text in distinct])
-    vectors = np.zeros((len(distinct), DIMENSIONS), np.int8)
-    for first in range(1, len(distinct), _BATCH):
-        starts, stops = offsets[:-1][first : first + _BATCH], offsets[first + 1 :][:_BATCH]
-        sums = np.zeros((len(starts), DIMENSIONS), np.int32)
-        for place in range(int((stops - starts).max())):
-            longer = int(np.searchsorted(stops - starts, place, side="right"))
-            sums[longer:] += table[words[starts[longer:] + place]]
-        scale = 127 / np.maximum(np.abs(sums).max(axis=1, keepdims=True), 1)
-        vectors[first : first + _BATCH] = np.rint(sums * scale)
-    return vectors[[distinct[text] for text in texts]]
+class WordTable(NamedTuple):
+    terms: Ints
+    """Hashed, and in order."""
+    vectors: Vectors
 
+    def of(self, terms: Ints) -> Vectors:
+        """A term that the table lacks gets a direction from its hash, and resembles only itself."""
+        row = np.minimum(self.terms.searchsorted(terms), len(self.terms) - 1)
+        vectors = self.vectors[row]
+        unknown = np.flatnonzero(self.terms[row] != terms)
+        mixed = (terms[unknown, None].astype(np.uint64) * _MIXERS).astype("<u8")
+        vectors[unknown] = (2 * np.unpackbits(mixed.view(np.uint8), axis=1) - 1) * _UNKNOWN_SIZE
+        return vectors
 
-def cosines(vectors: Vectors, query: Vectors) -> Floats:
-    # The largest possible sum is below 2**24, so float32 holds it exactly. `@` would wake BLAS's
-    # threads, which then spin for longer than the whole pack takes.
-    rows, other = vectors.astype(np.float32), query.astype(np.float32)
-    squares = np.einsum("ij,ij->i", rows, rows).astype(float) * float(np.square(other).sum())
-    return np.asarray(np.einsum("ij,j->i", rows, other) / np.maximum(np.sqrt(squares), 1))
+    def cosines(self, query: Ints, topics: Topics) -> Floats:
+        """Between the sum of the query's vectors, and that of each topic's."""
+        distinct, at = np.unique(topics.terms, return_inverse=True)
+        vectors, sizes = self.of(distinct), np.diff(topics.offsets)
+        sums = np.zeros((len(sizes), DIMENSIONS), np.int16)
+        longest_first = np.argsort(-sizes, kind="stable")
+        starts = topics.offsets[longest_first]
+        for place in range(sizes.max(initial=0)):
+            longer = np.count_nonzero(sizes > place)
+            sums[:longer] += vectors.take(at.take(starts[:longer] + place), axis=0)
+        rows, asked = sums.astype(float), self.of(query).sum(axis=0).astype(float)
+        # `@` would wake BLAS's threads, which then spin for longer than the whole pack takes.
+        squares = np.einsum("ij,ij->i", rows, rows) * np.square(asked).sum()
+        cosines = np.empty(len(sizes))
+        cosines[longest_first] = np.einsum("ij,j->i", rows, asked) / np.maximum(np.sqrt(squares), 1)
+        return cosines

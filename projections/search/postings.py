@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.packs.corpus import Ints
-from projections.core.arrays import hashed, join, offsets_of, spread
+from domain.packs.exact import join, spread
+from projections.core.arrays import hashed, offsets_of
 
 _MOST_TIMES = 2**16 - 1
 

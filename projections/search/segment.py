@@ -1,9 +1,10 @@
 """The index of a fixed set of files: a row for each file, followed by one for each of its parts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, count, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +14,15 @@ from domain.maps.version import File
 from domain.packs.corpus import Field, Ints, Shape
 from domain.packs.task import tails
 from domain.text import words
-from domain.text.paths import ancestors_of, name_of, stem_of
+from domain.text.paths import ancestors_of, module_of, name_of, stem_of
 from projections.core.arrays import Arrays, hashed, offsets_of, prefixed, under
 from projections.core.documents import Document
-from projections.search.meaning import Vectors, WordVectors, embed
+from projections.search.meaning import Topics
 from projections.search.postings import Postings, PostingsBuilder
 
 SUMMARY_WORDS = 20
 
 _LITERAL = re.compile(r""""([^"\n]{12,400})"|'([^'\n]{12,400})'|`([^`\n]{12,400})`""")
-_INDEX_FILE = re.compile(r"/(__init__|index|mod)$")
 _EXACT = (Field.EXACT_PATH, Field.EXACT_NAME, Field.PHRASES)
 
 
@@ -41,7 +41,7 @@ class Segment:
         self.arrays = arrays
         self.files: Ints = arrays["files"]
         self.offsets: Ints = arrays["offsets"]
-        self.vectors: Vectors = arrays["vectors"]
+        self.topics = Topics(**under("topics", arrays))
         self.rows = Rows(**under("rows", arrays))
 
     @cached_property
@@ -54,11 +54,11 @@ def file_keys(files: Iterable[File]) -> Ints:
     return hashed(f"{file.path}\0{file.text}\0{file.facts}" for file in files)
 
 
-def index(documents: Iterable[Document], word_vectors: WordVectors) -> Arrays:
+def index(documents: Iterable[Document]) -> Arrays:
     builder = _Builder()
     for document in documents:
         builder.add(document)
-    return builder.build(word_vectors)
+    return builder.build()
 
 
 class _Builder:
@@ -88,7 +88,7 @@ class _Builder:
             if owner != TOP_LEVEL and facts.language and (literals := _LITERAL.findall(text)):
                 self._fields[Field.PHRASES].add(row + 1 + owner, _phrases(literals))
 
-    def build(self, word_vectors: WordVectors) -> Arrays:
+    def build(self) -> Arrays:
         shape, parent, first_line, last_line = np.array(self._rows, np.int32).T
         rows = Rows(
             shape=shape.astype(np.int8),
@@ -100,12 +100,18 @@ class _Builder:
         arrays = {
             "files": file_keys(self._files),
             "offsets": offsets_of(self._sizes),
-            "vectors": embed(word_vectors, self._topics),
+            **prefixed("topics", self._hashed_topics()._asdict()),
             **prefixed("rows", rows._asdict()),
         }
         for field, postings in self._postings().items():
             arrays |= prefixed(field, postings._asdict())
         return arrays
+
+    def _hashed_topics(self) -> Topics:
+        topics = list(map(words.stems, self._topics))
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        at = np.fromiter(map(numbers.__getitem__, chain.from_iterable(topics)), int)
+        return Topics(hashed(numbers)[at], offsets_of(list(map(len, topics))))
 
     def _postings(self) -> dict[Field, Postings]:
         """The text is analysed once, and then counted both by file and by part."""
@@ -124,14 +130,14 @@ class _Builder:
 
     def _add_path(self, row: int, path: str, title: str) -> None:
         stem = stem_of(path)
-        spellings = {*tails(path), *tails(stem), *tails(_INDEX_FILE.sub("", stem))}
+        spellings = {*tails(path), *tails(stem), *tails(module_of(path))}
         anchored = (f"/{place}" for place in (path, *ancestors_of(path)))
         self._fields[Field.EXACT_PATH].add(row, [*spellings, *anchored])
         for builder in (self._fields[Field.PATH_WORDS], self._text):
             builder.add(row, words.tokens(title or stem))
 
     def _add_parts(self, file_row: int, path: str, facts: Facts) -> None:
-        module = facts.title or _INDEX_FILE.sub("", stem_of(path))
+        module = facts.title or module_of(path)
         place = words.words(" ".join(module.split("/")[-2:]))
         for index, part in enumerate(facts.parts):
             row = file_row + 1 + index

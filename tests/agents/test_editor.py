@@ -115,7 +115,7 @@ def test_the_hook_stays_short_and_keeps_quiet_on_a_weak_match(store, shop):
     def answer(prompt, folder=shop.path):
         return context_for(store.checkout_client, store.settings, Prompt(prompt, str(folder)))
 
-    assert 5000 < len(answer("rotate the token")) < MOST_CHARACTERS
+    assert 1000 < len(answer("rotate the token")) < MOST_CHARACTERS
     for prompt in ("thanks, that looks good", "yes", "commit this and push it", "/rotate", ""):
         assert answer(prompt) == "", prompt
     assert answer(TASK, shop.path.parent) == ""

@@ -126,13 +126,13 @@ def test_an_audit_finds_an_index_that_is_not_what_the_blobs_give(api, store, sho
     for path in (store.home / "cache" / "arrays").glob("*segment*"):
         cache, key = open_cache(store.settings), path.name.rpartition("-")[0]
         arrays = cache.get(key)
-        cache.put(key, arrays | {"vectors": -arrays["vectors"]})
+        cache.put(key, arrays | {"topics.terms": -arrays["topics.terms"]})
     store = Store(store.home, database_url=store.settings.database_url)
 
     def differences(use_case):
         return [one.what.partition("@")[0] for one in store.call(use_case, Rebuild()).differences]
 
-    assert differences(rebuild_read_models) == ["vectors of map shop"]
+    assert differences(rebuild_read_models) == ["topics of map shop"]
     assert differences(audit_read_models) == []
 
 

@@ -156,8 +156,10 @@ def test_candidates_have_a_bar_for_each_share_and_stand_either_side_of_the_budge
     ]
     page.goto(f"{W}/selections/{pack['selection']}")
 
-    assert texts(page, ".admitted .name") == [item["name"] for item in pack["items"]]
-    assert texts(page, ".budget") == [f"Budget line: {pack['size_bytes']} of 400 bytes used"]
+    assert texts(page, ".admitted .name") == [item["name"] or "A passage" for item in pack["items"]]
+    assert texts(page, ".budget") == [
+        f"Budget line: {pack['size_bytes']} of 400 bytes used Confidence {pack['confidence']:.2f}"
+    ]
     assert page.locator(".left-out li .bar").count() == len(shown["candidates"]) - len(
         pack["items"]
     )

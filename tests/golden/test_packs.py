@@ -20,7 +20,7 @@ REPORTS = {
     "tsconfig `extends` is ignored when it names a package": "infrastructure/languages/tsconfig.py",
     "Members of a Cargo workspace are not found": "infrastructure/languages/rust.py",
     "One crashing file makes the whole batch a parse failure": "infrastructure/parsing/pool.py",
-    "Parser workers keep running after their parent is killed": "infrastructure/parsing/worker.py",
+    "Parser workers keep running after their parent is killed": "infrastructure/processes.py",
     "Prisma models with @@map get the wrong table": "infrastructure/frameworks/prisma.py",
     "A method inherited from a base class in another file gets no edge": (
         "projections/graph/names.py"

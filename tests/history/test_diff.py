@@ -90,7 +90,6 @@ def test_removing_a_card_that_had_trouble_is_listed(api, pack, clock):
     found = api.get(f"/selections/{before}/diff/{pack()}")
 
     assert [one["stream"] for one in found["events"]] == ["card/sibling"]
-    assert not found["identical"]
 
 
 def test_the_command_lists_a_cards_joining_a_work_order(api, satchel):

@@ -94,7 +94,7 @@ class Mapped:
         self.origin = store, repo
         index = store.services.workspace_models.of(SCOPE).index
         indexed = index.map(SCOPE, report.repository, report.version)
-        corpus = IndexedCorpus([indexed], store.services.blobs(SCOPE), index.word_vectors)
+        corpus = IndexedCorpus([indexed], store.services.blobs(SCOPE), index.fitted)
         nodes = [corpus.describe(node) for node in range(len(indexed.view))]
         keys = ["::".join(filter(None, (node.path, node.name))) for node in nodes]
         for number, component in indexed.view.component_table.items():

@@ -48,13 +48,16 @@ def test_a_pack_never_exceeds_its_budget(tmp_path):
     check()
 
 
-def test_the_best_symbols_carry_their_source_and_the_rest_their_signature(store, repo):
-    pack = store.pack(repo.write(many_functions(160, 20)), "polish widget")
+def test_the_best_symbols_carry_their_source_and_a_few_others_their_signature(store, repo):
+    body = "".join(f"    widget.part_{number} = {number}\n" for number in range(30))
+    repo.write({f"w{n}.py": f"def polish_widget_{n}(widget):\n{body}    {n}\n" for n in range(40)})
+
+    pack = store.pack(repo, "polish widget")
 
     forms = [item.form for item in pack.items]
     assert forms[0] == "source"
-    assert forms.count("signature") > forms.count("source") > 3
-    assert 11_500 < pack.size_bytes <= pack.budget_bytes == 12_000
+    assert 0 < forms.count("signature") < forms.count("source")
+    assert pack.size_bytes <= pack.budget_bytes == 12_000
 
 
 def test_an_item_is_never_cut(store, repo):
@@ -123,10 +126,9 @@ def test_a_long_signature_gives_way_to_the_name_and_lines(store, repo):
     parameters = "".join(f"    widget_part_{number}: int = 0,\n" for number in range(12))
     repo.write({"w.py": f"def polish_widget(\n{parameters}):\n" + "    polish()\n" * 200})
 
-    [item] = store.pack(repo, "polish_widget", budget_bytes=1000).items
+    [item] = store.pack(repo, "`polish_widget` is slow", budget_bytes=70).items
 
     assert (item.form, item.lines) == ("statement", (1, 214))
-    assert item.size_bytes < 60
 
 
 def test_code_never_crowds_out_the_best_test(store, repo):

@@ -6,8 +6,6 @@ from application.packs.evaluation import (
     Score,
     accuracy,
     depth,
-    is_named,
-    is_shown,
     measures,
     score,
 )
@@ -98,11 +96,3 @@ def test_a_past_commit_has_the_changed_lines_of_the_files_that_can_be_read(shop)
     case = next(past_cases(Git.around(shop.path), "HEAD", Limits()))
 
     assert (case.gold_files, case.gold_lines) == (("a.py", "b.py"), {"a.py": (3,)})
-
-
-def test_a_signature_names_a_symbol_and_only_source_shows_it(store, shop):
-    items = store.pack(shop, "Rotator.rotate").items
-    symbols = [f"auth/tokens.py:{name}" for name in ("Rotator.rotate", "Rotator", "Rotator.rot")]
-
-    assert [is_named(symbol, items) for symbol in symbols] == [True, True, False]
-    assert [is_shown(symbol, items) for symbol in symbols] == [True, False, False]

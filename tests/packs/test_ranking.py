@@ -7,6 +7,7 @@ from domain.packs.query import Query
 from domain.packs.signals.measure import measure
 from domain.packs.task import read_task
 from domain.text import words
+from infrastructure.fitted import read_fitted
 from tests.support import TODAY, names
 
 TWINS = {
@@ -70,7 +71,7 @@ def test_the_walk_brings_in_what_a_seed_calls_and_its_tests(store, shop):
 
     assert items["Vault.forget"].signals["near"] > 0
     assert "text" not in items["Vault.forget"].signals
-    assert items["test_a_used_one_is_replaced"].reason == "tests one of the best matches"
+    assert items["test_a_used_one_is_replaced"].signals["tests_seed"] > 0
 
 
 def test_weight_falls_with_distance_and_ends_after_two_hops(store, repo):
@@ -96,8 +97,10 @@ def test_a_possible_edge_counts_half_a_certain_one(store, repo):
         class Maybe:
             def guessed(): pass
     """
-    items = store.pack(repo.write({"m.py": source}), "zebra").items
-    near = {item.name: item.signals.get("near", 0) for item in items}
+    corpus = store.corpus(repo.write({"m.py": source}))
+    measures = measure(corpus, Query(read_task("zebra", ""), TODAY))
+    described = (corpus.describe(node).name for node in measures.nodes)
+    near = dict(zip(described, measures.signals[weights.NEAR], strict=True))
 
     assert near["Maybe.guessed"] == pytest.approx(near["Sure.known"] / 2, abs=0.002)
 
@@ -131,7 +134,8 @@ def test_recency_lasts_30_days_and_trouble_180(store, repo, today, expected):
     repo.write(TWINS).commit("Begin")
     repo.edit("omega/export.py", "rows\n", "list(rows)\n").commit('Revert "Speed"', "2026-03-01")
 
-    signals = {i.path: set(i.signals) for i in store.pack(repo, "export_report", today=today).items}
+    items = store.pack(repo, "export the report", today=today).items
+    signals = {item.path: set(item.signals) for item in items}
 
     assert signals["omega/export.py"] & {"recent", "trouble"} == expected
     assert not signals["alpha/export.py"] & {"recent", "trouble"}
@@ -169,8 +173,10 @@ def test_a_weak_match_gets_only_a_few_items(store, repo):
     repo.write({f"m{n}.py": f"def f{n}():\n    return 'garden', {n}\n" for n in range(60)})
     repo.write({"shed.py": "def store_hose():\n    return 'garden hose'\n"})
 
-    assert len(store.pack(repo, "garden").items) > 30
-    assert 0 < len(store.pack(repo, "coil the garden hose neatly").items) <= 12
+    familiar, weak = (store.pack(repo, task) for task in ("garden", "coil the garden hose"))
+
+    assert len(familiar.items) + familiar.omitted["symbol"] > 30
+    assert 0 < len(weak.items) <= len(weak.items) + weak.omitted.get("symbol", 0) <= 12
 
 
 def test_what_an_issue_form_adds_is_not_searched_for():
@@ -213,7 +219,15 @@ def test_every_signal_that_can_raise_a_score_is_in_one_group():
     signals = [one for one in vars(weights).values() if isinstance(one, weights.Signal)]
     grouped = [one for group in weights.GROUPS.values() for one in group]
 
-    assert [one.name for one in signals if one.weight > 0 and grouped.count(one) != 1] == []
+    raising = [one for one in signals if one.weight is weights.FITTED or one.weight > 0]
+    assert [one.name for one in raising if grouped.count(one) != 1] == []
+
+
+def test_the_package_has_a_weight_for_each_fitted_signal_and_for_no_other():
+    signals = [one for one in vars(weights).values() if isinstance(one, weights.Signal)]
+
+    fitted = {one.name for one in signals if one.weight is weights.FITTED}
+    assert read_fitted().models.weights.keys() == fitted
 
 
 def test_every_signal_that_is_declared_is_measured(store, shop):
@@ -222,6 +236,7 @@ def test_every_signal_that_is_declared_is_measured(store, shop):
 
     measured = measure(store.corpus(shop), query).signals
 
-    of_other_kinds = "about_seeds ends is_edge beside is_landmark describes is_doc on_seed severity"
-    declared -= {weights.TIED, weights.IS_TIED, *weights.LEADING}
+    of_other_kinds = """about_seeds ends is_edge beside is_landmark describes is_doc on_seed
+        severity tied is_tied in_likely_file unlikely_lines changed beside_change calls_changed
+        tests_changed tests_caller on_chain defines_name uses_name"""
     assert {one.name for one in declared - measured.keys()} == set(of_other_kinds.split())

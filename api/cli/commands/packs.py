@@ -80,7 +80,8 @@ def show_pack(pack: Pack, explain: bool, format: Format) -> None:
     if format == Format.TEXT:
         remark(
             f"{counted(len(pack.items), 'item')}, "
-            f"{pack.size_bytes:,} of {pack.budget_bytes:,} bytes; "
+            f"{pack.size_bytes:,} of {pack.budget_bytes:,} bytes, "
+            f"confidence {pack.confidence or 0:.2f}; "
             f"{pack.selection}, revision {pack.revision} in {pack.run}"
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from domain.packs import weights as w
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Corpus
-from domain.packs.leaders import chain, changes
+from domain.packs.leaders import chain, changes, name
 from domain.packs.leaders.leader import Leader
 from domain.packs.query import Query
 from domain.packs.scoring import scored
@@ -16,7 +16,11 @@ __all__ = ["Leader", "find", "put_first"]
 def find(corpus: Corpus, query: Query) -> list[Leader]:
     """The leaders in order, each node once. Most tasks have none."""
     found: dict[int, Leader] = {}
-    for leader in (*changes.leaders(corpus, query.changes), *chain.leaders(corpus, query.question)):
+    for leader in (
+        *changes.leaders(corpus, query.changes),
+        *chain.leaders(corpus, query.question),
+        *name.leaders(corpus, query.task.bare_name),
+    ):
         found.setdefault(leader.node, leader)
     return list(found.values())
 
@@ -25,7 +29,6 @@ def put_first(
     corpus: Corpus, leaders: Sequence[Leader], others: Mapping[int, Candidate]
 ) -> dict[int, Candidate]:
     """The leaders and then the other candidates, by node. A leader's one share is its score."""
-    leaders = leaders[: w.MOST_LEADERS]
     last = max((one.score for one in others.values()), default=0) + w.LEAD
     first = {
         node: scored(corpus.describe(node), {signal: last + w.LEADER_STEP * (len(leaders) - place)})

@@ -1,19 +1,15 @@
 """What a branch has changed: the parts that hold its lines, then their callers and their tests."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from domain.packs import weights as w
 from domain.packs.corpus import Corpus, Ints, Nodes, Relation, Shape, is_part
-from domain.packs.leaders.leader import NO_PART, Leader, line_of, owners_of_lines, parts_of
+from domain.packs.leaders.leader import NO_PART, Leader, in_turn, line_of, owners_of_lines, parts_of
 from domain.packs.query import ChangedFile
 from domain.text.paths import Purpose
-
-T = TypeVar("T")
 
 
 def leaders(corpus: Corpus, files: Sequence[ChangedFile]) -> list[Leader]:
@@ -28,7 +24,7 @@ def leaders(corpus: Corpus, files: Sequence[ChangedFile]) -> list[Leader]:
     tests += _users(corpus, changed, Relation.TESTS, w.TESTS_CHANGED)
     # A private helper has no test of its own, and is tested through what calls it.
     tests = tests or _users(corpus, callers, Relation.TESTS, w.TESTS_CALLER)
-    return [*code, *_in_turn([tests, callers]), *rest]
+    return [*code, *in_turn([tests, callers]), *rest]
 
 
 def _sort(corpus: Corpus, leader: Leader) -> int:
@@ -106,11 +102,7 @@ def _users(
         for at in range(len(targets))
     ]
     lines: dict[int, tuple[int, ...]] = {}
-    for step in _in_turn(of_each):
+    for step in in_turn(of_each):
         if (user := int(steps.node[step])) in lines or len(lines) < w.MOST_LEADERS:
             lines[user] = (*lines.get(user, ()), *line_of(corpus, int(steps.edge[step]), user))
     return [Leader(user, signal, tuple(sorted(set(own)))) for user, own in lines.items()]
-
-
-def _in_turn(lists: Iterable[Sequence[T]]) -> list[T]:
-    return [one for one in chain.from_iterable(zip_longest(*lists)) if one is not None]

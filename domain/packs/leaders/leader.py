@@ -1,11 +1,15 @@
 """A part that leads a pack, and finding the part that a line belongs to."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from domain.packs.corpus import Corpus, Ints, Nodes
 from domain.packs.weights import Signal
+
+T = TypeVar("T")
 
 NO_PART = -1
 
@@ -35,3 +39,8 @@ def line_of(corpus: Corpus, edge: int, source: int) -> tuple[int, ...]:
     """The line that makes an edge, if it is in the file of the edge's source."""
     shown = corpus.describe_edge(edge)
     return shown.lines[:1] if shown.lines and shown.path == corpus.describe(source).path else ()
+
+
+def in_turn(lists: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [one for one in chain.from_iterable(zip_longest(*lists)) if one is not None]

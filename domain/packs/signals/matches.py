@@ -8,6 +8,7 @@ import numpy as np
 from domain.packs import weights as w
 from domain.packs.corpus import Corpus, Field, Floats, Ints
 from domain.packs.exact import total
+from domain.packs.models import THOUSAND
 from domain.packs.query import Query
 from domain.packs.scoring import Signals
 from domain.packs.signals import mentions
@@ -28,17 +29,17 @@ class Matches(NamedTuple):
 def find(corpus: Corpus, query: Query) -> Matches:
     task = query.task
     heaviest = sorted(task.text, key=lambda term: -task.text[term])[: w.TERMS_WEIGHED]
-    weighed = task.compounds | {term: task.text[term] for term in heaviest}
+    weighed = task.compounds | _weighed(corpus, {term: task.text[term] for term in heaviest})
     term, file = corpus.holders(Field.FILE_TEXT, list(weighed))
     holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
     files = corpus.files
 
     def importance(term: str) -> float:
-        return task.text[term] * math.log((len(files) + 1) / holders[term])
+        return weighed[term] * math.log((len(files) + 1) / holders[term])
 
     # The rest add noise, and the commonest take longest to look up.
     chosen = sorted(filter(holders.get, heaviest), key=importance, reverse=True)[: w.TERMS_MATCHED]
-    terms = {term: task.text[term] for term in chosen}
+    terms = {term: weighed[term] for term in chosen}
     rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
     given = mentions.given(corpus, query.paths)[files]
@@ -49,7 +50,6 @@ def find(corpus: Corpus, query: Query) -> Matches:
         w.FILE_RARE_TITLE: _shared_out(
             corpus, task.title, *corpus.holders(Field.FILE_TEXT, list(task.title))
         )[files],
-        w.PATH_TITLE: corpus.match(Field.PATH_WORDS, task.title)[files],
         w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming)[files],
         w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
         w.PATH_IN_TITLE: mentions.mentioned(corpus, task.title_paths)[files],
@@ -72,6 +72,19 @@ def find(corpus: Corpus, query: Query) -> Matches:
         w.ROUTED: mentions.routed(corpus, task.routes),
     }
     return Matches(terms, of_files, of_parts)
+
+
+def _weighed(corpus: Corpus, terms: Terms) -> Terms:
+    """A term counts less if any report might use it, and more if the project names files by it."""
+    in_paths = set(corpus.holders(Field.PATH_WORDS, list(terms))[0].tolist())
+    common = corpus.models.common
+    return {
+        term: weight
+        * common.get(term, THOUSAND)
+        / THOUSAND
+        * (w.IN_A_PATH if at in in_paths else 1)
+        for at, (term, weight) in enumerate(terms.items())
+    }
 
 
 def _shared_out(corpus: Corpus, terms: Terms, term: Ints, node: Ints) -> Floats:

@@ -1,49 +1,57 @@
 """Measuring nodes against a task. Every signal lies roughly between 0 and 1."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from domain.packs import weights as w
-from domain.packs.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, is_part
-from domain.packs.exact import best, greatest, saturate
+from domain.packs.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, Shape, is_part
+from domain.packs.exact import best, greatest, saturate, total
 from domain.packs.query import Query
-from domain.packs.scoring import Signals, gathered, score
-from domain.packs.signals import history, matches, priors
+from domain.packs.scoring import Signals, Weights, gathered, score
+from domain.packs.signals import history, matches, priors, second_pass
 from domain.packs.signals.walk import around, walk
 from domain.text import words
 from domain.text.paths import Purpose
 
 
 class Measures(NamedTuple):
-    """The nodes worth scoring, and each one's signals."""
+    """The nodes worth scoring, in order, and each one's signals."""
 
     nodes: Ints
     signals: Signals
+    weights: Weights
+    scores: Floats
     seeds: Ints
+    terms: Mapping[str, float]
     withheld: int = 0
 
 
 def measure(corpus: Corpus, query: Query) -> Measures:
     """Match the task to find seeds, walk from them, and measure the best of both in full."""
-    nodes = corpus.nodes
+    nodes, weights = corpus.nodes, Weights(corpus.models, query.task.inquiry)
+
+    def files_of(parts: Ints) -> Ints:
+        return corpus.files.searchsorted(nodes.file[parts])
+
     terms, of_files, of_parts = matches.find(corpus, query)
-    pool = _shortlist(corpus, of_files, of_parts)
+    pool = _shortlist(corpus, of_files, of_parts, weights)
     if not len(pool):
-        return Measures(pool, {}, pool)
-    pointed_at = of_parts[w.NAMED] + of_parts[w.NAMED_IN_TITLE] + of_parts[w.IN_TRACE]
-    of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, pointed_at)
+        return Measures(pool, {}, weights, np.zeros(0), pool, terms)
+    of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, _pointed_at(of_parts))
 
     signals = _signals(corpus, query, pool, of_files, of_parts)
-    tests = _best_of(pool, score(signals), nodes.purpose[pool] == Purpose.TEST, w.LEADING_TESTS)
+    is_test = nodes.purpose[pool] == Purpose.TEST
+    tests = _best_of(pool, score(signals, weights), is_test, w.LEADING_TESTS)
     past = history.of_files(corpus, query, terms, *_files_of(nodes, *tests))
-    signals |= gathered(past, corpus.files.searchsorted(nodes.file[pool]), nodes.purpose[pool])
-    scores = score(signals | _rank_in_file(nodes.file[pool], signals))
+    signals |= gathered(past, files_of(pool), nodes.purpose[pool])
+    scores = score(signals | _rank_in_file(nodes.file[pool], signals, weights), weights)
 
-    parts, weights = _best_of(pool, scores, np.ones(len(pool), bool), w.SEEDS)
-    files, file_weights = _files_of(nodes, parts, weights)
+    parts, worths = _best_of(pool, scores, np.ones(len(pool), bool), w.SEEDS)
+    files, file_worths = _files_of(nodes, parts, worths)
     seeds = np.concatenate([parts, files])
-    walked = walk(corpus, seeds, np.concatenate([weights, file_weights]))
+    walked = walk(corpus, seeds, np.concatenate([worths, file_worths]))
     of_files |= past | {w.FILE_NEAR: walked.from_other_files[corpus.files]}
     reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about_seeds(corpus, seeds)}
     of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
@@ -51,9 +59,24 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     more = (_best_parts(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
     pool = np.unique(np.concatenate([pool, *more]))
     meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
+    file = files_of(pool)
+    topic = total(file, meaning, 0)[file] / np.bincount(file)[file]
     signals = _signals(corpus, query, pool, of_files, of_parts, {w.MEANING: meaning})
-    signals |= _rank_in_file(nodes.file[pool], signals)
-    return Measures(nodes=pool, signals=signals, seeds=seeds, withheld=walked.withheld)
+    signals |= {w.FILE_TOPIC: topic} | _rank_in_file(file, signals, weights)
+
+    scores = score(signals, weights)
+    last = gathered(
+        second_pass.of_files(corpus, query.task, pool, scores), file, nodes.purpose[pool]
+    )
+    return Measures(
+        nodes=pool,
+        signals=signals | last,
+        weights=weights,
+        scores=scores + score(last, weights),
+        seeds=seeds,
+        terms=terms,
+        withheld=walked.withheld,
+    )
 
 
 def _signals(
@@ -69,18 +92,28 @@ def _signals(
     files = corpus.files.searchsorted(nodes.file[pool])
     purposes, owners = nodes.purpose[pool], nodes.parent[pool]
     signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
-    is_named = signals[w.NAMED] + signals[w.NAMED_IN_TITLE] >= w.SURE_MENTION
-    signals |= priors.of(nodes, pool, query.task, is_named) | (of_pool or {})
+    is_named = _pointed_at(signals) >= w.SURE_MENTION
+    signals |= priors.of(corpus, pool, query.task, is_named) | (of_pool or {})
+    signals[w.IS_BUNDLE] = priors.copied(nodes, pool, signals[w.TEXT])
+    is_type = np.isin(nodes.shape[pool], (Shape.CLASS, Shape.TYPE))
+    named_types = np.sqrt(signals[w.NAMED_IN_TITLE] * is_type)
+    signals[w.FILE_TYPE_NAMED] = greatest(files, named_types, len(corpus.files))[files]
     signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
     for of_file, of_part in w.BEST_IN_FILE.items():
         if of_part in signals:
             signals[of_file] = greatest(files, signals[of_part], len(corpus.files))[files]
+    signals[w.LONG_QUOTE] = np.square(np.square(signals[w.FILE_QUOTED]))
     return signals
 
 
-def _rank_in_file(file: Ints, signals: Signals) -> Signals:
+def _pointed_at(signals: Signals) -> Floats:
+    return signals[w.NAMED] + signals[w.NAMED_IN_TITLE] + signals[w.IN_TRACE]
+
+
+def _rank_in_file(file: Ints, signals: Signals, weights: Weights) -> Signals:
     """How far each part trails the best in its file, and how many are ahead of it."""
-    own = score({one: it for one, it in signals.items() if not isinstance(one, w.FileSignal)})
+    of_parts = {one: it for one, it in signals.items() if not isinstance(one, w.FileSignal)}
+    own = score(of_parts, weights)
     order = np.lexsort((-own, file))
     first = np.searchsorted(file[order], file[order])
     rivals, behind = np.empty(len(own)), np.empty(len(own))
@@ -88,28 +121,28 @@ def _rank_in_file(file: Ints, signals: Signals) -> Signals:
     return {w.BEHIND: behind, w.CROWDING: saturate(rivals, half=w.CROWD)}
 
 
-def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals) -> Ints:
+def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals, weights: Weights) -> Ints:
     """The parts that match best by a rough score. Tests and docs cannot push code off the list."""
-    nodes, own = corpus.nodes, _rough(of_parts)
+    nodes, own = corpus.nodes, _rough(of_parts, weights)
     by_file, is_whole = np.zeros(len(own)), np.zeros(len(own), bool)
-    by_file[corpus.files] = _rough(of_files)
-    is_whole[corpus.files] = _rough({one: of_files[one] for one in w.WHOLE_FILE}) > 0
+    by_file[corpus.files] = _rough(of_files, weights)
+    is_whole[corpus.files] = np.any([of_files[one] for one in w.WHOLE_FILE], axis=0)
     parts = np.flatnonzero(((own > 0) | is_whole.take(nodes.file)) & is_part(nodes.shape))
     rough = by_file.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
     purposes = nodes.purpose.take(parts)
     chosen = (
-        best(rough, np.flatnonzero(purposes == purpose), w.OTHER_POOL if purpose else w.POOL)
+        best(rough, np.flatnonzero(purposes == purpose.value), w.OTHER_POOL if purpose else w.POOL)
         for purpose in Purpose
     )
     return parts.take(np.sort(np.concatenate(list(chosen))))
 
 
-def _rough(signals: Signals) -> Floats:
+def _rough(signals: Signals, weights: Weights) -> Floats:
     """A cheap score, since it is computed for every node of the corpus."""
     rough = np.zeros(len(next(iter(signals.values()))))
     for signal, values in signals.items():
         if peak := values.max(initial=0):
-            rough += values * (max(signal.weight, w.LEAST_WEIGHT) / peak)
+            rough += values * (max(weights[signal], w.LEAST_WEIGHT) / peak)
     return rough
 
 
@@ -133,7 +166,7 @@ def _best_parts(nodes: Nodes, values: Floats) -> Ints:
 
 def _about_seeds(corpus: Corpus, seeds: Ints) -> Signals:
     """How well each piece of knowledge, if there is any, matches the names of the seeds."""
-    is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE
+    is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE.value
     if not is_knowledge.any():
         return {}
     names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())

@@ -1,7 +1,7 @@
 """Finding what a task mentions exactly: names, paths, routes, stack frames and quoted messages."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -70,6 +70,22 @@ def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:
             parts[part] = np.maximum(parts[part], worth / len(meant))
         worth *= w.FRAME_DECAY
     return parts
+
+
+def traced_lines(corpus: Corpus, frames: Sequence[Frame]) -> Iterator[tuple[int, int]]:
+    """The file and line of each frame, unless the code has moved since, or another file fits."""
+    nodes = corpus.nodes
+    index, files = _files(corpus, [frame.path for frame in frames])
+    for found in np.unique(index)[: w.FRAMES]:
+        frame, meant = frames[found], files[index == found].tolist()
+        if frame.function:
+            _, named = corpus.holders(Field.EXACT_NAME, [frame.function])
+            around = (nodes.first_line[named] <= frame.line) & (
+                frame.line <= nodes.last_line[named]
+            )
+            meant = np.intersect1d(meant, nodes.file[named[around]]).tolist()
+        if len(meant) == 1 and 0 < frame.line <= corpus.spans(meant[0]).last.max(initial=0):
+            yield meant[0], frame.line
 
 
 def routed(corpus: Corpus, routes: Sequence[tuple[str, str]]) -> Floats:

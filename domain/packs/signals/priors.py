@@ -1,7 +1,9 @@
 """The signals that depend on what sort of thing a part is, and not on its text."""
 
+import numpy as np
+
 from domain.packs import weights as w
-from domain.packs.corpus import Bools, Ints, Nodes, Shape
+from domain.packs.corpus import Bools, Corpus, Floats, Ints, Nodes, Shape
 from domain.packs.exact import saturate
 from domain.packs.scoring import Signals
 from domain.packs.task import Task
@@ -12,7 +14,10 @@ _ABOUT_TESTS = frozenset(words.terms("test spec flaky coverage"))
 _ABOUT_PROSE = frozenset(words.terms("docs documentation readme changelog guide tutorial typo"))
 
 
-def of(nodes: Nodes, parts: Ints, task: Task, is_named: Bools) -> Signals:
+def of(corpus: Corpus, parts: Ints, task: Task, is_named: Bools) -> Signals:
+    nodes = corpus.nodes
+    file = corpus.files.searchsorted(nodes.file[parts])
+    uses, folder, tree = (column[file] for column in corpus.standing)
     shape, purpose = nodes.shape[parts], nodes.purpose[parts]
     lines = nodes.last_line[parts] - nodes.first_line[parts]
     length = saturate(lines, half=w.HALF_PART_LINES)
@@ -21,11 +26,10 @@ def of(nodes: Nodes, parts: Ints, task: Task, is_named: Bools) -> Signals:
         w.LENGTH: length * (shape == Shape.FUNCTION),
         w.EXTENT: length * (shape != Shape.FUNCTION),
         w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE) & ~is_named,
-        w.IS_NESTED: nodes.shape[nodes.parent[parts]] == Shape.FUNCTION,
         w.FILE_LENGTH: saturate(nodes.last_line[nodes.file[parts]], half=w.HALF_FILE_LINES),
-        w.IS_CLASS: shape == Shape.CLASS,
-        w.IS_DECLARATION: (shape == Shape.TYPE) | (shape == Shape.VARIABLE),
-        w.IS_PASSAGE: (shape == Shape.PASSAGE) & (purpose == Purpose.SOURCE),
+        w.SELDOM_USED: (1 - saturate(uses, half=w.HALF_USES)) * (purpose == Purpose.SOURCE),
+        w.IN_SMALL_FOLDER: (1 - np.sqrt(folder)) * (purpose == Purpose.SOURCE),
+        w.IN_SMALL_TREE: (1 - np.sqrt(tree)) * (purpose == Purpose.SOURCE),
         w.IN_TESTS: in_tests,
         w.IN_PROSE: in_prose,
         w.IN_SAMPLES: purpose == Purpose.SAMPLE,
@@ -35,3 +39,18 @@ def of(nodes: Nodes, parts: Ints, task: Task, is_named: Bools) -> Signals:
         w.PROSE_WANTED: in_prose & (not _ABOUT_PROSE.isdisjoint(task.title)),
     }
     return {signal: values.astype(float) for signal, values in marks.items()}
+
+
+def copied(nodes: Nodes, parts: Ints, matches: Floats) -> Floats:
+    """For each part, the share of its file's parts that a much smaller file has too.
+
+    Two parts of one length that match the task to the last digit are taken to be the same.
+    """
+    lines, file = nodes.last_line[parts] - nodes.first_line[parts], nodes.file[parts]
+    counts = (lines >= w.TRIVIAL_LINES) & (matches > 0) & (nodes.purpose[parts] == Purpose.SOURCE)
+    _, same = np.unique(counts * (2 * lines + matches), return_inverse=True)
+    shortest = np.full(len(parts), np.inf)
+    np.minimum.at(shortest, same, nodes.last_line[file].astype(float))
+    is_copy = counts & (nodes.last_line[file] >= w.BUNDLE_TIMES * shortest[same])
+    _, at = np.unique(file, return_inverse=True)
+    return (np.bincount(at, is_copy) / (np.bincount(at, counts) + w.FEW_PARTS))[at]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.packs.corpus import Bools, Ints, Nodes, Relation, Shape, Steps
+from domain.packs.exact import spread
 from domain.text.paths import Purpose
-from projections.core.arrays import locate, offsets_of, spread
+from projections.core.arrays import locate, offsets_of
 from projections.graph.linking.declarations import MOST_NAMESAKES
 from projections.graph.linking.links import Links
 

@@ -1,0 +1,50 @@
+"""What the phrasing of a task says: that it is a name, a request, or in another language."""
+
+import re
+
+_BARE_NAME = re.compile(r"[\s`'\"$]*+(\w++)(?:\(\))?[\s`'\"?]*+")
+_LOOKS_LIKE_NAME = re.compile(r"[^_]_|[a-z\d][A-Z]|^[A-Z]{4,}$")
+_FLAG = re.compile(r"(?<!\S)[`'\"]?--[a-z]")
+_OF_FLAGS = "cli option flag args"
+"""A flag that is not there yet belongs with the others, and these words find them."""
+_NOT_ENGLISH = re.compile(
+    r"""(?<!\S)(?:el|la|los|las|del|una|que|por|con|para|cuando|como|está|al|se|uma|não|quando|em
+      |le|les|des|du|une|est|pas|dans|pour|avec|sur|ne|der|die|das|und|ist|nicht|wenn|ein|eine|wird
+      |bei|beim|mit|von|wie|il|di|che|della|gli|het|een|niet|van|wordt|yang|tidak|dan|bir|nie)
+      (?=\s+\w)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_QUESTION = re.compile(r"\W*(?:how|where|what|which|who|explain|find|show)\b", re.IGNORECASE)
+_REQUEST = re.compile(
+    r"""^\W*(?:add|allow|change|drop|implement|improve|make|move|remove|rename|replace|support
+            |update|use|feat|feature|refactor)\b
+      | n['’]t\b
+      | \b(?:is|are|was|has|does|not|no|never|cannot|should|must|keeps?|still|after|instead|fix|bug
+            |fails?|crash(?:es)?|breaks?|broken|wrong(?:ly)?|incorrect(?:ly)?|missing|ignores)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FEW_WORDS = 8
+
+
+def bare_name(text: str) -> str:
+    """The name in code that is all that the text says, if it is."""
+    match = _BARE_NAME.fullmatch(text)
+    return match[1] if match and _LOOKS_LIKE_NAME.search(match[1]) else ""
+
+
+def is_request(title: str) -> bool:
+    """Whether it reports a fault or asks for a change, as a question or a bare topic does not."""
+    return bool(_REQUEST.search(title)) and not _QUESTION.match(title)
+
+
+def is_foreign(title: str) -> bool:
+    """Whether it is in another language that is written in the same letters as English."""
+    return len(set(_NOT_ENGLISH.findall(title))) > 1
+
+
+def reworded(title: str, description: str) -> tuple[str, str]:
+    """Without the words that could only match by accident, and with those that were implied."""
+    if is_foreign(title):
+        return _NOT_ENGLISH.sub("", title), _NOT_ENGLISH.sub("", description)
+    is_brief = len(f"{title} {description}".split(maxsplit=_FEW_WORDS)) <= _FEW_WORDS
+    return f"{title} {_OF_FLAGS}" if is_brief and _FLAG.search(title) else title, description

@@ -36,6 +36,7 @@ def confidence(corpus: Corpus, task: Task, measures: Measures) -> Confidence:
     related = 1 if found["exact"] >= w.SURE_MENTION else _chance(corpus.models.related, found)
     coverage = found["coverage"]
     resemblance = max((coverage + found["meaning"]) / 2, w.COVERAGE_ALONE * coverage)
+    resemblance += w.LACKED_BY_CHANCE / len(corpus.files) ** 2
     resemblance = (resemblance - w.FOREIGN) / (w.FAMILIAR - w.FOREIGN)
     return Confidence(
         familiarity=min(max(related / w.RELATED, resemblance), 1),

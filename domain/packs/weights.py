@@ -309,6 +309,8 @@ FOREIGN = 0.28
 FAMILIAR = 0.55
 """Familiarity rises from 0 to 1 as the resemblance goes from the first to the second."""
 COVERAGE_ALONE = 0.8
+LACKED_BY_CHANCE = 0.5
+"""Makes up for a corpus of two or three files, which lacks most words of any task."""
 RELATED = 0.6
 """It is 1 as well if the fitted chance that the task is about the corpus reaches this."""
 LEAST_FAMILIARITY = 0.35

@@ -22,8 +22,9 @@ def test_generated_docs_come_from_the_version_that_the_pack_read(api, store, rep
         [section] = (one for one in pack.items if one.name == "Endpoints of service orders")
         return section.citation, pack.selection
 
-    first = endpoints(store.pack(repo.write(ORDERS), TASK))
-    second = endpoints(store.pack(repo.edit("orders/web/routes.py", ".get(", ".put("), TASK))
+    first = endpoints(store.pack(repo.write(ORDERS), TASK, budget_bytes=50_000))
+    repo.edit("orders/web/routes.py", ".get(", ".put(")
+    second = endpoints(store.pack(repo, TASK, budget_bytes=50_000))
 
     texts = [api.get(f"/citations/{c}", selection=s)["text"] for c, s in (first, second)]
     assert first[0] == second[0]

@@ -39,6 +39,8 @@ def admit(
     """`insisted` are the citations of what leads whatever its signals say."""
     admission = _Admission(budget_bytes, heading, read)
     floor = max((one.candidate.score for one in ranked), default=0) - w.USEFUL_RANGE
+    if code.has_leaders:  # they are the answer, and bring their own tests
+        ranked = [one for one in ranked if _adds_to_leaders(one.candidate, insisted)]
     useful = [one for one in ranked if one.candidate.score >= floor or _is_invited(one)]
 
     admission.offer(takewhile(lambda one: not code.holds(one.candidate), useful), shared=False)
@@ -61,6 +63,10 @@ def admit(
         (one for one in useful if one.candidate.kind in _WRITTEN_FOR_READERS), shared=False
     )
     return Admitted(list(admission.items.values()), admission.shown)
+
+
+def _adds_to_leaders(candidate: Candidate, insisted: Collection[str]) -> bool:
+    return candidate.kind not in ("doc", "test") or candidate.citation in insisted
 
 
 def _is_invited(one: Ranked) -> bool:

@@ -4,6 +4,11 @@ import re
 
 _BARE_NAME = re.compile(r"[\s`'\"$]*+(\w++)(?:\(\))?[\s`'\"?]*+")
 _LOOKS_LIKE_NAME = re.compile(r"[^_]_|[a-z\d][A-Z]|^[A-Z]{4,}$")
+_WHERE_SET = re.compile(
+    r"""where\ (?:is|are|does|do)\ (?:the\ |an?\ )?`?(\w+(?:\ \w+){0,2}?)`?\ (?:gets?\ )?
+        (?:set|assigned|computed|calculated|derived|generated|come\ from)\W*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _FLAG = re.compile(r"(?<!\S)[`'\"]?--[a-z]")
 _OF_FLAGS = "cli option flag args"
 """A flag that is not there yet belongs with the others, and these words find them."""
@@ -30,6 +35,13 @@ def bare_name(text: str) -> str:
     """The name in code that is all that the text says, if it is."""
     match = _BARE_NAME.fullmatch(text)
     return match[1] if match and _LOOKS_LIKE_NAME.search(match[1]) else ""
+
+
+def sought_value(text: str) -> str:
+    """What the text asks the origin of: `session_id`, in "Where is the session id computed?"."""
+    match = _WHERE_SET.fullmatch(text.strip())
+    name = match[1].replace(" ", "_") if match else ""
+    return name if _LOOKS_LIKE_NAME.search(name) else ""
 
 
 def is_request(title: str) -> bool:

@@ -64,6 +64,8 @@ class Task(Struct, frozen=True):
     """Without their margins. Any of them may have been copied from the code."""
     bare_name: str
     """The name in code that is all the task says, if it is."""
+    sought_value: str
+    """The name whose origin is all that the task asks for, if it is."""
     is_english: bool
     is_request: bool
 
@@ -102,6 +104,7 @@ def read_task(title: str, description: str) -> Task:
             line for line in map(_bare, text.split("\n")) if len(line) >= w.COPIED_LINE
         ),
         bare_name=phrasing.bare_name(text),
+        sought_value=phrasing.sought_value(text),
         is_english=all(map(str.isascii, gist)) and not is_foreign,
         is_request=phrasing.is_request(title),
     )

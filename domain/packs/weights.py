@@ -178,6 +178,7 @@ TESTS_CALLER = MAP.part("tests_caller", 1.0, "tests a user of something that cha
 ON_CHAIN = MAP.part("on_chain", 1.0, "a step of the chain that the task asks about")
 DEFINES_NAME = MENTIONS.part("defines_name", 1.0, "defines the name that the task asks about")
 USES_NAME = MENTIONS.part("uses_name", 1.0, "uses the name that the task asks about")
+SETS_NAME = MENTIONS.part("sets_name", 1.0, "sets the value that the task asks about")
 MOST_LEADERS = 100
 LEAD = 1.0
 """How far the last leader is ahead of the best of the other candidates."""
@@ -186,6 +187,7 @@ USERS_OF_CHANGED = 3
 """The most callers, and the most tests, that one changed symbol brings."""
 MOST_DEFINITIONS = 4
 FILES_READ_FOR_NAME = 20
+FILES_READ_FOR_VALUE = 100
 LINES_OF_USE = 2
 """How many of a part's lines with the name must be shown."""
 COMMENT_CHARACTERS = 10_000

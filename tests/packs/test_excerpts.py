@@ -143,14 +143,21 @@ def test_spans_hold_every_line_that_is_not_blank_once(lines):
     assert all(one[1] < other[0] for one, other in pairwise(ranges))
 
 
-def test_a_table_is_cut_between_its_entries():
-    entry = ['\t"KEY_%d": {', '\t\tvalue: "",', "\t\tkind:  text,", "\t\tsecret: true,", "\t},"]
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ["\t\tkind:  text,", "\t\tsecret: true,"],
+        ["\t\tcheck: func(raw string) error {", "\t\t\treturn nonEmpty(raw)", "\t\t},"],
+    ],
+)
+def test_a_table_is_cut_between_its_entries(fields):
+    entry = ['\t"KEY_%d": {', '\t\tvalue: "",', *fields, "\t},"]
     lines = ["options := table{", *(one.replace("%d", str(n)) for n in range(20) for one in entry)]
 
     spans = cut([*lines, "}"], Facts())
 
     assert len(spans.first) > 10
-    assert all(lines[first - 1].endswith("{") for first in spans.first)
+    assert all(lines[first - 1].startswith('\t"KEY_') for first in spans.first[1:])
 
 
 def test_stack_frames_can_use_up_the_whole_budget(store, repo):

@@ -54,6 +54,33 @@ def test_a_bare_name_gets_its_definition_and_then_its_uses(store, application, t
     assert "sign_out" not in [item.name for item in items]
 
 
+def test_a_bare_name_is_not_padded_with_docs_or_with_tests_that_lack_it(store, application):
+    test = "def test_signup_page_is_open_to_all():\n    assert page.is_open\n"
+
+    items = store.pack(application.write({"tests/test_pages.py": test}), "SIGNUP_OPEN").items
+
+    assert not {"doc", "test"} & {item.kind for item in items}
+
+
+@pytest.mark.parametrize(
+    "task", ["where is the visit id computed?", "Where does `visitId` come from"]
+)
+def test_asking_where_a_value_is_set_gets_that_line_and_not_those_that_pass_it_on(
+    store, repo, task
+):
+    files = {
+        "visits/page.js": "export function visitPage(query) {\n"
+        "  const visitId = query.get('visitId');\n  return show(visitId);\n}\n",
+        "collect.js": "export function collect(ip, salt) {\n"
+        "  const visitId = uuid(ip, salt);\n  return save(visitId);\n}\n",
+    }
+
+    first, *others = store.pack(repo.write(files), task).items
+
+    assert (first.name, first.reason) == ("collect", weights.SETS_NAME.reason)
+    assert weights.SETS_NAME.reason not in [item.reason for item in others]
+
+
 def test_a_flag_that_is_not_there_yet_gets_the_other_flags(store, application):
     assert names(store.pack(application, "add --quiet"))[0] == "parse_args"
 

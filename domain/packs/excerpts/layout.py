@@ -79,6 +79,7 @@ def _cut_costs(indent: Ints, kind: Ints, first: Ints, last: Ints, after_blank: B
     """Of lines that are not blank. A good cut is far to the left, and after a blank line.
 
     It does not part a comment from its code, or the start of a block from the line that opens it.
+    A table is cut between its entries, though those hold statements.
     """
     is_code, depth = kind != Kind.COMMENT, np.minimum(indent, _DEEPEST)
     outer = _enclosing_lines(depth)
@@ -87,13 +88,15 @@ def _cut_costs(indent: Ints, kind: Ints, first: Ints, last: Ints, after_blank: B
     follows_on = (_CONTINUING[first] & is_code) | (kind == Kind.CLOSING)
     is_first_entry = _of_previous(last == ord("{")) & (last == ord(","))
     is_joined = _of_previous(goes_on) | in_list | is_first_entry
+    is_entry = (_of_previous((last == ord(",")) & is_code) | in_list) & ~follows_on
+    in_entry = (outer >= 0) & is_entry[outer]
     is_explained = _of_previous(~is_code) & ~after_blank
     return np.asarray(
         2 * depth
         + 5 * ~after_blank
         + 8 * (np.diff(depth, prepend=0) > 0)
         + 4 * _DEEPEST * is_explained
-        + WITHIN_STATEMENT * np.where(follows_on, 2, is_joined)
+        + WITHIN_STATEMENT * (np.where(follows_on, 2, is_joined) + in_entry)
     )
 
 

@@ -75,6 +75,10 @@ class Offer:
         self._choice = Choice(sheet, worth, self._joins(), self._heading_bytes)
 
     @property
+    def has_leaders(self) -> bool:
+        return bool(self._leaders)
+
+    @property
     def runners_up(self) -> list[Candidate]:
         """The best part of each of the best files, which a reader should at least hear of."""
         best = [self._ranking.nodes[one.best_part] for one in self._prospects[: w.ASSURED_FILES]]

@@ -20,6 +20,7 @@ def find(corpus: Corpus, query: Query) -> list[Leader]:
         *changes.leaders(corpus, query.changes),
         *chain.leaders(corpus, query.question),
         *name.leaders(corpus, query.task.bare_name),
+        *name.assignments(corpus, query.task.sought_value),
     ):
         found.setdefault(leader.node, leader)
     return list(found.values())

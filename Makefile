@@ -29,7 +29,7 @@ wheels: .venv/installed
 			--python $(BIN)/python --system-certs --quiet >/dev/null || exit; \
 	done; done
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml constraints.txt satchel.py
 	@echo "Installing into .venv, which takes about a minute."
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'

@@ -6,17 +6,20 @@ makes ours win for this process alone, whatever the user's `PYTHONPATH` holds.
 """
 
 import gc
+import os
 import sys
-from pathlib import Path
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a map is millions of objects, and holds few cycles
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from api.cli.main import run
+    gc.disable()  # imports make no garbage
+    sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+    from api.resident.caller import delegated
 
-    gc.freeze()  # or the collector walks every imported object again at exit
-    run()
+    if (status := delegated(sys.argv[1:])) is not None:
+        sys.exit(status)
+    from api.cli.main import run_alone
+
+    run_alone(sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """How to start this same Satchel as another process, whatever that process's PATH holds."""
 
+import os
 import sys
-from pathlib import Path
 
-_ROOT = Path(__file__).resolve().parent.parent
-_SCRIPT = _ROOT / "satchel.py" if (_ROOT / "satchel.py").exists() else _ROOT / "__init__.py"
+ROOT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+SCRIPT = f"{ROOT}/satchel.py" if os.path.exists(f"{ROOT}/satchel.py") else f"{ROOT}/__init__.py"
 
-SATCHEL = (sys.executable, str(_SCRIPT))
+SATCHEL = (sys.executable, SCRIPT)

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from api.home import home_folder
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 from domain.limits import Limits, setting_of
@@ -26,31 +26,25 @@ class Settings(Struct, frozen=True):
     console_hosts: tuple[str, ...] = ()
 
 
-def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    home = environment.get("SATCHEL_HOME") or _data_folder()
+def read_settings() -> Settings:
+    environment = os.environ
     names = ("database_url", "server", "token", "model", "model_url", "model_key")
     given = {name: environment.get(f"SATCHEL_{name.upper()}", "").strip() or None for name in names}
     if given["model"] and not re.fullmatch(r"(openai|anthropic|local):\S+", given["model"]):
         raise Invalid("SATCHEL_MODEL must be openai:NAME, anthropic:NAME or local:NAME.")
     return Settings(
-        home=Path(os.path.realpath(Path(home).expanduser())),
+        home=Path(home_folder()),
         org=environment.get("SATCHEL_ORG", "").strip() or DEFAULT,
-        limits=_limits(environment),
+        limits=read_limits(),
         console_hosts=tuple(environment.get("SATCHEL_CONSOLE_HOSTS", "").replace(",", " ").split()),
         **given,
     )
 
 
-def _data_folder() -> str:
-    from platformdirs import user_data_dir
-
-    return user_data_dir("satchel", appauthor=False)
-
-
-def _limits(environment: Mapping[str, str]) -> Limits:
+def read_limits() -> Limits:
     given = {}
     for limit in Limits.__struct_fields__:
-        if value := environment.get(setting_of(limit), "").strip():
+        if value := os.environ.get(setting_of(limit), "").strip():
             if not (value.isdecimal() and int(value)):
                 raise Invalid(
                     f"{setting_of(limit)} is {value!r}. It must be a whole number above 0."

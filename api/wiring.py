@@ -39,9 +39,12 @@ from projections.sql.catalog import Catalog
 from projections.sql.database import Database
 from projections.workspace_models import Models, WorkspaceModels
 
+STORE_FILE = "satchel.db"
+
 
 class Store(NamedTuple):
     database: SqlDatabase[Any]
+    recorder: Recorder
     log: EventLog
     blobs: Callable[[Scope], SqlBlobs]
 
@@ -79,7 +82,7 @@ def wire(
         scratch=partial(_scratch, settings),
         progress=progress,
         relays=RelayCursors(store.database),
-        model=cache(partial(_model, settings)) if settings.model else None,
+        model=model_of(settings),
         limits=settings.limits,
         sleep=time.sleep,
         now=partial(datetime.now, UTC),
@@ -91,8 +94,16 @@ def wire(
 
 
 def open_cache(settings: Settings) -> FileCache:
-    folder, limits = settings.home / "cache" / "arrays", settings.limits
-    return FileCache(folder, limits.cache_bytes, edition(), limits.warm_bytes)
+    limits = settings.limits
+    return FileCache(arrays_folder(settings), limits.cache_bytes, edition(), limits.warm_bytes)
+
+
+def arrays_folder(settings: Settings) -> Path:
+    return settings.home / "cache" / "arrays"
+
+
+def model_of(settings: Settings) -> Callable[[], Model] | None:
+    return cache(partial(_model, settings)) if settings.model else None
 
 
 def _read_page(limits: Limits, path: str, text: str, kind: str, title: str) -> Page:
@@ -126,7 +137,8 @@ def _disposable(settings: Settings, path: Path) -> SqliteDatabase:
     return DisposableDatabase(path, settings.limits.lock_seconds)
 
 
-def _make_home(home: Path) -> None:
+def _make_files(settings: Settings) -> None:
+    home = settings.home
     try:
         home.mkdir(0o700, parents=True, exist_ok=True)
         (home / "cache").mkdir(0o700, exist_ok=True)
@@ -135,10 +147,14 @@ def _make_home(home: Path) -> None:
             f"Cannot keep the store in {home}: {error.strerror}. "
             "Set SATCHEL_HOME to a folder that you can write to."
         ) from error
+    if not settings.database_url:
+        one_machine.claim(path := home / STORE_FILE)
+        with suppress(OSError):  # if it cannot be made, opening it says why
+            path.touch(0o600, exist_ok=False)
 
 
 def open_store(settings: Settings, *, prepare: bool = True) -> Store:
-    _make_home(settings.home)
+    _make_files(settings)
     database: SqlDatabase[Any]
     recorder: Recorder
     if settings.database_url:
@@ -150,16 +166,18 @@ def open_store(settings: Settings, *, prepare: bool = True) -> Store:
         )
         recorder = postgres.PostgresRecorder(database)
     else:
-        one_machine.claim(path := settings.home / "satchel.db")
-        with suppress(OSError):  # if it cannot be made, opening it says why
-            path.touch(0o600, exist_ok=False)
-        database = SqliteDatabase(path, settings.limits.lock_seconds)
+        database = SqliteDatabase(settings.home / STORE_FILE, settings.limits.lock_seconds)
         recorder = SqliteRecorder(database)
     if prepare:
         schema.prepare(database, recorder)
-    return Store(
-        database, EventLog(database, recorder, settings.limits), partial(SqlBlobs, database)
-    )
+    log = EventLog(database, recorder, settings.limits)
+    return Store(database, recorder, log, partial(SqlBlobs, database))
+
+
+def reopen(settings: Settings, store: Store) -> None:
+    """Make the checks of `open_store` again, on a store that has been open for a while."""
+    _make_files(settings)
+    schema.prepare(store.database, store.recorder)
 
 
 def _read_models(settings: Settings) -> ReadModels:

@@ -25,7 +25,7 @@ def oldest_first(cases: list[Case], clones: Path) -> list[Case]:
     """In this order each map differs little from the one before, and so is quick to make."""
 
     def place(case: Case) -> tuple[str, int]:
-        [commit] = clone_of(clones, case).log(case.base_commit, 1, files=False)
+        [commit] = clone_of(clones, case).log([case.base_commit], files=False)
         return case.repo, commit.time
 
     return sorted(cases, key=place)

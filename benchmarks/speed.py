@@ -1,11 +1,13 @@
-"""How long indexing and packing take, beside aider's repository map on the same checkout."""
+"""How long indexing and packing take, beside roust and aider's map on the same checkout."""
 
 import compileall
 import re
 import shutil
 import subprocess
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -14,93 +16,146 @@ from typing import Annotated
 import typer
 
 from benchmarks.cases import clone_of, read_cases
-from benchmarks.timing import LAUNCHER, Run, Satchel, timed
+from benchmarks.peers.budget import BUDGET_BYTES
+from benchmarks.peers.roust import BYTES_PER_TOKEN
+from benchmarks.timing import LAUNCHER, Satchel, timed
 from domain.text.paths import Purpose, purpose_of
 from infrastructure.repository.working_tree import SETTLED_SECONDS
 
 AIDER_MAP = Path(__file__).parent / "peers" / "aider_map.py"
-REPEATS = 3
+TASKS = 15
+SLOW_TASKS = 3
+"""How many of them are used where a turn takes many seconds."""
 
 
 def main(
     cases: Annotated[Path, typer.Argument(help="One case a line, as JSON.")],
     clones: Annotated[Path, typer.Argument(help="Holds a clone `owner__name` of each repository.")],
     repo: Annotated[str, typer.Option(help="The repository to time. Its cases are the tasks.")],
+    roust: Annotated[Path, typer.Option(help="The roust program.")],
     aider: Annotated[Path, typer.Option(help="The Python in which aider is installed.")],
     rev: Annotated[str, typer.Option(help="The revision to check out.")] = "HEAD",
     copies: Annotated[int, typer.Option(help="Also time a repository this many times over.")] = 10,
 ) -> None:
     chosen = [case for case in read_cases(cases) if case.repo == repo]
-    if len(chosen) < REPEATS:
-        raise typer.BadParameter(f"{cases} has fewer than {REPEATS} cases of {repo}.")
+    if len(chosen) < TASKS:
+        raise typer.BadParameter(f"{cases} has fewer than {TASKS} cases of {repo}.")
+    compileall.compile_dir(LAUNCHER.parent, rx=re.compile(r"/\."), quiet=2)
     with TemporaryDirectory() as folder:
         checkout = Path(folder, "single")
         _git(Path(folder), "clone", "--shared", "-n", clone_of(clones, chosen[0]).folder, checkout)
         _git(checkout, "checkout", "-B", "main", rev)
-        for line in _comparisons(checkout, aider, [case.text for case in chosen], copies):
-            print(line, flush=True)
+        (checkout / ".git/info/exclude").write_text(".aider*\n.roust\n")
+        satchel = Satchel(Path(folder, "store"), checkout)
+        race = Race(satchel, roust, aider, [case.text for case in chosen])
+        for lines in (race.first_index(), race.packs(), race.new_checkouts(), race.served(copies)):
+            for line in lines:
+                print(line, flush=True)
 
 
-def _comparisons(checkout: Path, aider: Path, tasks: Sequence[str], copies: int) -> Iterator[str]:
-    """The two take turns, so that a busy spell of the machine slows both."""
+@dataclass
+class Race:
+    """The tools take turns, so that a busy spell slows all of them. Each time is a median."""
 
-    def peer(*tasks: str) -> Run:
-        return timed(aider, "-P", AIDER_MAP, checkout, *tasks)
+    satchel: Satchel
+    roust: Path
+    aider: Path
+    every_task: Sequence[str]
 
-    satchel, few = Satchel(checkout.with_name("store"), checkout), tasks[-REPEATS:]
-    (checkout / ".git/info/exclude").write_text(".aider*\n")
-    compileall.compile_dir(LAUNCHER.parent, rx=re.compile(r"/\."), quiet=2)
-    peer()
-    time.sleep(SETTLED_SECONDS)  # files written just now would be read again at every pack
-    firsts = []
-    for task in few:
-        for folder in (satchel.home, *checkout.glob(".aider*")):
-            shutil.rmtree(folder, ignore_errors=True)
-        first = satchel.index()
-        firsts.append((first.seconds, peer(task).seconds, first.peak_bytes / 1e6))
-    index, peer_index, peak_mb = map(median, zip(*firsts, strict=True))
-    yield _line("First index", index, peer_index)
-    yield f"  peak memory {peak_mb:.0f} MB"
+    def first_index(self) -> Iterator[str]:
+        checkout, turns = self.satchel.checkout, []
+        timed(self.aider, "-P", AIDER_MAP, checkout)
+        time.sleep(SETTLED_SECONDS)  # files written just now would be read again at every pack
+        for task in self._tasks(SLOW_TASKS):
+            for folder in (self.satchel.home, *checkout.glob(".aider*"), checkout / ".roust"):
+                shutil.rmtree(folder, ignore_errors=True)
+            first = self.satchel.index()
+            turns.append((first.seconds, self._roust(task), self._aider(task), first.peak_bytes))
+        *seconds, peak_bytes = _medians(turns)
+        yield _line("First index", *seconds)
+        yield f"  peak memory {peak_bytes / 1e6:.0f} MB"
 
-    turns = [(satchel.pack(task).seconds, peer(task).seconds) for task in few]
-    cold, peer_cold = map(median, zip(*turns, strict=True))
-    yield _line("New process, nothing changed", cold, peer_cold)
+    def packs(self) -> Iterator[str]:
+        """Each row has tasks of its own, so every pack is computed and recorded."""
+        satchel = self.satchel
+        alone = [(satchel.pack(one).seconds, self._roust(one)) for one in self._tasks(TASKS)]
+        aider = median(map(self._aider, self._tasks(SLOW_TASKS)))
+        yield _line("Pack with no resident process", *_medians(alone), aider)
 
-    served = satchel.served(tasks)
-    in_process = map(float, re.findall(r"^seconds (.+)", peer(tasks[0], *few).output, re.MULTILINE))
-    yield _line("Warm, p50", median(served), median(list(in_process)[1:]))
-    p99 = quantiles(served, n=100, method="inclusive")[-1]
-    yield f"  p99 {p99:.3f} s of {len(served)} tasks, {p99 / median(served):.1f} times p50"
+        satchel.idle_hook()
+        satchel.pack(self.every_task[-1])
+        turns = [(satchel.pack(one).seconds, self._roust(one)) for one in self._tasks(TASKS, 1)]
+        yield _line("Pack, resident process up", *_medians(turns), aider)
 
-    edits = []
-    for task, file in zip(few, _to_edit(checkout), strict=False):
-        before = satchel.store_bytes()
-        file.write_bytes(b"\n" + file.read_bytes())
-        edits.append(
-            (satchel.pack(task).seconds, peer(task).seconds, satchel.store_bytes() - before)
+        edits = []
+        for task, file in zip(self._tasks(TASKS, 2), _to_edit(satchel.checkout), strict=False):
+            cached, stored = satchel.cached(), satchel.store_bytes()
+            file.write_bytes(b"\n" + file.read_bytes())
+            seconds = satchel.pack(task).seconds, self._roust(task)
+            written = sum(size for key, size in satchel.cached().items() if key not in cached)
+            time.sleep(SETTLED_SECONDS)
+            edits.append((*seconds, written, satchel.store_bytes() - stored))
+        *seconds, written, growth = _medians(edits)
+        yield _line("The same after one edit", *seconds)
+        most = max(one[2] for one in edits)
+        yield f"  cache written {written / 1000:.0f} KB, at most {most / 1000:.0f} KB"
+        yield f"  the store grew {growth / 1000:.0f} KB"
+
+        idle = sys.executable, "-c", "pass"
+        light, python = _medians(
+            (satchel.idle_hook().seconds, timed(*idle).seconds) for _ in range(50)
         )
-    edited, peer_edited, growth = map(median, zip(*edits, strict=True))
-    yield _line("New process, one file edited", edited, peer_edited)
-    yield f"  the store grew {growth / 1000:.0f} KB"
+        yield f"Lightest command: {light:.3f} s, {light / python:.1f} times Python's {python:.3f} s"
 
-    if copies > 1:
-        large = Satchel(checkout.with_name("large-store"), _multiplied(checkout, copies))
-        large_index = large.index()
-        yield f"{copies} times the repository"
-        yield _growth("index", large_index.seconds, index)
-        yield _growth("peak memory", large_index.peak_bytes / 1e6, peak_mb, "MB")
-        yield _growth("new process", median(large.pack(task).seconds for task in few), cold)
-        yield _growth("warm, p50", median(large.served(tasks[::4])), median(served[::4]))
+    def new_checkouts(self) -> Iterator[str]:
+        """With no resident process. Their files are as fresh as they would be."""
+        known, home = self.satchel.checkout, self.satchel.home
+        for kind, command in (("worktree", ("worktree", "add")), ("clone", ("clone", "."))):
+            turns = []
+            for number, task in enumerate(self._tasks(SLOW_TASKS)):
+                _git(known, *command, new := known.with_name(f"{kind}{number}") / known.name)
+                ours = Satchel(home, new).pack(task, SATCHEL_RESIDENT="off")
+                turns.append((ours.seconds, self._roust(task, new)))
+            yield _line(f"First pack in a new {kind}", *_medians(turns))
+
+    def served(self, copies: int) -> Iterator[str]:
+        satchel, tasks = self.satchel, self.every_task
+        seconds = satchel.served(tasks)
+        p99 = quantiles(seconds, n=100, method="inclusive")[-1]
+        yield f"Warm server: {median(seconds):.3f} s, p99 {p99:.3f} s of {len(seconds)} tasks"
+        if copies > 1:
+            large = _multiplied(satchel.checkout, copies)
+            larger = Satchel(large.with_name("large-store"), large)
+            first = larger.index()
+            yield f"{copies} times the repository"
+            yield f"  first index {first.seconds:.0f} s, {first.peak_bytes / 1e6:.0f} MB"
+            with satchel.server() as small, larger.server() as big:
+                turns = [
+                    (satchel.select(small, number, task), larger.select(big, number, task))
+                    for number, task in enumerate(tasks, len(tasks))
+                ]
+            one, many = _medians(turns[1:])
+            yield f"  warm server {many:.3f} s, {many / one:.1f} times {one:.3f} s"
+
+    def _tasks(self, count: int, start: int = 0) -> Sequence[str]:
+        return self.every_task[start :: len(self.every_task) // count][:count]
+
+    def _roust(self, task: str, checkout: Path | None = None) -> float:
+        budget = f"--budget={BUDGET_BYTES // BYTES_PER_TOKEN}"
+        return timed(self.roust, budget, "--", task, checkout or self.satchel.checkout).seconds
+
+    def _aider(self, task: str) -> float:
+        return timed(self.aider, "-P", AIDER_MAP, self.satchel.checkout, task).seconds
 
 
-def _line(measure: str, ours: float, theirs: float) -> str:
-    return (
-        f"{measure}: Satchel {ours:.3f} s, aider {theirs:.2f} s, {theirs / ours:.1f} times faster"
-    )
+def _medians(turns: Iterable[Sequence[float]]) -> list[float]:
+    return list(map(median, zip(*turns, strict=True)))
 
 
-def _growth(measure: str, large: float, single: float, unit: str = "s") -> str:
-    return f"  {measure}: {large:.3f} {unit}, {large / single:.1f} times"
+def _line(measure: str, ours: float, *peers: float) -> str:
+    theirs = zip(("roust", "aider"), peers, strict=False)
+    ratios = (f"{name} {seconds:.2f} s ({seconds / ours:.2f} times)" for name, seconds in theirs)
+    return f"{measure}: Satchel {ours:.3f} s, {', '.join(ratios)}"
 
 
 def _to_edit(checkout: Path) -> list[Path]:

@@ -30,11 +30,13 @@ class Run(NamedTuple):
     output: str
 
 
-def timed(*command: str | Path, **settings: str) -> Run:
-    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+def timed(*command: str | Path, given: str = "", **settings: str) -> Run:
+    with TemporaryFile("w+") as stdin, TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+        stdin.write(given)
+        stdin.seek(0)
         started, ended = time.perf_counter(), Event()
         process = subprocess.Popen(
-            command, env=_environment(settings), stdout=output, stderr=errors
+            command, env=_environment(settings), stdin=stdin, stdout=output, stderr=errors
         )
         with ThreadPoolExecutor(1) as aside:
             peak = aside.submit(_peak_bytes, process.pid, ended)
@@ -78,8 +80,17 @@ class Satchel:
     def index(self, *options: str) -> Run:
         return self._run("index", self.checkout, *options)
 
-    def pack(self, task: str) -> Run:
-        return self._run("pack", "--repo", self.checkout, "--", task)
+    def pack(self, task: str, **settings: str) -> Run:
+        return self._run("pack", "--repo", self.checkout, "--", task, **settings)
+
+    def idle_hook(self) -> Run:
+        """The lightest command: a hook with nothing to say. It starts the resident process."""
+        return self._run("hook", "claude-code", given='{"prompt": "/help"}')
+
+    def cached(self) -> dict[tuple[Path, int], int]:
+        """The size of each cache file. One that is written again has another inode."""
+        files = ((path, path.stat()) for path in self.home.glob("cache/arrays/*"))
+        return {(path, status.st_ino): status.st_size for path, status in files}
 
     def store_bytes(self) -> int:
         return sum(path.stat().st_size for path in self.home.glob("satchel.db*"))
@@ -115,5 +126,6 @@ class Satchel:
         ):
             yield client
 
-    def _run(self, *arguments: str | Path) -> Run:
-        return timed(sys.executable, self.launcher, *arguments, SATCHEL_HOME=str(self.home))
+    def _run(self, *arguments: str | Path, given: str = "", **settings: str) -> Run:
+        settings["SATCHEL_HOME"] = str(self.home)
+        return timed(sys.executable, self.launcher, *arguments, given=given, **settings)

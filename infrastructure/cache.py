@@ -3,6 +3,7 @@
 import copy
 import mmap
 import os
+import random
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,8 @@ MAPPED_BYTES = 4 * MIB
 """A smaller file is copied into memory. A mapping holds a descriptor, so this bounds those too."""
 _WORD = 8
 _ABANDONED_SECONDS = 3600
+_EVICTIONS = 256
+"""On average, while the limit's worth is written."""
 
 _Contents = dict[str, tuple[str, tuple[int, ...], int]]
 """Each array's type, shape and offset."""
@@ -49,14 +52,14 @@ class FileCache:
         named._prefix = prefix
         return named
 
-    def discard(self, prefix: str, but: str | None = None) -> None:
+    def discard(self, prefix: str | tuple[str, ...], but: str | None = None) -> None:
         def is_unwanted(name: str) -> bool:
             return name.startswith(prefix) and not (but is not None and name.startswith(but))
 
         self._warm.discard(lambda name: is_unwanted(name[0]))
-        for path in self._folder.glob(f"{prefix}*"):
-            if is_unwanted(path.name):
-                path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for name in filter(is_unwanted, os.listdir(self._folder)):  # noqa: PTH208
+                (self._folder / name).unlink(missing_ok=True)
 
     @contextmanager
     def scratch(self, prefix: str) -> Iterator["FileCache"]:
@@ -97,7 +100,10 @@ class FileCache:
                     file.write(piece)
                     checksum += _checksum(np.frombuffer(piece, "<u8"))
                 file.write((checksum % 2**64).to_bytes(_WORD, "little"))
-            self._evict()
+                size_bytes = file.tell()
+            # Evicting looks at every file, so a small file brings it about only now and then.
+            if random.random() * self._limit_bytes < size_bytes * _EVICTIONS:
+                self._evict()
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{self._prefix}{key}-{self._edition}"

@@ -31,7 +31,7 @@ def in_processes(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
     try:
         for job in chain(first, remaining):
             pending.append(executor.submit(work, job))
-            if len(pending) > len(first):
+            if len(pending) > 2 * len(first):
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
     except BrokenExecutor as error:
@@ -58,6 +58,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    os.chdir("/")  # it may outlive the folder that it was started in
     gc.set_threshold(100_000)  # work here makes millions of objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

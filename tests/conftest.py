@@ -1,3 +1,5 @@
+import os
+
 import httpx
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +18,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["SATCHEL_RESIDENT"] = "off"  # the tests of that process end each one that they start
 
 
 @pytest.fixture

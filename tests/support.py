@@ -195,9 +195,12 @@ class Store:
 
 
 class Command:
+    launcher = ROOT / "satchel.py"
+
     def __init__(self, home, database_url=None):
         self.home = home
         self.settings = {"SATCHEL_HOME": str(home), "SATCHEL_DATABASE_URL": database_url or ""}
+        self.settings["SATCHEL_RESIDENT"] = "off"
 
     def environment(self):
         inherited = {name: value for name, value in os.environ.items() if "SATCHEL" not in name}
@@ -205,7 +208,7 @@ class Command:
 
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen(
-            [sys.executable, ROOT / "satchel.py", *map(str, arguments)],
+            [sys.executable, self.launcher, *map(str, arguments)],
             env=self.environment() | (env or {}),
             encoding="utf-8",
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,

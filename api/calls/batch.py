@@ -35,7 +35,7 @@ class Batched(Struct, frozen=True):
 def run_commands(routes: Sequence[Route], context: Context, request: Batch) -> Batched:
     context.services.limits.check("batch_commands", "The batch", len(request.commands))
     writer, start = context.services.writer, WORKSPACE.format(workspace=request.workspace)
-    calls, results = [], []
+    calls, results, routes = [], [], [route for route in routes if route.batchable]
     for number, command in enumerate(request.commands, 1):
         with _blamed(number, command):
             calls.append(_bound(routes, context, start + command.path.rstrip("/"), command))
@@ -61,11 +61,7 @@ def _bound(
     routes: Sequence[Route], context: Context, path: str, command: Command
 ) -> tuple[Route, Struct]:
     for route in routes:
-        if (
-            route.batchable
-            and route.method == command.method
-            and (match := route.pattern.fullmatch(path))
-        ):
+        if route.method == command.method and (match := route.pattern.fullmatch(path)):
             route.admit(context.caller, match.groupdict())
             return route, route.bind(match.groupdict(), {}, command.body, command.if_match)
     raise Invalid("That is no command that a batch can hold.")

@@ -1,6 +1,7 @@
 """Choosing the adapters for work on a checkout."""
 
-import platform
+import os
+from functools import lru_cache
 from pathlib import Path
 
 from api.settings import Settings
@@ -15,6 +16,11 @@ from infrastructure.repository.git import Git
 from infrastructure.repository.locate import locate
 from projections.packs.index import Progress, unobserved
 from projections.workspace_models import FROM_FILES
+
+_WITH_TEXT = ("pages-", "converted-", "stamps-")
+"""The first release wrote the last two."""
+
+_parser = lru_cache(1)(ParserPool)
 
 
 def open_checkout(settings: Settings, folder: Path | None, revision: str | None) -> BaseCheckout:
@@ -41,16 +47,14 @@ def wire_client(
 ) -> CheckoutClient:
     cache = open_cache(settings).named(FROM_FILES)
     # An erasure in a shared store cannot reach text in this cache, so none is left there.
-    for written_by_first_release in ("converted-", "stamps-"):
-        cache.discard(FROM_FILES + written_by_first_release)
     if settings.server or settings.database_url:
-        cache.discard(f"{FROM_FILES}pages-")
+        cache.discard(tuple(FROM_FILES + kind for kind in _WITH_TEXT))
     return CheckoutClient(
         call=call,
         workspace=workspace,
         is_remote=bool(settings.server),
-        machine=platform.node(),
-        parser=ParserPool(settings.limits.parse_seconds),
+        machine=os.uname().nodename,
+        parser=_parser(settings.limits.parse_seconds),
         cache=cache,
         progress=progress,
     )

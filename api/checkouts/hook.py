@@ -10,6 +10,7 @@ from api.checkouts.client import open_checkout
 from api.launcher import SATCHEL
 from api.settings import Settings
 from application.checkouts.client import CheckoutClient
+from application.packs.stored import Pack
 from application.runs import checkpoints
 from domain.identity import short_id
 
@@ -26,12 +27,12 @@ class Prompt(Struct, frozen=True):
     cwd: str = "."
 
 
-def context_for(client: CheckoutClient, settings: Settings, submitted: Prompt) -> str:
-    """Nothing for a command, outside a repository, before the first map or on a weak match."""
+def pack_for(client: CheckoutClient, settings: Settings, submitted: Prompt) -> Pack | None:
+    """None for a command, outside a repository, and before the first map."""
     folder = Path(submitted.cwd).resolve()
     root = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
     if root is None or submitted.prompt.lstrip()[:1] in ("", "/"):
-        return ""
+        return None
     checkout = open_checkout(settings, root, None)
     locks = settings.home / "cache" / "indexing"
     locks.mkdir(0o700, parents=True, exist_ok=True)
@@ -39,18 +40,21 @@ def context_for(client: CheckoutClient, settings: Settings, submitted: Prompt) -
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            return ""
+            return None
         if not client.has_map(checkout):
             _index_in_background(settings, client.workspace, root, lock.fileno())
-            return ""
-    pack = client.pack(checkout, submitted.prompt, budget_bytes=BUDGET_BYTES)
-    if (pack.confidence or 0) >= LEAST_CONFIDENCE and len(pack.block) < MOST_CHARACTERS:
-        return pack.block
-    # The record must not suggest that an agent read it.
-    client.call(
-        checkpoints.cancel, checkpoints.Cancel(pack.run, "not_shown", workspace=client.workspace)
-    )
-    return ""
+            return None
+    return client.pack(checkout, submitted.prompt, budget_bytes=BUDGET_BYTES)
+
+
+def is_worth_showing(pack: Pack) -> bool:
+    return (pack.confidence or 0) >= LEAST_CONFIDENCE and len(pack.block) < MOST_CHARACTERS
+
+
+def withhold(client: CheckoutClient, pack: Pack) -> None:
+    """The record must not suggest that an agent read it."""
+    request = checkpoints.Cancel(pack.run, "not_shown", workspace=client.workspace)
+    client.call(checkpoints.cancel, request)
 
 
 def _index_in_background(settings: Settings, workspace: str, root: Path, lock: int) -> None:

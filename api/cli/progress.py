@@ -6,18 +6,26 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from projections.packs.index import Progress, unobserved
+from projections.packs.index import Progress
 
 if TYPE_CHECKING:
     import rich.progress
 
 DELAY_SECONDS = 0.5
 
+_bars: list[Progress] = []
+
+
+def report(step: str, done: int, total: int) -> None:
+    """Move the bar that is open, if one is. A store that is kept open outlives many."""
+    for show in _bars[-1:]:
+        show(step, done, total)
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield unobserved
+        yield report
         return
     started = time.monotonic()
     bar: rich.progress.Progress | None = None
@@ -30,7 +38,9 @@ def progress_bar() -> Iterator[Progress]:
             if bar is not None:
                 bar.update(bar.task_ids[0], description=step, completed=done, total=total)
 
-        yield show
+        _bars.append(show)
+        stack.callback(_bars.pop)
+        yield report
 
 
 def _bar() -> "rich.progress.Progress":

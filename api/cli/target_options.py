@@ -11,17 +11,16 @@ from msgspec.structs import replace
 from api.checkouts.client import wire_client
 from api.cli.options import AsOfOption, OrgOption, ServerOption
 from api.cli.output import remark
-from api.cli.progress import progress_bar
+from api.cli.progress import progress_bar, report
 from api.clients.local import LocalClient
+from api.kept import services_for
 from api.settings import Settings, read_settings
-from api.wiring import wire
 from application.checkouts.client import CheckoutClient
 from application.core.context import AsOf, Client, Context, Query, Request, Res
 from domain import values
 from domain.access.token import names_in
 from domain.errors import Invalid
 from domain.identity import DEFAULT
-from projections.packs.index import Progress, unobserved
 
 R = TypeVar("R", bound=Request)
 
@@ -40,14 +39,14 @@ class Organization:
             settings, org=self.org or settings.org, server=self.server or settings.server
         )
 
-    def client(self, progress: Progress = unobserved) -> Client:
+    def client(self) -> Client:
         if (settings := self.settings).server:
             from api.clients.remote import RemoteClient
 
             if self.org and (names := names_in(settings.token or "")) and names[0] != self.org:
                 raise Invalid(f"--org is {self.org}, and the token is of organization {names[0]}.")
             return RemoteClient(settings.server, settings.token)
-        return LocalClient(wire(settings, progress), settings.org)
+        return LocalClient(services_for(settings, report), settings.org)
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,9 @@ class Target(Organization):
 
     @contextmanager
     def checkout_client(self) -> Iterator[CheckoutClient]:
-        with progress_bar() as progress:
-            client = self.client(progress)
-            yield wire_client(client, self.settings, self.workspace, progress)
+        with progress_bar():
+            client = self.client()
+            yield wire_client(client, self.settings, self.workspace, report)
         org = self.settings.org
         if org != DEFAULT and isinstance(client, LocalClient) and not client.has_events():
             remark(f"Nothing is stored for the organization {org!r}. Check --org and SATCHEL_ORG.")

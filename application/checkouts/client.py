@@ -15,13 +15,15 @@ from application.knowledge import manifests
 from application.knowledge.navigation import GetNavigation, get_navigation
 from application.knowledge.search import Results, Search, search
 from application.maps import reports, upload
-from application.maps.builder import Mapper, Memo, Parser
+from application.maps.builder import Mapper
+from application.maps.memo import Memo
 from application.maps.repository_names import (
     FindRepository,
     Named,
     find_repository,
     identify_repository,
 )
+from application.maps.source_tree import Parser
 from application.packs import selections, stored, tasks
 from domain.errors import Forbidden
 from domain.identity import short_id
@@ -32,7 +34,7 @@ from domain.packs.leaders.review import REVIEW, is_review
 from domain.packs.query import ChangedFile
 from domain.runs.events import MapPin
 from domain.text.secrets import mask
-from projections.core.arrays import ArrayCache, packed, unpacked
+from projections.core.arrays import ArrayCache
 from projections.packs.index import Progress
 
 NAMED_DELETED = 10
@@ -176,17 +178,14 @@ class CheckoutClient:
         return self._map(checkout, self.identify(checkout), ref or checkout.ref)
 
     def _map(self, checkout: Checkout, name: str, ref: str) -> MapPin:
-        key = f"mapped-{short_id(checkout.folder, checkout.is_revision, name, length=32)}"
-        before = unpacked(found["memo"], Memo) if (found := self.cache.get(key)) else Memo()
+        memo = Memo(self.cache, short_id(checkout.folder, checkout.is_revision, name, length=32))
         mapper = Mapper(
             call=self.call, workspace=self.workspace, parser=self.parser, progress=self.progress
         )
-        if (after := mapper.map(checkout, name, ref, before)) != before:
-            self.cache.put(key, {"memo": packed(after)})
-        return MapPin(name, after.version)
+        return MapPin(name, mapper.map(checkout, name, ref, memo))
 
     def has_map(self, checkout: Checkout) -> bool:
-        request = upload.GetListing(self.name(checkout), workspace=self.workspace)
+        request = upload.GetListing(self.name(checkout), with_files=False, workspace=self.workspace)
         return self.call(upload.get_listing, request).version is not None
 
     def name(self, checkout: Checkout) -> str:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from application.checkouts.ports import Checkout, OldestCommit, Remote
 from application.maps import resemblance
-from application.maps.resemblance import COMMIT_DIGITS, SAMPLED_COMMITS, Sample
+from application.maps.resemblance import SAMPLED_COMMITS, Sample
 from domain.identity import Hash, Id, digest, short_id
 from domain.log.blob import Blob
 from domain.maps.repository_identity import Identity
-from domain.maps.version import File, Reason
+from domain.maps.version import COMMIT_DIGITS, File, Reason
 from domain.text.secrets import is_secret_file, mask
 from projections.core.arrays import ArrayCache, packed, unpacked
 
@@ -82,12 +82,13 @@ class CheckoutIdentity:
         checkout, key = self.checkout, f"oldest-{short_id(self.checkout.folder, length=32)}"
         if not (lineage := checkout.lineage()):
             return None
+        now = f"{checkout.commit} {checkout.history_stamp}"
         if found := self.cache.get(key):
             stamp, oldest = unpacked(found["oldest"], tuple[str, OldestCommit])
-            if stamp == checkout.history_stamp:
+            if stamp == now:
                 return oldest
         oldest = lineage.oldest()
-        self.cache.put(key, {"oldest": packed((checkout.history_stamp, oldest))})
+        self.cache.put(key, {"oldest": packed((now, oldest))})
         return oldest
 
 

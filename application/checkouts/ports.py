@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple, Protocol
 
-from application.maps.builder import SourceTree
+from application.maps.source_tree import SourceTree
 from domain.errors import Invalid
 from domain.knowledge.page import Page
 from domain.maps.version import Reason

@@ -1,6 +1,6 @@
 """Keeping credentials out of what a caller sends. Text is masked, and a name is refused."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from hashlib import scrypt
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -67,11 +67,10 @@ def masked(value: T) -> T:
 
 def refuse_credentials_in_names(request: Struct) -> None:
     """Refuse an id or a name that looks like a credential, since events cannot be erased."""
-    for field in _fields(type(request)):
-        item = getattr(request, field.name)
-        for name in _names(item, field.type) if item else ():
+    for field, find in _named_fields(type(request)):
+        for name in find(item) if (item := getattr(request, field)) else ():
             if len(name) >= SHORTEST_CREDENTIAL and mask(name) != name:
-                raise Invalid(f"`{field.name}` has what looks like a credential: {mask(name)!r}.")
+                raise Invalid(f"`{field}` has what looks like a credential: {mask(name)!r}.")
 
 
 def _masked(value: Any) -> Any:
@@ -94,26 +93,49 @@ def _field(name: str, value: Any) -> Any:
     return MASK if is_secret else _masked(value)
 
 
+Names = Callable[[Any], Iterable[str]]
+"""Finds the strings in a value that a pattern constrains."""
+
+
 @cache
-def _fields(shape: type[Struct]) -> tuple[inspect.Field, ...]:
-    return cast("inspect.StructType", inspect.type_info(shape)).fields
+def _named_fields(shape: type[Struct]) -> list[tuple[str, Names]]:
+    return _finders(cast("inspect.StructType", inspect.type_info(shape)))
 
 
-def _names(value: object, kind: inspect.Type) -> Iterator[str]:
-    """The strings that a pattern constrains."""
-    match kind, value:
-        case inspect.Metadata(type=inner), _:
-            yield from _names(value, inner)
-        case inspect.StrType(pattern=str(pattern)), str(name) if pattern != HASH.pattern:
-            yield name
-        case inspect.UnionType(types=options), _:
-            yield from (name for option in options for name in _names(value, option))
-        case inspect.VarTupleType(item_type=inner), tuple(items):
-            yield from (name for item in items for name in _names(item, inner))
-        case inspect.DictType(key_type=of_keys, value_type=inner), dict(entries):
-            for key, item in entries.items():
-                yield from (*_names(key, of_keys), *_names(item, inner))
-        case inspect.StructType(fields=fields), Struct():
-            for field in fields:
-                if item := getattr(value, field.name):
-                    yield from _names(item, field.type)
+def _finders(kind: inspect.StructType) -> list[tuple[str, Names]]:
+    return [(field.name, find) for field in kind.fields if (find := _finder(field.type))]
+
+
+def _finder(kind: inspect.Type) -> Names | None:
+    """None if no value of that type has a name in it. Given another type, it finds nothing."""
+    match kind:
+        case inspect.Metadata(type=inner):
+            return _finder(inner)
+        case inspect.StrType(pattern=str(pattern)) if pattern != HASH.pattern:
+            return lambda value: (value,) if isinstance(value, str) else ()
+        case inspect.UnionType(types=options) if finders := list(
+            filter(None, map(_finder, options))
+        ):
+            return lambda value: [name for find in finders for name in find(value)]
+        case inspect.VarTupleType(item_type=inner) if find := _finder(inner):
+            return lambda value: _in_each(find, value if isinstance(value, tuple) else ())
+        case inspect.DictType(key_type=of_keys, value_type=inner):
+            finds = _finder(of_keys), _finder(inner)
+            return lambda value: [
+                name
+                for entry in (value.items() if isinstance(value, dict) else ())
+                for find, side in zip(finds, entry, strict=True)
+                for name in (find(side) if find else ())
+            ]
+        case inspect.StructType() if fields := _finders(kind):
+            return lambda value: [
+                name
+                for field, find in fields
+                if (item := getattr(value, field, None))
+                for name in find(item)
+            ]
+    return None
+
+
+def _in_each(find: Names, values: Iterable[object]) -> list[str]:
+    return [name for value in values for name in find(value)]

@@ -1,68 +1,46 @@
-"""Building a map where the checkout is, and sending the store only what it lacks."""
+"""Building a map where the checkout is, and sending the store only what it lacks.
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+A checkout is cut into the chunks that its version will have. One whose stamps are as they were
+last time is not looked at again.
+"""
+
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from hashlib import blake2b
-from typing import NamedTuple, Protocol
-
-from msgspec import Struct
+from operator import attrgetter
+from typing import NamedTuple
 
 from application.core.context import Client
 from application.maps import upload
-from application.maps.exclusions import Exclusions, holds_issued_key
+from application.maps.exclusions import Exclusions
+from application.maps.file_reader import FileReader
+from application.maps.memo import Mapped, Memo, stamp_of
+from application.maps.source_tree import Parser, SourceTree
+from application.maps.uploader import Uploader
 from domain.identity import Hash
-from domain.log.blob import Blob, has_escapes, to_blob
-from domain.maps.facts import Facts
-from domain.maps.notebook import is_notebook
-from domain.maps.notebook_masking import masked_cells
-from domain.maps.version import Commit, Entry, File, MapVersion, Reason, chunk_commits, chunk_files
-from domain.text.secrets import is_secret_file, mask
+from domain.log.blob import Blob, to_blob
+from domain.maps.version import (
+    COMMIT_DIGITS,
+    COMMITS_PER_CHUNK,
+    FILES_PER_CHUNK,
+    Commit,
+    Entry,
+    File,
+    MapVersion,
+    Reason,
+    in_chunks,
+)
 from projections.packs.index import Progress
 
-UPLOAD_BYTES = 4_000_000
+_NAMED_CHUNKS = 32
+"""More would not fit in a request's address, so the whole listing is asked for."""
+_PASSING = (Reason.UNREADABLE, Reason.TOO_LARGE)
 
 
-class SourceTree(Protocol):
-    """A working tree, a revision or a plain folder."""
-
-    @property
-    def commit(self) -> str | None: ...
-
-    @property
-    def history_stamp(self) -> str:
-        """The same stamp means the same history."""
-
-    def entries(self) -> Sequence[Entry]: ...
-
-    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
-        """Each file's text, or why it has none."""
-
-    def history(self) -> Sequence[Commit]:
-        """Newest first."""
-
-
-class Parsed(NamedTuple):
-    path: str
-    facts: Facts
-    reason: Reason | None = None
-
-
-class Parser(Protocol):
-    @property
-    def version(self) -> str: ...
-
-    def parse(self, texts: Iterable[tuple[str, str]], at_most: int) -> Iterator[Parsed]:
-        """The facts of each path and text, in any order. There are `at_most` so many."""
-
-
-class Memo(Struct, frozen=True):
-    """The stamps that a checkout had when it gave a version. Losing it only costs time."""
-
-    version: Hash = ""
-    stamps: Mapping[bytes, str | None] = {}
-    """By the hash of each path: a name may be erased where this memo is out of reach."""
-    history_stamp: str | None = None
+class _Chunk(NamedTuple):
+    stamp: bytes | None
+    """None if the same stamps might give another chunk next time."""
+    content: Hash | Blob
 
 
 @dataclass(frozen=True)
@@ -72,123 +50,133 @@ class Mapper:
     parser: Parser
     progress: Progress
 
-    def map(self, checkout: SourceTree, repository: str, ref: str, memo: Memo) -> Memo:
+    def map(self, checkout: SourceTree, repository: str, ref: str, memo: Memo) -> Hash:
         """Record the checkout as the repository's current version at a ref."""
-        nearest = (memo.version, ref)
-        earlier = self.call(
-            upload.get_listing, upload.GetListing(repository, nearest, workspace=self.workspace)
-        )
-        erased = frozenset(earlier.erased)
-        history_stamp = f"{checkout.history_stamp} {len(earlier.erased)}"
-        if earlier.root is None or earlier.root.parsers != self.parser.version:
-            earlier = upload.Listing()
-        trusted = memo if memo.version == earlier.version else Memo()
+        noted = memo.mapped()
+        earlier = self._listing(repository, noted.version, ref, with_files=False)
+        root, erasures = earlier.root, len(earlier.erased)
+        root = root if root and root.parsers == self.parser.version else None
+        is_valid = root and (noted.version, noted.erasures) == (earlier.version, erasures)
+        kept = noted.chunks if is_valid else {}
+        uploader = Uploader(self.call, self.workspace)
+        exclusions = Exclusions(frozenset(earlier.erased))
+        reader = FileReader(checkout, self.parser, uploader, exclusions, memo, self.progress)
 
-        uploader, exclusions = _Uploader(self.call, self.workspace), Exclusions(erased)
-        entries = exclusions.entries(checkout.entries())
-        known = {file.path: file for file in earlier.files if not exclusions.bans(file.text)}
-        same = earlier.root if trusted.history_stamp == history_stamp else None
+        def history() -> list[_Chunk]:
+            if not (root and is_valid and noted.history_stamp == checkout.history_stamp):
+                return _new_history(checkout, exclusions)
+            if root.commit != checkout.commit:
+                return _changed_history(checkout, exclusions, kept)
+            stamps = {hash: stamp for stamp, hash in kept.items()}
+            return [_Chunk(stamps.get(hash), hash) for hash in root.history]
+
         with ThreadPoolExecutor(1) as aside:  # git reads the history while the files are parsed
-            commits = aside.submit(list if same else lambda: exclusions.history(checkout.history()))
-            files = list(
-                self._files(checkout, entries, trusted.stamps, known, uploader, exclusions)
-            )
-        history = (
-            same.history if same else tuple(map(uploader.add, chunk_commits(commits.result())))
+            commits = aside.submit(history)
+            stamped = _stamped(checkout.entries(), exclusions, kept)
+            changed = [entry for stamp, some in stamped if stamp not in kept for entry in some]
+            same = {kept[stamp] for stamp, _ in stamped if stamp in kept}
+            others = [hash for hash in root.files if hash not in same] if root and changed else []
+            read = reader.files(changed, self._files_in(repository, earlier.version, others))
+        files = [_file_chunk(stamp, some, read, kept) for stamp, some in stamped]
+
+        chunks = [*files, *commits.result()]
+        hashes = [uploader.add(it) if isinstance(it, Blob) else it for _, it in chunks]
+        new_root = MapVersion(
+            parsers=self.parser.version,
+            files=tuple(hashes[: len(files)]),
+            history=tuple(hashes[len(files) :]),
+            commit=checkout.commit,
         )
-        chunks = tuple(map(uploader.add, chunk_files(files)))
-        root = MapVersion(
-            parsers=self.parser.version, files=chunks, history=history, commit=checkout.commit
-        )
-        version = uploader.add(to_blob(root))
+        version = uploader.add(to_blob(new_root))
         uploader.send()
-        self.call(
-            upload.record_map,
-            upload.RecordMap(
-                repository=repository, ref=ref, version=version, workspace=self.workspace
-            ),
+        request = upload.RecordMap(repository, ref, version, workspace=self.workspace)
+        self.call(upload.record_map, request)
+
+        mapped = Mapped(
+            version=version,
+            erasures=erasures,
+            chunks={one.stamp: hash for one, hash in zip(chunks, hashes, strict=True) if one.stamp},
+            history_stamp=checkout.history_stamp,
         )
+        if mapped != noted:
+            memo.note_mapped(mapped)
+        return version
 
-        # A file that could not be read may well be readable next time, under the same stamp.
-        retry = {
-            file.path for file in files if file.reason in (Reason.UNREADABLE, Reason.TOO_LARGE)
-        }
-        stamps = {_key(entry.path): entry.stamp for entry in entries if entry.path not in retry}
-        return Memo(version, stamps, history_stamp)
+    def _files_in(
+        self, repository: str, version: Hash | None, chunks: list[Hash]
+    ) -> Sequence[File]:
+        if not (version and chunks):
+            return ()
+        named = tuple(chunks) if len(chunks) <= _NAMED_CHUNKS else ()
+        listing = self._listing(repository, version, chunks=named)
+        return listing.files if listing.version == version else ()
 
-    def _files(
-        self,
-        checkout: SourceTree,
-        entries: Sequence[Entry],
-        stamps: Mapping[bytes, str | None],
-        known: Mapping[str, File],
-        uploader: "_Uploader",
-        exclusions: Exclusions,
-    ) -> Iterator[File]:
-        unread = []
-        for path, stamp, reason in entries:
-            if reason or is_secret_file(path):
-                yield File(path, reason=reason or Reason.SECRET)
-            elif stamp and stamp == stamps.get(_key(path)) and path in known:
-                yield known[path]
-            else:
-                unread.append(path)
-
-        unparsed: list[File] = []
-        texts: dict[str, Hash] = {}
-
-        def changed() -> Iterator[tuple[str, str]]:
-            for done, (path, content) in enumerate(checkout.read(unread), 1):
-                self.progress("Reading", done, len(unread))
-                if isinstance(content, Reason):
-                    unparsed.append(File(path, reason=content))
-                    continue
-                text = (masked_cells if is_notebook(path) else mask)(content, path)
-                blob = Blob(text.encode())
-                # It may have been erased when less of it was masked.
-                if exclusions.bans(blob.hash) or (
-                    text != content and exclusions.bans_text(content)
-                ):
-                    unparsed.append(File(path, reason=Reason.ERASED))
-                elif path in known and known[path].text == blob.hash:
-                    unparsed.append(known[path])
-                elif has_escapes(blob.data) and holds_issued_key(blob):  # masks miss an escaped key
-                    unparsed.append(File(path, reason=Reason.SECRET))
-                else:
-                    texts[path] = uploader.add(blob)
-                    yield path, text
-
-        for path, facts, reason in self.parser.parse(changed(), len(unread)):
-            if holds_issued_key(blob := facts.as_blob(texts[path])):
-                yield File(path, reason=Reason.SECRET)
-            else:
-                yield File(path=path, text=texts[path], facts=uploader.add(blob), reason=reason)
-        yield from unparsed
+    def _listing(
+        self, repository: str, *nearest: str, with_files: bool = True, chunks: tuple[Hash, ...] = ()
+    ) -> upload.Listing:
+        request = upload.GetListing(
+            repository, nearest, with_files=with_files, chunks=chunks, workspace=self.workspace
+        )
+        return self.call(upload.get_listing, request)
 
 
-def _key(path: str) -> bytes:
-    return blake2b(path.encode(), digest_size=12).digest()
+def _stamped(
+    entries: Sequence[Entry], exclusions: Exclusions, kept: Mapping[bytes, Hash]
+) -> list[tuple[bytes, Sequence[Entry]]]:
+    """The entries of each chunk, with the names that cannot be stored masked, and their stamp."""
+
+    def cut(entries: Sequence[Entry]) -> list[tuple[bytes, Sequence[Entry]]]:
+        chunks = in_chunks(entries, map(attrgetter("path"), entries), FILES_PER_CHUNK)
+        return [(stamp_of(chunk), chunk) for chunk in chunks]
+
+    chunks = cut(listed := sorted(entries, key=attrgetter("path")))
+    shown = [
+        entry
+        for stamp, chunk in chunks
+        for entry in (chunk if stamp in kept else map(exclusions.entry, chunk))
+    ]
+    if shown == listed:
+        return chunks
+    return cut([entry for _, entry in sorted({entry.path: entry for entry in shown}.items())])
 
 
-class _Uploader:
-    """Blobs on their way to the store, sent in batches so that few are held at a time."""
+def _file_chunk(
+    stamp: bytes, entries: Sequence[Entry], read: Mapping[str, File], kept: Mapping[bytes, Hash]
+) -> _Chunk:
+    if stamp in kept:
+        return _Chunk(stamp, kept[stamp])
+    # A file that could not be read may well be readable next time, under the same stamp.
+    is_settled = all(
+        one.reason or (one.stamp and read[one.path].reason not in _PASSING) for one in entries
+    )
+    return _Chunk(stamp if is_settled else None, to_blob([read[one.path] for one in entries]))
 
-    def __init__(self, call: Client, workspace: str) -> None:
-        self._call = call
-        self._workspace = workspace
-        self._blobs: dict[Hash, Blob] = {}
-        self._size = 0
 
-    def add(self, blob: Blob) -> Hash:
-        if self._size + len(blob.data) > UPLOAD_BYTES:
-            self.send()
-        self._blobs[hash := blob.hash] = blob
-        self._size += len(blob.data)
-        return hash
+def _new_history(checkout: SourceTree, exclusions: Exclusions) -> list[_Chunk]:
+    commits = exclusions.history(checkout.history())
+    return list(map(_commit_chunk, in_chunks(commits, _ids(commits), COMMITS_PER_CHUNK)))
 
-    def send(self) -> None:
-        question = upload.FindMissingBlobs(tuple(self._blobs), workspace=self._workspace)
-        if missing := self._call(upload.find_missing_blobs, question).hashes:
-            blobs = tuple(self._blobs[hash] for hash in missing)
-            self._call(upload.put_blobs, upload.PutBlobs(blobs, workspace=self._workspace))
-        self._blobs, self._size = {}, 0
+
+def _changed_history(
+    checkout: SourceTree, exclusions: Exclusions, kept: Mapping[bytes, Hash]
+) -> list[_Chunk]:
+    """A new commit changes only the first chunk and the last."""
+    ids = checkout.commit_ids()
+    chunks = in_chunks(ids, (id[:COMMIT_DIGITS] for id in ids), COMMITS_PER_CHUNK)
+    stamped = [(stamp_of([id[:COMMIT_DIGITS] for id in chunk]), chunk) for chunk in chunks]
+    new = [id for stamp, chunk in stamped if stamp not in kept for id in chunk]
+    read = {commit.id: commit for commit in exclusions.history(checkout.history(new))}
+    return [
+        _Chunk(stamp, kept[stamp])
+        if stamp in kept
+        else _commit_chunk([read[id[:COMMIT_DIGITS]] for id in chunk])
+        for stamp, chunk in stamped
+    ]
+
+
+def _commit_chunk(commits: Sequence[Commit]) -> _Chunk:
+    return _Chunk(stamp_of(_ids(commits)), to_blob(commits))
+
+
+def _ids(commits: Sequence[Commit]) -> list[str]:
+    return [commit.id for commit in commits]

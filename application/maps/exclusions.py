@@ -21,14 +21,11 @@ class Exclusions:
         self._erased = erased
         self._shown = cache(self._shown_as)
 
-    def entries(self, entries: Iterable[Entry]) -> list[Entry]:
+    def entry(self, entry: Entry) -> Entry:
         """A file whose name cannot be kept is left out, and listed under its masked name."""
-        kept = {}
-        for entry in entries:
-            path = self._shown(entry.path)
-            reason = Reason.ERASED if path == MASK else Reason.SECRET
-            kept[path] = entry if path == entry.path else Entry(path, reason=reason)
-        return list(kept.values())
+        if (path := self._shown(entry.path)) == entry.path:
+            return entry
+        return Entry(path, reason=Reason.ERASED if path == MASK else Reason.SECRET)
 
     def bans(self, text: Hash | None) -> bool:
         return text in self._erased

@@ -16,12 +16,11 @@ from application.maps.refs import pin_of
 from domain.errors import Erased
 from domain.identity import Hash, short_id
 from domain.log.blob import from_blob
-from domain.maps.version import File, MapVersion, commits_in, files_in
+from domain.maps.version import COMMIT_DIGITS, File, MapVersion, commits_in, files_in
 from domain.values import Value
 
 SAMPLED_FILES = 200
 SAMPLED_COMMITS = 10_000
-COMMIT_DIGITS = 12
 
 Marks = Annotated[
     tuple[Annotated[str, Meta(max_length=64)], ...], Meta(max_length=3 * SAMPLED_COMMITS)

@@ -21,6 +21,7 @@ from domain.maps.version import (
     File,
     MapVersion,
     Ref,
+    checked_files_in,
     commits_in,
     files_in,
     mark_of,
@@ -50,7 +51,7 @@ class PutBlobs(Request, frozen=True):
 def put_blobs(context: Context, request: PutBlobs) -> Written:
     """Store the blobs of a map version that is about to be recorded."""
     session = reading(context, request)
-    for blob in filter(holds_issued_key, request.blobs):
+    for blob in filter(holds_issued_key, () if _has_checked(context) else request.blobs):
         raise Invalid(
             f"Blob {blob.hash} holds what looks like an API key, a token or a private key. "
             f"Put {MASK!r} in its place and send it again. None of these blobs was stored."
@@ -72,7 +73,7 @@ def record_map(context: Context, request: RecordMap) -> Written:
     checked, stream = reading(context, request), versions.stream(request.repository, request.ref)
     if (last := checked.last(stream)) and last.event.version == request.version:
         return Written(checked.position)
-    _validate(checked, request.repository, request.version)
+    _validate(checked, request.repository, request.version, is_checked=_has_checked(context))
     with writing(context, request) as session:
         session.require_no_erasure_since(checked.position)
         if not session.last(REPOSITORY.stream(request.repository)):
@@ -84,7 +85,12 @@ def record_map(context: Context, request: RecordMap) -> Written:
     return Written(session.position)
 
 
-def _validate(session: Reading, repository: str, version: Hash) -> None:
+def _has_checked(context: Context) -> bool:
+    """A local store's only client is Satchel's own, which has just masked and parsed each file."""
+    return context.is_owner
+
+
+def _validate(session: Reading, repository: str, version: Hash, *, is_checked: bool) -> None:
     """Refuse an incomplete or malformed version. It comes from a client, and is kept for good."""
 
     def require(hashes: Sequence[Hash]) -> None:
@@ -106,14 +112,17 @@ def _validate(session: Reading, repository: str, version: Hash) -> None:
         for chunk in session.blobs.erased([*root.files, *root.history]):
             raise Erased(chunk)
         commits = commits_in(session.blobs, sorted(set(root.history) - set(sound.history)))
-        files = [file for file in files_in(session.blobs, root.files) if file != NAMELESS]
-        if any(one.path >= next.path for one, next in pairwise(files)):
+        listed = () if is_checked else files_in(session.blobs, root.files)
+        paths = [file.path for file in listed if file != NAMELESS]
+        if any(one >= next for one, next in pairwise(paths)):
             raise Invalid("The version's files are not in the order of their paths.")
-        new = sorted(set(files) - set(files_in(session.blobs, sound.files)), key=lambda f: f.path)
+        replaced = files_in(session.blobs, sorted(set(sound.files) - set(root.files)))
+        added = checked_files_in(session.blobs, sorted(set(root.files) - set(sound.files)))
+        new = sorted(set(added) - {*replaced, NAMELESS}, key=lambda file: file.path)
         if has_erasures and session.blobs.erased([*map(mark_of, names_in([*new, *commits]))]):
             raise Conflict("The version has a path or a subject that has been erased. Index again.")
         require([hash for file in new for hash in (file.text, file.facts) if hash])
-        for file, _, facts in documents(session.blobs, new):
+        for file, _, facts in documents(session.blobs, () if is_checked else new):
             if not facts.is_sound():
                 raise Invalid(f"The facts of {file.path!r} refer to parts that it does not have.")
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -128,6 +137,9 @@ class GetListing(Query, frozen=True):
     repository: Id
     nearest: tuple[str, ...] = ()
     """Versions or refs, the most wanted first. Failing those, the last version recorded serves."""
+    with_files: bool = True
+    chunks: tuple[Hash, ...] = ()
+    """If any are named, only the files in these chunks of the version are listed."""
 
 
 class Listing(Struct, frozen=True):
@@ -148,6 +160,6 @@ def get_listing(context: Context, request: GetListing) -> Listing:
     if version is None:
         return Listing(erased=erased)
     root = from_blob(session.blobs, version, MapVersion)
-    return Listing(
-        version=version, root=root, files=tuple(files_in(session.blobs, root.files)), erased=erased
-    )
+    chunks = [one for one in root.files if one in request.chunks or not request.chunks]
+    files = files_in(session.blobs, chunks) if request.with_files else ()
+    return Listing(version=version, root=root, files=tuple(files), erased=erased)

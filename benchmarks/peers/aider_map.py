@@ -1,13 +1,11 @@
 """The peer for speed: aider's repository map. Run by the Python that aider is installed in.
 
 It is used as a library, with no model and no network. Usage: FOLDER TASK...
-For each task it prints the seconds that the map took.
 """
 
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from aider.io import InputOutput
@@ -30,10 +28,8 @@ def main(root: Path, tasks: list[str]) -> None:
     io = InputOutput(pretty=False, fancy_input=False)
     mapper = RepoMap(MAP_TOKENS, str(root), Estimate(), io)
     for task in tasks:
-        started = time.perf_counter()
         if not mapper.get_repo_map([], files, mentioned_idents=set(re.split(r"\W+", task))):
             sys.exit("aider made no map.")
-        print(f"\nseconds {time.perf_counter() - started}")
 
 
 if __name__ == "__main__":

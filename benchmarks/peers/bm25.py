@@ -43,9 +43,9 @@ class Bm25:
     def _files(self, revision: Revision) -> dict[str, Counter[str]]:
         """The words of each file. Only what changed since the last case is read."""
         stamps = {
-            path: stamp
-            for path, stamp, reason in revision.entries()
-            if not reason and purpose_of(path) == Purpose.SOURCE
+            one.path: one.stamp
+            for one in revision.entries()
+            if not one.reason and purpose_of(one.path) == Purpose.SOURCE
         }
         unread = [path for path, stamp in stamps.items() if (path, stamp) not in self._words]
         for path, text in revision.read(unread):

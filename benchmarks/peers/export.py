@@ -36,7 +36,7 @@ class Export:
         revision = Revision(self._clone, commit, Limits())
         self._git("read-tree", revision.commit)  # which refuses paths that lead out of the folder
         self._git("update-ref", "--no-deref", "HEAD", revision.commit)
-        wanted = {(path, id) for path, id, reason in revision.entries() if id and not reason}
+        wanted = {(one.path, one.stamp) for one in revision.entries() if not one.reason}
         for path, _ in self._written - wanted:
             self._remove(self.folder / path)
         new = sorted(wanted - self._written)

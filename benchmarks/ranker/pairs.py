@@ -46,7 +46,7 @@ def _comments(revision: Revision) -> Iterator[Pair]:
 
 
 def _commits(git: Git, head: str) -> Iterator[Pair]:
-    for commit in git.log(head, COMMITS):
+    for commit in git.log([head], COMMITS):
         if len(paths := list(filter(_is_source, commit.files))) <= 2:
             yield _terms(commit.subject, SENTENCE_TERMS), sum(map(_place, paths), ())
 

@@ -85,6 +85,8 @@ class Kind(Generic[T]):
 
         A field that is sent back as it was read, masks and all, is unchanged.
         """
+        if before is None and not self._itemised:
+            return self.shape.__struct_fields__, dict(fingerprints)
         changed, kept = list[str](), dict(before.fingerprints if before else {})
         for field in self.shape.__struct_fields__:
             old, new = getattr(before and before.value, field, ()), getattr(entity, field)

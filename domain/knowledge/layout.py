@@ -10,9 +10,12 @@ from domain.knowledge.page import Page
 from domain.knowledge.records.names import RECORD_FOLDER, number_in
 from domain.knowledge.records.status import STATUSES
 from domain.knowledge.records.status_words import entries, words_of
+from domain.patterns import lazy
 from domain.text.paths import folder_of, joined, name_of, normal, stem_of
 
 MARKDOWN = (".md", ".markdown", ".mdx")
+TYPED_SUFFIX = ".md"
+"""Besides its decision records, only such files of a repository can be pages."""
 TOP_FOLDERS = frozenset(
     {"patterns", "anti-patterns", "skills", "concepts", "questions"}
     | {"global", "domains", "projects", "evidence", "registry"}
@@ -28,7 +31,7 @@ RECORD_LINES = 1000
 _SIGNS = ("patterns", "anti-patterns", "projects", "domains", "evidence")
 _PROSE = (*MARKDOWN, ".rst", ".adoc", ".asciidoc", ".org", ".txt")
 _CONVERTED = (".html", ".htm", ".xhtml", ".docx", ".pdf")
-_ADR = re.compile(
+_ADR = lazy(
     rf"(^|/)({RECORD_FOLDER})/|(^|/)([a-z]+[-_])?adr[-_ ]?\d[^/]*(?<!\.txt)$", re.IGNORECASE
 )
 _TEMPLATE = entries(
@@ -39,8 +42,8 @@ _ABOUT_RECORDS = entries("""
     short long full minimal bare simple basic light default nygard title x/x/xx/xxx n/nn/nnn
     yyyy//mmdd mm dd en ja zh de fr es pt""")
 _GUIDES = ("readme", "index", "agents", "claude", "contributing")
-_PLACEHOLDER = re.compile(r"(adr[-_]?)?(0*x{3,}|n{3,}|yyyy)", re.IGNORECASE)
-_TYPED = re.compile(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
+_PLACEHOLDER = lazy(r"(adr[-_]?)?(0*x{3,}|n{3,}|yyyy)", re.IGNORECASE)
+_TYPED = lazy(rf"^\W?type\W*({'|'.join(STATUSES)})\W*$", re.IGNORECASE | re.MULTILINE)
 _FRONT_CHARACTERS = 2000
 
 
@@ -108,14 +111,10 @@ def _is_about_records(path: str) -> bool:
     return is_unnumbered or (_TEMPLATE | _ABOUT_RECORDS).issuperset(words)
 
 
-def could_be_page(path: str) -> bool:
-    """Whether a repository's file is worth reading to see if it is a page."""
-    return path.endswith(".md") or is_adr(path)
-
-
 def is_page(path: str, text: str) -> bool:
     """Whether a repository's file is a decision record, or declares a type that can govern."""
-    return is_adr(path) or bool(_TYPED.search(text, 0, _FRONT_CHARACTERS))
+    is_typed = path.endswith(TYPED_SUFFIX) and _TYPED.search(text, 0, _FRONT_CHARACTERS)
+    return is_adr(path) or bool(is_typed)
 
 
 def source_kind(page: Page) -> str:

@@ -3,11 +3,12 @@
 import re
 
 from domain.maps.notebook import CellText, as_text, cells_in
+from domain.patterns import lazy
 from domain.text.secrets import mask
 
-_COMMAND = re.compile(r"^([ \t]*[!%]+(?:(?:set_)?env )?)(.*)", re.MULTILINE)
-_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +(?:-\S+ +)*[\"']?([^\s\"']+)")
-_RUNS_SHELL = re.compile(r"\s*%%(bash|sh|script|shell|system|sx|!)")
+_COMMAND = lazy(r"^([ \t]*[!%]+(?:(?:set_)?env )?)(.*)", re.MULTILINE)
+_WRITES_FILE = lazy(r"\s*%%(?:writefile|file) +(?:-\S+ +)*[\"']?([^\s\"']+)")
+_RUNS_SHELL = lazy(r"\s*%%(bash|sh|script|shell|system|sx|!)")
 
 
 def masked_cells(text: str, path: str) -> str:

@@ -1,12 +1,12 @@
 """The headings and code blocks of a text, in Markdown, reStructuredText or AsciiDoc."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from domain.maps.facts import Lines
+from domain.patterns import lazy
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,15 +18,15 @@ RESTRUCTURED = (".rst",)
 
 _MARKS = ("# ", "##", "```")
 """A line that begins with one of these is Markdown."""
-_RULE = re.compile(r" {0,3}-{3,}\s*")
-_ENTRY = re.compile(r"""\s*(["']?\w[\w -]{0,60}["']?\s*:(?!//)|- )""")
-_TOML_RULE = re.compile(r" {0,3}\+\+\+\s*")
-_TOML_ENTRY = re.compile(r"""\s*(["']?\w[\w.-]{0,60}["']?\s*=|\[)""")
-_UNDERLINE = re.compile(r"([=\-~^*\"#+])\1+\s*")
-_LITERAL = re.compile(r"\s*(\.\. (code|code-block|sourcecode)::.*|(?!\.\. ).*::\s*)")
-_COMMENT = re.compile(r"\s*\.\.(\s*| (?![\[_|])(?!.*::).*)")
-_ASCIIDOC_TITLE = re.compile(r"(={1,6}|#{1,6}) +(\S.*)")
-_ASCIIDOC_BLOCK = re.compile(r"(-{4,}|\.{4,}|/{4,}|\+{4,}|```)(?:(?<=`)\w+)?\s*")
+_RULE = lazy(r" {0,3}-{3,}\s*")
+_ENTRY = lazy(r"""\s*(["']?\w[\w -]{0,60}["']?\s*:(?!//)|- )""")
+_TOML_RULE = lazy(r" {0,3}\+\+\+\s*")
+_TOML_ENTRY = lazy(r"""\s*(["']?\w[\w.-]{0,60}["']?\s*=|\[)""")
+_UNDERLINE = lazy(r"([=\-~^*\"#+])\1+\s*")
+_LITERAL = lazy(r"\s*(\.\. (code|code-block|sourcecode)::.*|(?!\.\. ).*::\s*)")
+_COMMENT = lazy(r"\s*\.\.(\s*| (?![\[_|])(?!.*::).*)")
+_ASCIIDOC_TITLE = lazy(r"(={1,6}|#{1,6}) +(\S.*)")
+_ASCIIDOC_BLOCK = lazy(r"(-{4,}|\.{4,}|/{4,}|\+{4,}|```)(?:(?<=`)\w+)?\s*")
 
 
 class Heading(NamedTuple):

@@ -6,17 +6,18 @@ everything else, and the root's hash is an id that covers it all. An erasure rew
 under its old name, so that every version keeps its id and its other entries.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from enum import StrEnum
-from typing import Annotated, NamedTuple, TypeVar
+from itertools import pairwise, starmap
+from typing import Annotated, TypeVar
 from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from domain.identity import Hash, digest, matching
-from domain.log.blob import Blob, Blobs, to_blob
+from domain.log.blob import Blobs, to_blob
 from domain.log.envelope import Event
 from domain.text.secrets import MASK
 
@@ -32,6 +33,7 @@ WORKTREE = "worktree:"
 
 FILES_PER_CHUNK = 64
 COMMITS_PER_CHUNK = 128
+COMMIT_DIGITS = 12
 
 
 class Reason(StrEnum):
@@ -51,9 +53,9 @@ class Reason(StrEnum):
     NOT_CHECKED_OUT = "not checked out"
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, array_like=True, gc=False):
     path: str
-    stamp: str | None = None
+    stamp: str | tuple[int, ...] | None = None
     """The same stamp means the same content. None if that cannot be known without reading."""
     reason: Reason | None = None
 
@@ -110,27 +112,31 @@ def record(current: Hash | None, repository: str, ref: str, version: Hash) -> li
     )
 
 
-def chunk_files(files: Iterable[File]) -> list[Blob]:
-    ordered = sorted(files, key=lambda file: file.path)
-    return list(_chunks(ordered, lambda file: file.path, FILES_PER_CHUNK))
+def in_chunks(items: Sequence[T], keys: Iterable[str], average: int) -> list[Sequence[T]]:
+    """Cut after each item whose key's checksum says so, and after the last."""
+    ends = [at for at, key in enumerate(keys, 1) if not crc32(key.encode()) % average]
+    return [items[start:end] for start, end in pairwise([0, *ends, len(items)]) if start < end]
 
 
-def chunk_commits(newest_first: Iterable[Commit]) -> list[Blob]:
-    return list(_chunks(newest_first, lambda commit: commit.id, COMMITS_PER_CHUNK))
+class FileRow(Struct, array_like=True, gc=False):
+    """A `File` whose hashes have been checked before, which takes most of the time of decoding."""
+
+    path: str
+    text: str | None = None
+    facts: str | None = None
+    reason: Reason | None = None
 
 
-def _chunks(items: Iterable[T], key: Callable[[T], str], average: int) -> Iterator[Blob]:
-    chunk: list[T] = []
-    for item in items:
-        chunk.append(item)
-        if crc32(key(item).encode()) % average == 0:
-            yield to_blob(chunk)
-            chunk = []
-    if chunk:
-        yield to_blob(chunk)
+def as_files(rows: Iterable[FileRow]) -> list[File]:
+    return list(starmap(File, map(astuple, rows)))
 
 
 def files_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[File]:
+    """Those of a recorded version."""
+    return as_files(_joined(blobs, chunks, list[FileRow]))
+
+
+def checked_files_in(blobs: Blobs, chunks: Sequence[Hash]) -> list[File]:
     return _joined(blobs, chunks, list[File])
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from domain.maps.facts import TOP_LEVEL, Part
+from domain.patterns import lazy
 
 _PUBLIC_KEYWORDS = {
     **dict.fromkeys(("csharp", "java", "javascript", "rust"), r"\b(exports?|pub|public)\b"),
@@ -17,9 +18,9 @@ _PRIVATE_KEYWORDS = {
     "scala": r"\b(private|protected)\b",
 }
 _FARTHEST_HEADING_LINES = 2000
-_SWIFT_HEADING = re.compile(r"[\w @()*,.]*\b(extension|protocol|class|struct|enum|actor) +\w.*\{")
-_CPP_HEADING = re.compile(r"\s*(public|protected|private|signals|Q_SIGNALS)\b[\w ]*:")
-_CPP_RECORD = re.compile(r"\b(class|struct|union)\b")
+_SWIFT_HEADING = lazy(r"[\w @()*,.]*\b(extension|protocol|class|struct|enum|actor) +\w.*\{")
+_CPP_HEADING = lazy(r"\s*(public|protected|private|signals|Q_SIGNALS)\b[\w ]*:")
+_CPP_RECORD = lazy(r"\b(class|struct|union)\b")
 
 
 def is_declared_public(language: str, part: Part, read_lines: Callable[[], Sequence[str]]) -> bool:

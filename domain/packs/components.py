@@ -9,6 +9,7 @@ from domain.packs import weights as w
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Corpus, Shape
 from domain.packs.scoring import Ranked, Weights, all_scored, scored
+from domain.text.paths import Purpose
 
 
 def beside(corpus: Corpus, best: Mapping[int, Candidate]) -> dict[int, Ranked]:
@@ -47,7 +48,7 @@ def withheld_at(corpus: Corpus, nodes: Sequence[int]) -> int:
 
 def added_to(corpus: Corpus, best: Mapping[int, Candidate]) -> list[Ranked]:
     """The added nodes that are tied to the best candidates, or to what those are in."""
-    if not (corpus.nodes.shape == Shape.ADDED).any():
+    if not len(corpus.parts[Purpose.KNOWLEDGE].nodes):
         return []
     inside = places(corpus, list(islice(best, w.COMPONENT_NEIGHBOURS)))
     steps, leads = corpus.steps(np.fromiter(inside, int)), list(inside.values())

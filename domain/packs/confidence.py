@@ -89,8 +89,9 @@ def _rarities(corpus: Corpus, task: Task, terms: Sequence[str]) -> dict[str, flo
 def _coverage(corpus: Corpus, shares: Mapping[str, float]) -> float:
     """The most of the terms that any one part holds."""
     term, part = corpus.holders(Field.PART_TEXT, list(shares))
-    held = np.fromiter(shares.values(), float)[term] * _counts(corpus, part)
-    return float(total(part, held, 1).max())
+    counted = np.flatnonzero(_counts(corpus, part))
+    held = np.fromiter(shares.values(), float).take(term.take(counted))
+    return float(total(part.take(counted), held, 1).max())
 
 
 def _naming(corpus: Corpus, shares: Mapping[str, float], parts: Ints) -> float:

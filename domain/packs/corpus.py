@@ -16,6 +16,7 @@ from domain.identity import Hash
 from domain.maps.facts import Lines
 from domain.packs.candidate import Subject
 from domain.packs.models import Models
+from domain.text.paths import Purpose
 
 if TYPE_CHECKING:
     from domain.packs.excerpts.spans import Spans
@@ -109,6 +110,12 @@ class Standing(NamedTuple):
     """The same, for all that lie under its top folder."""
 
 
+class Parts(NamedTuple):
+    nodes: Ints
+    files: Ints
+    """For each, an index into the corpus's files."""
+
+
 class Steps(NamedTuple):
     """Edges as seen from one of their ends."""
 
@@ -150,6 +157,10 @@ class Corpus(Protocol):
 
     @property
     def standing(self) -> Standing: ...
+
+    @property
+    def parts(self) -> Mapping[Purpose, Parts]:
+        """The symbols and passages, by what their files are for."""
 
     def path_of(self, node: int) -> str: ...
 

@@ -14,7 +14,9 @@ _POWERS = np.array([round(math.exp(-step / _STEPS), 12) for step in range(20 * _
 
 def total(index: Ints, values: Floats, size: int) -> Floats:
     """Sum the values by index. They are rounded first, so that the sums are exact."""
-    return np.bincount(index, values + _ROUNDER - _ROUNDER, size).astype(float, copy=False)
+    rounded = values + _ROUNDER
+    rounded -= _ROUNDER
+    return np.bincount(index, rounded, size).astype(float, copy=False)
 
 
 def greatest(index: Ints, values: Floats, size: int) -> Floats:
@@ -51,3 +53,9 @@ def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 def join(wanted: Ints, ordered: Ints) -> tuple[Ints, Ints]:
     """Every pair of an index into `wanted` and an index into `ordered` with equal values."""
     return spread(ordered.searchsorted(wanted), ordered.searchsorted(wanted, side="right"))
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, which hashes whole numbers where sorting them is several times quicker."""
+    ordered = np.sort(values)
+    return np.compress(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)], ordered)

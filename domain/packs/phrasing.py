@@ -2,25 +2,27 @@
 
 import re
 
-_BARE_NAME = re.compile(r"[\s`'\"$]*+(\w++)(?:\(\))?[\s`'\"?]*+")
-_LOOKS_LIKE_NAME = re.compile(r"[^_]_|[a-z\d][A-Z]|^[A-Z]{4,}$")
-_WHERE_SET = re.compile(
+from domain.patterns import lazy
+
+_BARE_NAME = lazy(r"[\s`'\"$]*+(\w++)(?:\(\))?[\s`'\"?]*+")
+_LOOKS_LIKE_NAME = lazy(r"[^_]_|[a-z\d][A-Z]|^[A-Z]{4,}$")
+_WHERE_SET = lazy(
     r"""where\ (?:is|are|does|do)\ (?:the\ |an?\ )?`?(\w+(?:\ \w+){0,2}?)`?\ (?:gets?\ )?
         (?:set|assigned|computed|calculated|derived|generated|come\ from)\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
-_FLAG = re.compile(r"(?<!\S)[`'\"]?--[a-z]")
+_FLAG = lazy(r"(?<!\S)[`'\"]?--[a-z]")
 _OF_FLAGS = "cli option flag args"
 """A flag that is not there yet belongs with the others, and these words find them."""
-_NOT_ENGLISH = re.compile(
+_NOT_ENGLISH = lazy(
     r"""(?<!\S)(?:el|la|los|las|del|una|que|por|con|para|cuando|como|está|al|se|uma|não|quando|em
       |le|les|des|du|une|est|pas|dans|pour|avec|sur|ne|der|die|das|und|ist|nicht|wenn|ein|eine|wird
       |bei|beim|mit|von|wie|il|di|che|della|gli|het|een|niet|van|wordt|yang|tidak|dan|bir|nie)
       (?=\s+\w)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_QUESTION = re.compile(r"\W*(?:how|where|what|which|who|explain|find|show)\b", re.IGNORECASE)
-_REQUEST = re.compile(
+_QUESTION = lazy(r"\W*(?:how|where|what|which|who|explain|find|show)\b", re.IGNORECASE)
+_REQUEST = lazy(
     r"""^\W*(?:add|allow|change|drop|implement|improve|make|move|remove|rename|replace|support
             |update|use|feat|feature|refactor)\b
       | n['’]t\b

@@ -12,7 +12,7 @@ from domain.packs import weights as w
 from domain.packs.candidate import Candidate
 from domain.packs.confidence import confidence
 from domain.packs.corpus import Corpus, Floats, Ints
-from domain.packs.exact import best
+from domain.packs.exact import best, distinct
 from domain.packs.leaders import Leader
 from domain.packs.query import Query
 from domain.packs.scoring import Ranked, all_scored, score
@@ -49,9 +49,9 @@ def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
     leading = leaders.find(corpus, query)
     led = np.array([one.node for one in leading], int)
     nodes = leaders.put_first(corpus, leading := leading[: w.MOST_LEADERS], matched)
-    others = _along(corpus, query, nodes, np.union1d(measures.seeds, led)) if nodes else []
+    others = _along(corpus, query, nodes, distinct(np.append(measures.seeds, led))) if nodes else []
     ranked = sorted([*map(Ranked, nodes.values()), *others], key=lambda one: -one.candidate.score)
-    unranked = np.setdiff1d(np.union1d(relevant, led), list(nodes))
+    unranked = np.fromiter({*relevant.tolist(), *led.tolist()} - nodes.keys(), int)
     surplus = (one.candidate.kind for one in ranked[w.KEPT_CANDIDATES :])
     withheld = max(measures.withheld, components.withheld_at(corpus, led.tolist()))
     return Ranking(
@@ -116,5 +116,5 @@ def _chosen(scores: Floats, relevant: Ints, kinds: list[str], count: int) -> Int
     assured = np.concatenate(
         [best(scores, relevant[of_kind == kind], some) for kind, some in w.ASSURED.items()]
     )
-    rest = best(scores, np.setdiff1d(relevant, assured), count - len(assured))
+    rest = best(scores, relevant[~np.isin(relevant, assured, kind="table")], count - len(assured))
     return best(scores, np.concatenate([assured, rest]), count)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,13 @@ from domain.packs.candidate import Candidate, Subject
 from domain.packs.corpus import Bools, Floats, Ints
 from domain.packs.exact import best, exp
 from domain.packs.models import THOUSAND, Models
+from domain.packs.sparse import Sparse
 from domain.packs.weights import EXACT, OUTSIDE_SOURCE, RELATIVE, SURE_MENTION, Signal
 from domain.text.paths import Purpose
 
 Signals = dict[Signal, Floats]
+Columns = dict[Signal, Floats | Sparse]
+"""Signals with a value for every node."""
 
 
 class Weights(dict[Signal, float]):
@@ -37,9 +41,9 @@ class Ranked(NamedTuple):
     """The citations of the candidates that must be admitted before it can be."""
 
 
-def gathered(signals: Signals, nodes: Ints, purposes: Ints) -> Signals:
+def gathered(signals: Mapping[Signal, Floats | Sparse], nodes: Ints, purposes: Ints) -> Signals:
     """The values at these nodes, with those that have no scale of their own made relative."""
-    is_source = purposes == Purpose.SOURCE
+    is_source = purposes == Purpose.SOURCE.value
     return {
         signal: _relative(values[nodes], is_source) if signal in RELATIVE else values[nodes]
         for signal, values in signals.items()
@@ -79,19 +83,22 @@ def all_scored(subjects: Sequence[Subject], signals: Signals, weights: Weights) 
     # An exact mention explains more than a larger share of loose matches does.
     is_exact = (values >= SURE_MENTION) & [signal in EXACT for signal in order]
     precedence = (shares + is_exact * 1e6 + 1e9) * [bool(signal.reason) for signal in order]
-    names = [signal.name for signal in order]
+    names = np.array([signal.name for signal in order], object)
+    largest_first = np.argsort(-shares, kind="stable")
+    ordered = np.take_along_axis(shares, largest_first, axis=1) / THOUSAND
     return [
         Candidate(
             **asdict(subject),
-            score=sum(row) / THOUSAND,
+            score=whole / THOUSAND,
             reason=order[reason].reason,
-            signals={names[at]: row[at] / THOUSAND for at in largest_first if row[at]},
+            signals=dict(compress(zip(named, row, strict=True), row)),
         )
-        for subject, row, reason, largest_first in zip(
+        for subject, whole, reason, named, row in zip(
             subjects,
-            shares.tolist(),
+            (shares.sum(axis=1) + 0).tolist(),  # never a negative zero
             precedence.argmax(axis=1).tolist(),
-            np.argsort(-shares, kind="stable").tolist(),
+            names[largest_first].tolist(),
+            ordered.tolist(),
             strict=True,
         )
     ]

@@ -4,6 +4,8 @@ import posixpath
 import re
 from enum import IntEnum
 
+from domain.patterns import lazy
+
 
 class Purpose(IntEnum):
     SOURCE = 0
@@ -19,7 +21,7 @@ class Purpose(IntEnum):
     """Not in a repository at all: a source, or a node that was added."""
 
 
-_CODE = re.compile(
+_CODE = lazy(
     r"\.(pyi?|pyx|[cm]?[jt]sx?|vue|svelte|astro|ipynb|go|rs|java|kts?|scala|swift|c|cc|cpp|cxx"
     r"|h|hh|hpp|hxx|cs|rb|php|exs?|erl|hs|ml|lua|dart|zig|sh|bash|zsh|sql"
     r"|r|jl|p[lm]|mm?|groovy|clj[sc]?|fs[ix]?|vb|bas|pas|f|f77|f9[05]|for|f0[38]|cob|cbl|ad[abs]|nim"
@@ -27,31 +29,31 @@ _CODE = re.compile(
     r"|asm|s|gd|hx|coffee|odin|mojo|raku|sas|apex|abap|glsl|hlsl|wgsl|[ch]\+\+|inl|[it]pp|sc|sbt|ksh|bats"
     r"|rake|phtml|cppm|ixx|ino|csx|inc|module)$"
 )
-_PROSE = re.compile(
+_PROSE = lazy(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$"
     r"|(^|/)(readme|changelog|changes|licen[cs]e|authors|install)$"
 )
-_DATA = re.compile(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|log)$")
-_TEST = re.compile(
+_DATA = lazy(r"\.(pot?|snap|svg|csv|tsv|jsonl|geojson|xlf|xliff|log)$")
+_TEST = lazy(
     r"(^|/)(tests|__tests__|__mocks__|specs?|e2e|testdata|fixtures)/|^(test|testing)/|(^|/)src/test/"
     r"|(^|/)(test_[^/]*|tests|conftest)\.py$|[._-](test|spec|test-d)\.(?!ex$)\w+$|\.tests?/"
     r"|(^|/)(tst|test)[_-][^/]*\.(c|cc|cpp|cxx|lua)$|[_-](unittests?|tests)\.(c|cc|cpp|cxx)$"
     r"|/(test|integration_test|test_driver)/.*\.(dart|exs|scala|lua|sh)$|\.bats$"
     r"|^(integration_test|test_driver)/|/test/support/"
 )
-_CAPITALISED_TEST = re.compile(
+_CAPITALISED_TEST = lazy(
     r"(^|/)src/(\w+Test|test[A-Z]\w*)/|Tests/.*\.(cs|swift)$|Tests\.(cs|swift)$|[a-z\d]Test\.php$"
 )
 """Only the capital tells `commonTest` from `latest`."""
-_SAMPLE = re.compile(
+_SAMPLE = lazy(
     r"(^|/)(docs?|examples?|samples?|demos?|bench|benches|benchmarks?|tutorials?|galler(y|ies)"
     r"|_?vendor(ed)?|third[_-]?party|externals?|node_modules|dist)/"
 )
-_OWN_BENCHMARKS = re.compile(r"^((?:include|src/[^/]+)/)benchmark/")
+_OWN_BENCHMARKS = lazy(r"^((?:include|src/[^/]+)/)benchmark/")
 """A library for benchmarking keeps its source in a folder of that name."""
-_JVM_PACKAGE = re.compile(r"(src/\w+/(?:java|kotlin|scala)/).*/")
+_JVM_PACKAGE = lazy(r"(src/\w+/(?:java|kotlin|scala)/).*/")
 """`com/example` is a name, and says nothing of what a file is for."""
-_INDEX_FILE = re.compile(r"/(__init__|index|mod)$")
+_INDEX_FILE = lazy(r"/(__init__|index|mod)$")
 _RULES = (
     (_DATA, Purpose.DATA),
     (_TEST, Purpose.TEST),

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, cast
 
+from domain.patterns import lazy
+
 SOFT_HYPHEN = "\xad"
 
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 """Thai and Lao, Burmese, and Khmer."""
-_RUN = re.compile(f"([{_CJK}]+)|([{_UNSPACED}]+)|([^{_CJK}{_UNSPACED}]+)")
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_RUN = lazy(f"([{_CJK}]+)|([{_UNSPACED}]+)|([^{_CJK}{_UNSPACED}]+)")
+_HAS_UNSPACED = lazy(f"[{_UNSPACED}]")
 
 _INVISIBLE = f"{SOFT_HYPHEN}\u200c\u200d\u2060"
 """These stand within a word, and change only how it is drawn or broken."""
@@ -40,7 +42,7 @@ class WordPattern:
     r"""A pattern whose `\w` also takes the marks on letters, which that of `re` does not."""
 
     def __init__(self, pattern: str, flags: int = 0) -> None:
-        self._for_ascii = re.compile(pattern, flags)
+        self._for_ascii = lazy(pattern, flags)
         self._source = pattern, flags
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
@@ -73,10 +75,17 @@ def is_unspaced(text: str) -> bool:
 
 def plain(token: str) -> str:
     """One spelling for all the ways to type a token: no accents, ligatures or wide letters."""
+    if _is_plain(token):
+        return token
     token = composed(_compiled(_OPTIONAL).sub("", unicodedata.normalize("NFKD", token)))
     for apart, letter in _COMPOSED.items():
         token = token.replace(apart, letter)
     return token
+
+
+def _is_plain(token: str) -> bool:
+    """Most words of the alphabets that come before Arabic in Unicode need no work."""
+    return token.isalpha() and max(token) < "\u0600" and unicodedata.is_normalized("NFKD", token)
 
 
 def runs(token: str) -> list[tuple[str, bool]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from domain.patterns import lazy
 from domain.text.credentials.issued import issued_keys
 from domain.text.credentials.named import named_secrets
 from domain.text.credentials.places import placed_secrets
@@ -10,7 +11,7 @@ from domain.text.credentials.values import Span
 
 MASK = "[masked]"
 
-_SECRET_FILE = re.compile(
+_SECRET_FILE = lazy(
     r"""(^|/)(
         \.env(rc)? | \.env[._-][^/]* | [^/]+\.env(\.(local|prod\w*|dev\w*|stag\w*))?
       | id_(rsa|dsa|ecdsa|ed25519)(_sk)? | [^/]+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)
@@ -19,7 +20,7 @@ _SECRET_FILE = re.compile(
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TEMPLATE = re.compile(r"[._-](example|sample|template|dist)(\.env)?$", re.IGNORECASE)
+_TEMPLATE = lazy(r"[._-](example|sample|template|dist)(\.env)?$", re.IGNORECASE)
 
 
 def is_secret_file(path: str) -> bool:

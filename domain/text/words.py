@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, groupby
 
 from domain.text import scripts
@@ -39,6 +39,7 @@ _STEMMED_ENDINGS = (*"eilsy", "ant", "ator", "ed", "ent", "er", "ic", "ing", "io
 """Porter's rules, which are slow, change no word that ends otherwise."""
 
 _BLANKED = bytes(byte if _TOKEN.match(chr(byte)) else ord(" ") for byte in range(256))
+_BLANKED_IN_ASCII = _BLANKED[:128] + bytes(range(128, 256))
 _BLANKED_IN_LINES = _BLANKED[: ord("\n")] + b"\n" + _BLANKED[ord("\n") + 1 :]
 
 
@@ -51,6 +52,11 @@ def tokens(text: str) -> list[str]:
         run = scripts.composed(" ".join(lines))
         found += tokens(run) if is_ascii else scripts.token_pattern().findall(run)
     return found
+
+
+def rough_tokens(text: str) -> list[str]:
+    """Cut only at ASCII, which is far quicker. `terms_of_rough` gives the terms of each."""
+    return text.encode().translate(_BLANKED_IN_ASCII).decode().split()
 
 
 def tokens_by_line(lines: Sequence[str]) -> list[list[str]]:
@@ -74,13 +80,15 @@ def placed_tokens(text: str, wanted: Set[str]) -> Iterator[tuple[int, str]]:
                 yield at, spelled
 
 
-@memoized
-def words_of(token: str) -> tuple[str, ...]:
+def _words_of(token: str) -> tuple[str, ...]:
     """`parseHTTPDate` gives parse, http, date. Accents go, and text without spaces is divided."""
     if token.isascii():
         return tuple(_split_identifier(token)) if len(token) <= LONGEST_TOKEN else ()
     pieces = (one for one in scripts.pieces(scripts.plain(token)) if len(one) <= LONGEST_TOKEN)
     return tuple(word for piece in pieces for word in _split_identifier(piece))
+
+
+words_of = memoized(_words_of)
 
 
 def _split_identifier(token: str) -> list[str]:
@@ -94,11 +102,17 @@ def terms_of(token: str) -> tuple[str, ...]:
 
     A soft hyphen may stand within one word or between two, so both readings count.
     """
-    words = words_of(token)
+    if token.isascii() and token.isalpha() and token.islower():  # most are one plain word
+        return (_stem(token),) if says_something(token) and len(token) <= LONGEST_TOKEN else ()
+    words = _words_of(token)
     whole = ["".join(words)] if len(words) > 1 and all(map(str.isascii, words)) else []
     halves = token.split(scripts.SOFT_HYPHEN) if scripts.SOFT_HYPHEN in token else []
     apart = (word for half in halves for word in words_of(half))
     return tuple(map(_stem, filter(says_something, (*words, *whole, *apart))))
+
+
+def terms_of_rough(rough: str) -> Sequence[str]:
+    return terms_of(rough) if rough.isascii() else terms(rough)
 
 
 def says_something(word: str) -> bool:
@@ -107,9 +121,11 @@ def says_something(word: str) -> bool:
     return word not in STOP_WORDS and (len(word) > 1 or not word.isascii())
 
 
-@memoized
 def _stem(word: str) -> str:
-    return str(stem(word)) if word.endswith(_STEMMED_ENDINGS) and word.isascii() else word
+    return _stemmed(word) if word.endswith(_STEMMED_ENDINGS) and word.isascii() else word
+
+
+_stemmed: Callable[[str], str] = memoized(stem)
 
 
 def terms(text: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Parsing in other processes, because some inputs crash tree-sitter's."""
 
 import os
+import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 
 import msgspec
 
-from application.maps.builder import Parsed
+from application.maps.source_tree import Parsed
 from domain.errors import Unavailable
 from domain.maps.facts import Facts
 from domain.maps.notebook import is_notebook
@@ -23,6 +24,8 @@ from infrastructure.parsing.worker import Batch
 from infrastructure.processes import start_processes
 
 BATCH_CHARACTERS = 200_000
+WAITING_BATCHES = 64
+"""Enough to keep the workers busy while a run of files that need no parsing is read."""
 MOST_WORKERS = 8
 FILES_PER_EARLY_WORKER = 100
 
@@ -31,12 +34,19 @@ FACTS_FORMAT = 3
 
 
 class ParserPool:
+    """The process that parsed an edit is kept for the next, since starting one takes far longer."""
+
     def __init__(self, seconds_per_file: float) -> None:
         self.version = str(FACTS_FORMAT)
         self._seconds = seconds_per_file
+        self._idle: deque[_Workers] = deque()
+        weakref.finalize(self, _stop, self._idle)
 
     def parse(self, texts: Iterable[tuple[str, str]], at_most: int) -> Iterator[Parsed]:
-        workers = _Workers(self._seconds)
+        try:
+            workers = self._idle.pop()
+        except IndexError:
+            workers = _Workers(self._seconds)
         batch, size = [], 0
         try:
             for _ in range(min(at_most // FILES_PER_EARLY_WORKER, workers.count)):
@@ -49,12 +59,17 @@ class ParserPool:
                 if (size := size + len(text)) >= BATCH_CHARACTERS:
                     workers.submit(batch)
                     batch, size = [], 0
-                    yield from workers.collect(leave=2 * workers.count)
+                    yield from workers.collect(leave=WAITING_BATCHES)
             if batch:
                 workers.submit(batch)
             yield from workers.collect(leave=0)
-        finally:
+        except BaseException:
             workers.stop()
+            raise
+        if workers.most_pending > 1 or self._idle:
+            workers.stop()
+        else:
+            self._idle.append(workers)
 
 
 class _Workers:
@@ -62,12 +77,14 @@ class _Workers:
 
     def __init__(self, seconds: float) -> None:
         self.count = min(os.cpu_count() or 1, MOST_WORKERS)
+        self.most_pending = 0
         self._seconds = seconds
         self._executor: Executor | None = None
         self._pending: deque[tuple[Batch, Future[bytes]]] = deque()
 
     def submit(self, batch: Batch) -> None:
         self._pending.append((batch, self._run(batch)))
+        self.most_pending = max(self.most_pending, len(self._pending))
 
     def collect(self, leave: int) -> Iterator[Parsed]:
         while len(self._pending) > leave:
@@ -108,6 +125,11 @@ class _Workers:
             failed: Future[bytes] = Future()
             failed.set_exception(error)
             return failed
+
+
+def _stop(idle: Iterable[_Workers]) -> None:
+    for workers in idle:
+        workers.stop()
 
 
 def _results(batch: Batch, encoded: bytes) -> Iterator[Parsed]:

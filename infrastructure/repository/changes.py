@@ -2,23 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Protocol
 
-from application.maps.builder import SourceTree
+from application.maps.source_tree import SourceTree
 from domain.maps.version import Reason
 from domain.text.differences import Difference, difference
 from domain.text.paths import name_of
 from domain.text.secrets import is_secret_file
 
 
-class Tree(SourceTree, Protocol):
-    def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]: ...
-
-
-def differences(base: Tree, now: Tree) -> dict[str, Difference]:
+def differences(base: SourceTree, now: SourceTree) -> dict[str, Difference]:
     """Each text file that differs, by its path. One that was deleted has no lines."""
     entries = now.entries()
-    old = {one.path: one.stamp or "" for one in base.entries() if not one.reason}
+    old = {one.path: str(one.stamp) for one in base.entries() if not one.reason}
     gone = {path: old[path] for path in sorted(old.keys() - {one.path for one in entries})}
     paths = sorted(one.path for one in entries if not (one.reason or is_secret_file(one.path)))
     moved_from = {name_of(path): path for path in gone} | {id: path for path, id in gone.items()}
@@ -32,7 +27,7 @@ def differences(base: Tree, now: Tree) -> dict[str, Difference]:
     return found | dict.fromkeys(sorted(gone.keys() - earlier.values()), Difference((), ()))
 
 
-def _object_ids(now: Tree, paths: Sequence[str], digits: int) -> Iterator[tuple[str, str]]:
+def _object_ids(now: SourceTree, paths: Sequence[str], digits: int) -> Iterator[tuple[str, str]]:
     """The id that git would give each file's bytes."""
     algorithm = "sha1" if digits == 40 else "sha256"
     for path, data in zip(paths, now.contents(paths), strict=True):
@@ -42,7 +37,7 @@ def _object_ids(now: Tree, paths: Sequence[str], digits: int) -> Iterator[tuple[
 
 
 def _compared(
-    base: Tree, now: Tree, earlier: Mapping[str, str | None]
+    base: SourceTree, now: SourceTree, earlier: Mapping[str, str | None]
 ) -> Iterator[tuple[str, Difference]]:
     """Texts are compared, since bytes may differ only in their line endings."""
     old_texts = base.read([path for path in earlier.values() if path])

@@ -23,6 +23,8 @@ from infrastructure.repository.remote import remote_of
 from infrastructure.repository.triage import text_of
 
 SATCHEL_IGNORE = ".satchelignore"
+_NAMED_COMMITS = 1000
+"""More would not fit on a command line."""
 
 
 class BaseCheckout(ABC):
@@ -120,29 +122,38 @@ class BaseCheckout(ABC):
         shallow = self._git.ask("--git-path", "shallow") if self._git else None
         boundary = self.root / shallow if shallow else None
         deepened = boundary.stat().st_mtime_ns if boundary and boundary.exists() else None
-        return f"{self.commit} {deepened} {self._limits.history_commits}"
+        return f"{deepened} {self._limits.history_commits}"
 
-    def history(self) -> Sequence[Commit]:
+    def commit_ids(self) -> Sequence[str]:
         if not (self._git and self.commit):
             return []
+        return self._git.ids(f"--max-count={self._limits.history_commits}", self.commit)
+
+    def history(self, only: Sequence[str] | None = None) -> Sequence[Commit]:
+        if not (self._git and self.commit) or only == []:
+            return []
+        commits, count = [self.commit], self._limits.history_commits
+        if only and len(only) <= _NAMED_COMMITS:
+            commits, count = list(only), 0
         try:
-            return self._git.log(self.commit, self._limits.history_commits)
+            return self._git.log(commits, count)
         except GitFailed:  # a clone without trees knows its commits, but not their files
-            return self._git.log(self.commit, self._limits.history_commits, files=False)
+            return self._git.log(commits, count, files=False)
 
     def commit_date(self) -> date | None:
         if not (self._git and self.commit):
             return None
-        [latest] = self._git.log(self.commit, 1, files=False)
+        [latest] = self._git.log([self.commit], files=False)
         return datetime.fromtimestamp(latest.time, UTC).date()
 
     def entries(self) -> Sequence[Entry]:
-        listed = {entry.path: entry for entry in map(_storable, self._list())}
+        storable = (one if one.path.isascii() else _storable(one) for one in self._list())
+        listed = {entry.path: entry for entry in storable}
 
         def rules_at(path: str) -> str | None:
             return self._small_text(path) if path in listed and not listed[path].reason else None
 
-        if not any(path.endswith(SATCHEL_IGNORE) for path in listed):
+        if SATCHEL_IGNORE not in "".join(listed):
             return list(listed.values())
         rules = IgnoreRules([SATCHEL_IGNORE], rules_at)
         ignored = set(filter(rules.ignores, listed))
@@ -155,10 +166,10 @@ class BaseCheckout(ABC):
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, str | Reason]]:
         for path, content in zip(paths, self.contents(paths), strict=True):
-            if isinstance(content, Reason):
-                yield path, content
-            else:
-                yield path, text_of(path, content, self._limits)
+            yield path, self.text_of(path, content)
+
+    def text_of(self, path: str, content: bytes | Reason) -> str | Reason:
+        return content if isinstance(content, Reason) else text_of(path, content, self._limits)
 
     def _small_text(self, path: str) -> str | None:
         [content] = self.contents([path])
@@ -166,6 +177,6 @@ class BaseCheckout(ABC):
 
 
 def _storable(entry: Entry) -> Entry:
-    if entry.path.isascii() or printable(entry.path) == entry.path:
+    if printable(entry.path) == entry.path:
         return entry
     return Entry(printable(entry.path), reason=Reason.UNREADABLE)

@@ -2,9 +2,10 @@
 
 import re
 
+from domain.patterns import lazy
 from domain.text.paths import Purpose, is_code, is_prose, purpose_of
 
-_NAME = re.compile(
+_NAME = lazy(
     r"[.-]min\.(js|mjs|css)$|\.(js|mjs|css|ts)\.map$|\.lock$|_pb2(_grpc)?\.pyi?$|\.pb\.\w+$"
     r"|(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$"
     r"|(^|/)\.ipynb_checkpoints/"
@@ -12,20 +13,20 @@ _NAME = re.compile(
 
 _HEADER_CHARACTERS = 4000
 """Enough for a licence to come first."""
-_CODE_HEADER = re.compile(
+_CODE_HEADER = lazy(
     r'''(?: \s+ | /\*.*?(?:\*/|\Z) | <!--.*?--> | \(\*.*?\*\) | \{-.*?-\}
         | """.{0,600}?""" | '{3}.{0,600}?'{3}
         | (?://|\#|--|;|%|<\?|package\ |['"]use\ |'\s|'-)[^\n]* )*+ (?:""".{0,300})?''',
     re.VERBOSE | re.DOTALL,
 )
 """The comments before any code. A long docstring may quote anything, so only its start counts."""
-_PROSE_HEADER = re.compile(
+_PROSE_HEADER = lazy(
     r"(?:\A---\n.*?\n---\n)?(?:\s+|<!--.*?-->|(?:\.\. |//|\[//\]: |\# [^\n]*DO NOT EDIT)[^\n]*)*+",
     re.DOTALL,
 )
-_WRAPPED = re.compile(r"(?<=[\w,])\n[^\w\n]*(?=[a-z])|(?<=:)\n\W*")
+_WRAPPED = lazy(r"(?<=[\w,])\n[^\w\n]*(?=[a-z])|(?<=:)\n\W*")
 """A line break within a sentence, or before what a colon introduces."""
-_CLAIM = re.compile(
+_CLAIM = lazy(
     r"""(?: ^(?:\"{3}|'{3}|'|\[//\]:)? | [.!]\ ) [^\w\n"'`@]{0,80}
         (?: (?:warning|note|notice|attention|caution|important|do\ not\ [\w ]{4,30})[^\w"'`]+ )?
         (?: (?:this|it|the\ (?:following|contents?\ of\ this))(?:\ [\w+]+){0,3}?
@@ -38,7 +39,7 @@ _CLAIM = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 """A sentence in which a file says of itself that it is generated."""
-_BAN = re.compile(
+_BAN = lazy(
     r"\b(do not|don't|never|not (to )?be) (manually |hand[- ])?(edit|modif|chang|touch)\w*+"
     r"(?! (them|th[eo]se|this (section|block|part)))|\bwill be (lost|overwritten)",
     re.IGNORECASE,
@@ -47,9 +48,9 @@ _BAN = re.compile(
 _LONG_LINE = 400
 _DATA_LINE = 1000
 """Data whose lines average more than this is for no person to read."""
-_STRING = re.compile(r"""(["'`])(?:(?!\1)[^\\\n]|\\.)*+\1?""")
-_STATEMENT = re.compile(r";|\)\{|=>[{(\w]")
-_ELEMENT = re.compile(r"[{<;,]")
+_STRING = lazy(r"""(["'`])(?:(?!\1)[^\\\n]|\\.)*+\1?""")
+_STATEMENT = lazy(r";|\)\{|=>[{(\w]")
+_ELEMENT = lazy(r"[{<;,]")
 _FEWEST_JOINED = 20
 
 
@@ -76,8 +77,7 @@ def _has_notice(path: str, text: str) -> bool:
 
 def _is_minified(path: str, text: str) -> bool:
     """Whether nearly all of it is statements run together. A long string or table is none."""
-    lines = text.split("\n")
-    if max(map(len, lines)) <= _LONG_LINE or is_prose(path):
+    if is_prose(path) or max(map(len, lines := text.split("\n"))) <= _LONG_LINE:
         return False
     if purpose_of(path) == Purpose.DATA and len(text) > _DATA_LINE * (len(lines) + 1):
         return True

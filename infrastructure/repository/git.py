@@ -6,7 +6,7 @@ flags. The few commands used here do not, given the settings below.
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from domain.errors import Refusal, Unavailable
-from domain.maps.version import Commit, Reason
+from domain.maps.version import COMMIT_DIGITS, Commit, Reason
 
 Command = Literal["rev-parse", "ls-files", "ls-tree", "cat-file", "log"]
 
@@ -99,15 +99,20 @@ class Git:
                     if isinstance(content, Reason):
                         break  # git has exited, or is in the middle of what we will not read
 
-    def log(self, commit: str, count: int, *, files: bool = True) -> list[Commit]:
+    def ids(self, *arguments: str) -> list[str]:
+        """Those of the commits that `log` lists."""
+        return self.output("log", "--format=%H", "--no-color", *arguments, "--").decode().split()
+
+    def log(self, commits: Sequence[str], count: int = 0, *, files: bool = True) -> list[Commit]:
+        """So many commits of their history or, with no count, just these."""
         listing = (*FILE_NAME_OPTIONS, f"-O{os.devnull}") if files else ()
         output = self.output(
             "log",
             *LOG_OPTIONS,
             *listing,
             "--format=%x00%x00%H %ct %s",
-            f"--max-count={count}",
-            commit,
+            f"--max-count={count}" if count else "--no-walk=unsorted",
+            *commits,
             "--",
         )
         records = (record.strip("\0") for record in output.decode(errors="replace").split("\0\0"))
@@ -166,7 +171,7 @@ def _commit(record: str) -> Commit:
     id, seconds, subject = f"{header} ".split(" ", 2)
     files = tuple(filter(None, listing.removeprefix("\n").split("\0")))
     return Commit(
-        id=id[:12],
+        id=id[:COMMIT_DIGITS],
         time=min(int(seconds), 2**35) if seconds.isdigit() else 0,
         subject=subject.strip()[:300],
         files=files if len(files) <= BULK_COMMIT_FILES else (),

@@ -20,7 +20,7 @@ class GitLineage:
 
     def oldest(self) -> OldestCommit:
         """By first parents, so that merging another repository in does not change it."""
-        [found] = self._ids("--first-parent", "--max-parents=0", self.commit)
+        [found] = self.git.ids("--first-parent", "--max-parents=0", self.commit)
         [content] = self.git.objects([(found, _COMMIT_BYTES)])
         header = content.partition(b"\n\n")[0] if isinstance(content, bytes) else b""
         lines = header.decode(errors="replace").split("\n")
@@ -28,14 +28,10 @@ class GitLineage:
 
     def tips(self) -> list[str]:
         """This commit, and those that the main branch is at here and at the remote."""
-        return self._ids("--no-walk", "--ignore-missing", self.commit, *_MAIN_BRANCHES)
+        return self.git.ids("--no-walk", "--ignore-missing", self.commit, *_MAIN_BRANCHES)
 
     def recent(self, count: int) -> list[str]:
         """The newest commits of its own branches, and those that were checked out before."""
         most = f"--max-count={count}"
-        earlier = self._ids(most, "--walk-reflogs", "HEAD") if self.git.commit("HEAD") else []
-        return [*self._ids(most, "--branches", "--remotes=origin", self.commit), *earlier]
-
-    def _ids(self, *arguments: str) -> list[str]:
-        output = self.git.output("log", "--format=%H", "--no-color", *arguments, "--")
-        return output.decode().split()
+        earlier = self.git.ids(most, "--walk-reflogs", "HEAD") if self.git.commit("HEAD") else []
+        return [*self.git.ids(most, "--branches", "--remotes=origin", self.commit), *earlier]

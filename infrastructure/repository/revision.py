@@ -35,7 +35,7 @@ class Revision(BaseCheckout):
 
     def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
         return self._git.objects(
-            (self._tree[path].stamp or "", most_bytes(path, self._limits)) for path in paths
+            (str(self._tree[path].stamp), most_bytes(path, self._limits)) for path in paths
         )
 
     @cached_property

@@ -4,8 +4,10 @@ import os
 import stat
 import time
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, cached_property
+from operator import attrgetter
 from pathlib import Path
 
 from domain.identity import short_id
@@ -25,6 +27,8 @@ NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", 
 """Left out of a plain folder, which seldom has rules of its own."""
 
 _SAFELY = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+_stamp_of = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 class WorkingTree(BaseCheckout):
@@ -58,12 +62,17 @@ class WorkingTree(BaseCheckout):
                         folders.append(f"{path}/")
 
     def _list(self) -> Iterator[Entry]:
-        paths = self._ls_files("--cached", "--others")
+        with ThreadPoolExecutor(1) as aside:  # git looks for new files while the rest are looked at
+            untracked = aside.submit(self._ls_files, "--others")
+            yield from self._entries(tracked := self._ls_files("--cached"))
+        yield from self._entries(untracked.result())
         # A folder that the repository around it ignores is a plain folder in its own right.
-        if not paths and not (self._git and self._git.work_tree == self.root):
-            paths = list(self._walk())
-        settled = time.time_ns() - SETTLED_SECONDS * 10**9
-        root = str(self.root)
+        if not (tracked or untracked.result() or (self._git and self._git.work_tree == self.root)):
+            yield from self._entries(list(self._walk()))
+
+    def _entries(self, paths: Sequence[str]) -> Iterator[Entry]:
+        settled, root = time.time_ns() - SETTLED_SECONDS * 10**9, str(self.root)
+        usual_bytes = self._limits.file_bytes
 
         @cache
         def is_behind_link(folder: str) -> bool:
@@ -75,39 +84,48 @@ class WorkingTree(BaseCheckout):
         for path in paths:
             path = path.removesuffix("/")
             try:
-                if is_behind_link(folder_of(path)):
+                if is_behind_link(path.rpartition("/")[0]):
                     yield Entry(path, reason=Reason.LINK)
-                else:
-                    yield self._entry(path, os.lstat(f"{root}/{path}"), settled)
+                    continue
+                status = os.lstat(f"{root}/{path}")
             except (FileNotFoundError, NotADirectoryError):
                 if path in self._outside_sparse_checkout:  # any other was deleted
                     yield Entry(path, reason=Reason.NOT_CHECKED_OUT)
+                continue
             except OSError:
                 yield Entry(path, reason=Reason.UNREADABLE)
+                continue
+            is_usual = stat.S_ISREG(status.st_mode) and status.st_size <= usual_bytes
+            if not is_usual and (reason := self._reason(path, status)):
+                yield Entry(path, reason=reason)
+            elif status.st_ctime_ns < settled:
+                yield Entry(path, _stamp_of(status))
+            else:
+                yield Entry(path)
 
     @cached_property
     def _outside_sparse_checkout(self) -> set[str]:
         """`-t` prints the index's own flags, and looks at no file."""
         return {line[2:] for line in self._ls_files("--cached", "-t") if line.startswith("S ")}
 
-    def _entry(self, path: str, status: os.stat_result, settled: int) -> Entry:
+    def _reason(self, path: str, status: os.stat_result) -> Reason | None:
         if stat.S_ISLNK(status.st_mode):
-            return Entry(path, reason=Reason.LINK)
+            return Reason.LINK
         if stat.S_ISDIR(status.st_mode) and os.access(self.root / path, os.R_OK):
-            return Entry(path, reason=Reason.SUBMODULE)
+            return Reason.SUBMODULE
         if not stat.S_ISREG(status.st_mode):
-            return Entry(path, reason=Reason.UNREADABLE)
-        if status.st_size > most_bytes(path, self._limits):
-            return Entry(path, reason=Reason.TOO_LARGE)
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-        return Entry(path, stamp if status.st_ctime_ns < settled else None)
+            return Reason.UNREADABLE
+        return Reason.TOO_LARGE if status.st_size > most_bytes(path, self._limits) else None
 
     def contents(self, paths: Sequence[str]) -> Iterator[bytes | Reason]:
         for path in paths:
             limit_bytes = most_bytes(path, self._limits)
             try:
-                with open(os.open(self.root / path, _SAFELY), "rb") as file:
-                    data = file.read(limit_bytes + 1) or b""
+                with open(os.open(f"{self.folder}/{path}", _SAFELY), "rb") as file:
+                    # Asking for the limit's worth would have that much memory set aside.
+                    size_bytes = min(os.fstat(file.fileno()).st_size, limit_bytes)
+                    if len(data := file.read(size_bytes + 1) or b"") > size_bytes:
+                        data += file.read(limit_bytes - size_bytes) or b""
             except OSError as error:
                 refuse_if_exhausted(error)
                 yield Reason.UNREADABLE

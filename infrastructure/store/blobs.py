@@ -23,6 +23,7 @@ _SCOPE = "organization = ? AND workspace = ?"
 _BATCH = 500
 _PAGE = 64
 _LEVEL = 3
+_SMALL_BYTES = 1024
 
 
 class SqlBlobs:
@@ -47,7 +48,7 @@ class SqlBlobs:
         return {hash: parent for hash, parent in rows if parent in parents}
 
     def write(self, blobs: Iterable[Blob]) -> None:
-        rows = [(*self._scope, b.hash, b.parent, zlib.compress(b.data, _LEVEL)) for b in blobs]
+        rows = [(*self._scope, b.hash, b.parent, _compress(b.data)) for b in blobs]
         # Under the writer lock, so that two writers of the same blobs cannot deadlock.
         self._database.defer(INSERT, *rows)
 
@@ -73,7 +74,7 @@ class SqlBlobs:
 
     def rewrite(self, bodies: Mapping[Hash, bytes]) -> None:
         statement = f"UPDATE {TABLE} SET body = ? WHERE {_SCOPE} AND hash = ?"
-        rows = ((zlib.compress(data, _LEVEL), *self._scope, hash) for hash, data in bodies.items())
+        rows = ((_compress(data), *self._scope, hash) for hash, data in bodies.items())
         self._database.defer(statement, *rows)
 
     def scrub(self, *, wait: bool = True) -> None:
@@ -96,6 +97,14 @@ class SqlBlobs:
                 *self._scope,
                 *batch,
             )
+
+
+def _compress(data: bytes) -> bytes:
+    """Setting up zlib's usual tables takes longer than compressing a small body does."""
+    if len(data) > _SMALL_BYTES:
+        return zlib.compress(data, _LEVEL)
+    compressor = zlib.compressobj(_LEVEL, wbits=10, memLevel=2)
+    return compressor.compress(data) + compressor.flush()
 
 
 def _decompress(hash: Hash, body: bytes) -> bytes:

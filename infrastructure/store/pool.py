@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeVar
+from weakref import WeakSet
 
 from eventsourcing.persistence import Connection, ConnectionPool, ConnectionUnavailableError
 
@@ -62,6 +63,12 @@ class Pool(ConnectionPool[_Pooled[C]]):
         super().__init__(pool_size=size, max_overflow=0, pool_timeout=wait_seconds)
         self._connect = connect
         self._is_usable = is_usable
+        _pools.add(self)
+
+    def close_idle(self) -> None:
+        for pooled in [self.get_connection() for _ in range(self.num_in_pool)]:
+            pooled.close()
+            self.put_connection(pooled)
 
     def _create_connection(self) -> _Pooled[C]:
         return _Pooled(self._connect())
@@ -86,3 +93,12 @@ class Pool(ConnectionPool[_Pooled[C]]):
                 return pooled
             pooled.close()
             self.put_connection(pooled)
+
+
+_pools: WeakSet[Pool[Any]] = WeakSet()
+
+
+def close_idle_connections() -> None:
+    """Those of every pool in this process. A pool connects again when it is next used."""
+    for pool in list(_pools):
+        pool.close_idle()

@@ -34,7 +34,7 @@ class Warm:
         self._lock = Lock()
         self._slots: dict[Slot, OrderedDict[Hashable, Any]] = {}
         self._sizes: OrderedDict[tuple[Slot, Hashable], int] = OrderedDict()
-        self._total_bytes = 0
+        self._total_bytes = self._largest_bytes = 0
         self._discards = 0
 
     def keep(self, slot: Slot, version: Hashable, make: Callable[[], Weighed[T]]) -> T:
@@ -57,6 +57,7 @@ class Warm:
                 self._slots.setdefault(slot, OrderedDict())[version] = value
                 self._sizes[slot, version] = size_bytes
                 self._total_bytes += size_bytes
+                self._largest_bytes = max(self._largest_bytes, size_bytes)
                 self._make_room(slot)
         return value
 
@@ -74,11 +75,12 @@ class Warm:
             self._drop(*next(iter(self._sizes)))
 
     def _is_too_full(self) -> bool:
-        excess_bytes = self._total_bytes - self._limit_bytes
-        return excess_bytes > 0 and excess_bytes > max(self._sizes.values())
+        return self._total_bytes - self._limit_bytes > self._largest_bytes
 
     def _drop(self, slot: Slot, version: Hashable) -> None:
-        self._total_bytes -= self._sizes.pop((slot, version))
+        self._total_bytes -= (size_bytes := self._sizes.pop((slot, version)))
+        if size_bytes == self._largest_bytes:
+            self._largest_bytes = max(self._sizes.values(), default=0)
         del self._slots[slot][version]
         if not self._slots[slot]:
             del self._slots[slot]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain.entities.source import SOURCE
 from domain.identity import Hash, short_id
-from domain.knowledge.layout import ADR_DIR, RECORD, could_be_page, folder_named_by, is_adr, is_page
+from domain.knowledge.layout import ADR_DIR, RECORD, TYPED_SUFFIX, folder_named_by, is_adr, is_page
 from domain.knowledge.page import Page
 from domain.knowledge.page_set import PageSet
 from domain.log.blob import Blobs
@@ -18,7 +18,6 @@ from domain.log.envelope import Scope
 from domain.maps.version import File
 from domain.packs.corpus import Address
 from domain.runs.events import MapPin
-from domain.text.paths import name_of
 from projections.core.arrays import ArrayCache, packed, unpacked
 from projections.core.documents import documents
 from projections.core.warm import Slot, Weighed
@@ -171,13 +170,13 @@ class KnowledgeModel:
 
         def make() -> Weighed[_Read]:
             files = self._index.map(scope, name, pin.version).view.files
-            pointers = [one for one in files if name_of(one.path) == ADR_DIR]
+            pointers = [one for one in files if f"/{one.path}".endswith(f"/{ADR_DIR}")]
             named = documents(self._blobs(scope), pointers)
             folders = [folder_named_by(file.path, text) for file, text, _ in named]
             keyed = {
                 f"{one.path} {one.text} {is_record}": one
                 for one in files
-                if (is_record := is_adr(one.path, folders)) or could_be_page(one.path)
+                if (is_record := is_adr(one.path, folders)) or one.path.endswith(TYPED_SUFFIX)
             }
             return _weighed((), remembered(self._cache, origin, keyed, partial(read, folders)))
 

@@ -10,7 +10,7 @@ from domain.text import words
 from domain.text.paths import Purpose
 from projections.core.arrays import Arrays, hashed, locate, prefixed, under
 from projections.packs.view import View
-from projections.search.bm25 import bm25
+from projections.search.bm25 import bm25, extent_of
 from projections.search.postings import Postings, PostingsBuilder
 
 
@@ -49,10 +49,13 @@ class Commits:
     def changes(self, first_file: int, first_commit: int) -> Changes:
         """With files and commits numbered on from these."""
         changes = self._changes
+        if not (first_file or first_commit):
+            return changes
         return changes._replace(
             file=changes.file + first_file, commit=changes.commit + first_commit
         )
 
     def match(self, terms: Mapping[str, float]) -> Floats:
         hits = self._subjects.look_up(hashed(terms))
-        return bm25(hits, np.fromiter(terms.values(), float), self._subjects.lengths)
+        lengths = self._subjects.lengths
+        return bm25(hits, np.fromiter(terms.values(), float), lengths, extent_of(lengths))

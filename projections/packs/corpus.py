@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from itertools import starmap
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +20,7 @@ from domain.packs.corpus import (
     Floats,
     Ints,
     Nodes,
+    Parts,
     Relation,
     Shape,
     Standing,
@@ -42,10 +42,12 @@ from projections.packs.subjects import (
     kind_of,
     with_cell,
 )
-from projections.search.bm25 import K1, WHOLE_FILE_K1, bm25
+from projections.search.bm25 import K1, WHOLE_FILE_K1, Extent, bm25
 from projections.search.postings import Hits
 
-Table = TypeVar("Table", Nodes, Hits, Steps, Changes, Standing)
+Table = TypeVar("Table", Nodes, Hits, Steps, Changes, Parts, Standing)
+
+_KINDS = np.array([[kind_of(shape, purpose) for purpose in Purpose] for shape in Shape], object)
 
 
 class IndexedCorpus:
@@ -68,17 +70,34 @@ class IndexedCorpus:
         self._word_table = fitted.words
         self.models = fitted.models
         self._first_node = offsets_of([len(one.view) for one in maps]).tolist()
+        self._first_file = offsets_of([len(one.view.file_nodes) for one in maps]).tolist()
         self._first_edge = offsets_of([len(one.view.edges.source) for one in maps]).tolist()
         self.nodes = _stacked(Nodes, [_moved(one.view.nodes, at) for one, at in self._placed()])
-        self._added_edges = AddedEdges(added_edges, self._find, hidden, self._first_node[-1])
+        self._added_edges = (
+            AddedEdges(added_edges, self._find, hidden, self._first_node[-1])
+            if added_edges
+            else None
+        )
         self.files = _joined([one.view.file_nodes + first for one, first in self._placed()])
         self.degrees = _joined([one.view.degrees for one in maps])
-        if added_edges:
+        if self._added_edges:
             self.degrees = self.degrees + np.diff(self._added_edges.edges.offsets)
 
     @cached_property
     def standing(self) -> Standing:
         return _stacked(Standing, [one.view.standing for one in self._maps])
+
+    @cached_property
+    def parts(self) -> dict[Purpose, Parts]:
+        firsts = list(zip(self._maps, self._first_node, self._first_file, strict=False))
+
+        def moved(parts: Parts, node: int, file: int) -> Parts:
+            return Parts(parts.nodes + node, parts.files + file) if node else parts
+
+        return {
+            purpose: _stacked(Parts, [moved(one.view.parts[purpose], *at) for one, *at in firsts])
+            for purpose in Purpose
+        }
 
     def path_of(self, node: int) -> str:
         one, local = self._owner(self._first_node, node)
@@ -87,7 +106,9 @@ class IndexedCorpus:
     def match(self, field: Field, terms: Mapping[str, float]) -> Floats:
         weights = np.fromiter(terms.values(), float)
         k1 = WHOLE_FILE_K1 if field == Field.FILE_TEXT else K1
-        return bm25(self._hits(field, list(terms)), weights, self._lengths(field), k1)
+        extents = [one.view.extent(field) for one in self._maps]
+        extent = Extent(sum(one.rows for one in extents), sum(one.terms for one in extents))
+        return bm25(self._hits(field, list(terms)), weights, self._lengths(field), extent, k1)
 
     def holders(self, field: Field, terms: Sequence[str]) -> tuple[Ints, Ints]:
         return self._hits(field, terms)[:2]
@@ -100,8 +121,10 @@ class IndexedCorpus:
         return similarity
 
     def steps(self, nodes: Ints) -> Steps:
-        added = self._added_edges.edges.steps(nodes)
-        tables = [added._replace(edge=added.edge + self._first_edge[-1])]
+        tables = []
+        if self._added_edges:
+            added = self._added_edges.edges.steps(nodes)
+            tables.append(added._replace(edge=added.edge + self._first_edge[-1]))
         for number, at, local in self._split(nodes):
             steps = self._maps[number].view.edges.steps(local)
             node, edge = (
@@ -112,7 +135,7 @@ class IndexedCorpus:
         return _stacked(Steps, tables)
 
     def withheld(self, nodes: Ints) -> int:
-        return self._added_edges.withheld(nodes)
+        return self._added_edges.withheld(nodes) if self._added_edges else 0
 
     def locate(self, addresses: Iterable[Address]) -> Ints:
         return np.array([node for node in map(self._find, addresses) if node is not None], int)
@@ -156,11 +179,10 @@ class IndexedCorpus:
 
     @cached_property
     def changes(self) -> Changes:
-        first_file = offsets_of([len(one.view.file_nodes) for one in self._maps]).tolist()
         first_commit = offsets_of([len(one.commits) for one in self._maps]).tolist()
         tables = [
             one.commits.changes(file, commit)
-            for one, file, commit in zip(self._maps, first_file, first_commit, strict=False)
+            for one, file, commit in zip(self._maps, self._first_file, first_commit, strict=False)
         ]
         return _stacked(Changes, tables)
 
@@ -168,10 +190,7 @@ class IndexedCorpus:
         return _joined([one.commits.match(terms) for one in self._maps])
 
     def kinds(self, nodes: Ints) -> list[str]:
-        pairs = zip(
-            self.nodes.shape[nodes].tolist(), self.nodes.purpose[nodes].tolist(), strict=True
-        )
-        return list(starmap(cache(kind_of), pairs))
+        return list(_KINDS[self.nodes.shape[nodes], self.nodes.purpose[nodes]])
 
     def describe(self, node: int, lines: Lines | None = None) -> Subject:
         if node not in self._described:
@@ -217,7 +236,7 @@ class IndexedCorpus:
         return spans
 
     def describe_edge(self, edge: int) -> Subject:
-        if edge >= self._first_edge[-1]:
+        if self._added_edges and edge >= self._first_edge[-1]:
             edges, local, first = self._added_edges.edges, edge - self._first_edge[-1], 0
             shown_in = None
         else:
@@ -249,7 +268,9 @@ class IndexedCorpus:
 
     def lines(self, blob: Hash) -> list[str]:
         if blob not in self._texts:
-            self._texts[blob] = lines_of(self._blobs, blob)
+            # A text is named by its hash, so any map's cache can keep it.
+            read = self._maps[0].lines if self._maps else partial(lines_of, self._blobs)
+            self._texts[blob] = read(blob)
         return self._texts[blob]
 
     def _find(self, address: Address) -> int | None:

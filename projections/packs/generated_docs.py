@@ -11,7 +11,7 @@ from domain.maps.facts import Facts
 from domain.maps.visibility import is_declared_public
 from domain.packs.block import Reader, one_line
 from domain.packs.corpus import Bools, Ints, Relation, Shape
-from domain.packs.exact import best
+from domain.packs.exact import spread
 from domain.text.paths import Purpose, name_of
 from projections.graph.components.table import NOWHERE, Section
 from projections.packs.view import View
@@ -55,21 +55,21 @@ class GeneratedDocs:
 
     def sections(self, node: int) -> list[Section]:
         """The sections of a module's or a service's page that are not empty."""
-        holds = np.append(self._components.holds(node), False)
-        inside = holds[self._file_index]
-        inside[node] = True
-        edges = self._view.edges
-        starts, ends = inside[edges.source], inside[edges.target]
-        leaving, arriving = np.flatnonzero(starts & ~ends), np.flatnonzero(ends & ~starts)
-        is_test = edges.relation == Relation.TESTS
+        view, holds = self._view, np.append(self._components.holds(node), False)
+        files, starts = np.flatnonzero(holds), np.append(view.file_nodes, self._components.first)
+        inside = spread(starts[files], starts[files + 1])[1]
+        steps = view.edges.steps(np.append(inside, node))
+        crosses = ~holds[self._file_index[steps.node]] & (steps.node != node)
+        leaving, arriving = (steps.edge[crosses & way] for way in (steps.outgoing, ~steps.outgoing))
+        tests = steps.node[~steps.outgoing & (steps.relation == Relation.TESTS.value)]
         purpose, quotes = self._purpose(node)
         texts = (
             purpose,
-            self._symbols(self._public(np.flatnonzero(inside & self._is_top_level))),
+            self._symbols(self._public(inside[self._is_top_level[inside]])),
             self._list(self._reached(leaving, Relation.HANDLES), self._name),
             self._grouped(leaving, Reads=Relation.READS, Writes=Relation.WRITES),
             self._dependencies(node, leaving, arriving),
-            self._list(_commonest(self._file_index[edges.source[ends & is_test]]), self._path),
+            self._list(_commonest(self._file_index[tests]), self._path),
         )
         return [
             Section(number=number, title=title, text=text, quotes=quotes if number == 1 else None)
@@ -108,20 +108,19 @@ class GeneratedDocs:
             summary = f": {part.summary}" if self._summaries and part.summary else ""
             return f"{facts.qualified_name(index)} ({name_of(file.path)}){summary}"
 
-        return self._list(best(self._users.astype(float), nodes, len(nodes)).tolist(), entry)
+        return self._list(nodes[np.argsort(-self._users[nodes], kind="stable")].tolist(), entry)
 
     def _dependencies(self, node: int, leaving: Ints, arriving: Ints) -> str:
         edges, components = self._view.edges, self._components
         holders = (
             components.modules if components[node].shape == Shape.MODULE else components.services
         )
-        holder = np.append(holders, NOWHERE)[self._file_index]
-        for other in components.of_shape(Shape.SERVICE):
-            holder[other] = other
+        holders = np.append(holders, NOWHERE)
 
         def others(among: Ints, ends: Ints) -> list[int]:
             sure = among[edges.certain[among] & (edges.relation[among] == Relation.DEPENDS_ON)]
-            return _commonest(holder[ends[sure]])
+            is_service = self._view.nodes.shape[(far := ends[sure])] == Shape.SERVICE.value
+            return _commonest(np.where(is_service, far, holders[self._file_index[far]]))
 
         rows = (
             self._row("Depends on", others(leaving, edges.target)),

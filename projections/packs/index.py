@@ -1,58 +1,47 @@
 """The search and graph models. A version's arrays are built when they are first asked for."""
 
-import gc
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Container, Sequence
 from functools import cache, partial
-from itertools import chain, islice
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
-import numpy as np
-
-from domain.identity import Hash, digest, short_id
+from domain.identity import Hash, digest
 from domain.limits import MIB
 from domain.log.blob import Blobs, from_blob, lines_of
 from domain.log.envelope import Scope
 from domain.maps.facts import Facts
 from domain.maps.version import File, MapVersion, commits_in, files_in
-from domain.packs.corpus import Bools, Ints
 from domain.packs.excerpts.spans import Spans, cut
 from domain.packs.weights import PAGE_ENTRIES
-from domain.text.paths import Purpose
-from projections.core.arrays import ArrayCache, Arrays, bytes_in, packed, unpacked
+from projections.core.arrays import ArrayCache, Arrays, bytes_in, packed
 from projections.core.documents import read_facts
 from projections.core.warm import Slot, Warm, Weighed
 from projections.graph.components.table import Section
-from projections.graph.linking.links import link
 from projections.graph.linking.resolver import Resolvers
 from projections.packs import commit_index
 from projections.packs.commit_index import Commits
 from projections.packs.fitted import Fitted
 from projections.packs.generated_docs import GeneratedDocs
-from projections.packs.purposes import purposes_of
-from projections.packs.view import View, segment_keys, view_arrays
-from projections.search import batches
-from projections.search.segment import Segment, file_keys
+from projections.packs.listing import Purposes, purposes_in_collection, purposes_in_repository
+from projections.packs.view import View
+from projections.packs.views import Progress, Views, Workers, key_of
+
+__all__ = ["Index", "Indexed", "Progress", "content_of", "unobserved"]
 
 MAP_VERSIONS = 8
 """How many versions of a repository stay warm. Each branch and each older run reads its own."""
 COLLECTION_VERSIONS = 3
 """How many versions of a collection stay warm. Most readers want the latest."""
-READ_AHEAD = 3
 
 _MOST_FACTS_BYTES = 32 * MIB
 _FACTS_BYTES_PER_NODE = 2000
 _BYTES_PER_FACT = 250
+_BYTES_PER_LINE = 60
 _MOST_SPANS_BYTES = 64 * MIB
 _SPANS_BYTES_PER_NODE = 3000
 _SPANS_BYTES_PER_BYTE = 9
 _HISTORY_GROWTH = 5
 """How many times larger a history is once it is joined to a view's files."""
-
-Progress = Callable[[str, int, int], None]
-"""Told the name of a step, how much of it is done, and how much there is."""
-Workers = Callable[[Callable[[batches.Batch], Arrays], Iterable[batches.Batch]], Iterator[Arrays]]
-"""Does what `map` does, perhaps in other processes."""
 
 
 def unobserved(step: str, done: int, total: int) -> None:
@@ -66,6 +55,7 @@ class Indexed(NamedTuple):
     view: View
     commits: Commits
     facts: Callable[[Hash | None], Facts]
+    lines: Callable[[Hash], list[str]]
     spans: Callable[[File], Spans]
     sections: Callable[[int], Sequence[Section]]
     """The generated page of a module or a service, in the short form that packs use."""
@@ -89,6 +79,8 @@ class Index:
         self._progress = progress
         self._workers = workers
         self._erased = erased
+        self._latest: WeakValueDictionary[tuple[Scope, str], View] = WeakValueDictionary()
+        self._shared: WeakValueDictionary[object, Warm] = WeakValueDictionary()
 
     def map(self, scope: Scope, repository: str, version: Hash) -> Indexed:
         slot = Slot(("map", scope, repository), MAP_VERSIONS)
@@ -115,9 +107,9 @@ class Index:
             repository,
             root.files,
             lambda: files_in(blobs, root.files),
-            partial(purposes_of, blobs),
+            partial(purposes_in_repository, blobs),
         )
-        key = _key("commits", scope, root.history)
+        key = key_of("commits", scope, root.history)
         if (history := self._cache.get(key)) is None:
             self._cache.put(key, history := commit_index.index(commits_in(blobs, root.history)))
         return self._indexed(scope, repository, view, history)
@@ -130,29 +122,35 @@ class Index:
             f"collection/{name}",
             content,
             lambda: files,
-            lambda listed, _: [Purpose.KNOWLEDGE] * len(listed),
+            purposes_in_collection,
         )
         return self._indexed(scope, None, view, commit_index.index([]))
 
     def _indexed(
         self, scope: Scope, name: str | None, view: View, history: Arrays
     ) -> Weighed[Indexed]:
-        """Add caches of facts, spans and generated pages to a view. They are dropped with it."""
-        blobs = self._blobs(scope)
-        facts_bytes = min(_FACTS_BYTES_PER_NODE * len(view), _MOST_FACTS_BYTES)
-        spans_bytes = min(_SPANS_BYTES_PER_NODE * len(view), _MOST_SPANS_BYTES)
-        facts = partial(_warm_facts, Warm(facts_bytes), blobs)
-        pages = GeneratedDocs(view, facts, partial(lines_of, blobs), PAGE_ENTRIES, summaries=False)
+        """Add caches to a view. Versions share those of files, which go with the last of them."""
+        blobs, nodes = self._blobs(scope), 2 ** len(view).bit_length() // 2
+        facts_bytes = min(_FACTS_BYTES_PER_NODE * nodes, _MOST_FACTS_BYTES)
+        spans_bytes = min(_SPANS_BYTES_PER_NODE * nodes, _MOST_SPANS_BYTES)
+
+        def shared(kind: str, limit_bytes: int) -> Warm:
+            return self._shared.setdefault((scope, name, kind, limit_bytes), Warm(limit_bytes))
+
+        facts = partial(_warm_facts, shared("facts", facts_bytes), blobs)
+        lines = partial(_warm_lines, shared("lines", facts_bytes), blobs)
+        pages = GeneratedDocs(view, facts, lines, PAGE_ENTRIES, summaries=False)
         return Weighed(
             Indexed(
                 repository=name,
                 view=view,
                 commits=Commits(history, view),
                 facts=facts,
-                spans=partial(_warm_spans, Warm(spans_bytes), blobs, facts),
+                lines=lines,
+                spans=partial(_warm_spans, shared("spans", spans_bytes), lines, facts),
                 sections=cache(pages.sections),
             ),
-            view.size_bytes + facts_bytes + spans_bytes + _HISTORY_GROWTH * bytes_in(history),
+            view.size_bytes + 2 * facts_bytes + spans_bytes + _HISTORY_GROWTH * bytes_in(history),
         )
 
     def _view(
@@ -160,52 +158,25 @@ class Index:
         scope: Scope,
         series: str,
         content: object,
-        listing: Callable[[], Sequence[File]],
-        purposes: Callable[[Sequence[File], View | None], list[Purpose]],
+        files: Callable[[], Sequence[File]],
+        purposes: Purposes,
     ) -> View:
-        """The cached view of a listing, or else a new one that reuses the latest of its series."""
-        key, pointer = _key("view", scope, content), _key("latest", scope, series)
-        if (view := self._load(key)) is not None:
-            return view
-        latest = self._cache.get(pointer)
-        earlier = self._load(unpacked(latest["view"], str)) if latest else None
-        files = [file for file in listing() if file.text and file.text not in self._erased]
-        reusable = None if earlier is None else (earlier.files, earlier.links)
-        kept, new = _split_reusable(files, earlier.segments if earlier else ())
-        # Read some batches before linking takes the interpreter, or the workers would sit idle.
-        unread = batches.batches(self._blobs(scope), new)
-        jobs = chain(list(islice(unread, READ_AHEAD)), unread)
-        with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
-            links = aside.submit(link, self._blobs(scope), self._resolvers, files, reusable)
-            segments = kept + [self._store(scope, one) for one in self._index(jobs, len(new))]
-            self._progress("Linking", 0, 1)
-        arrays = view_arrays(files, purposes(files, earlier), segments, links.result())
-        self._cache.put(key, arrays)
-        self._cache.put(pointer, {"view": packed(key)})
-        self._progress("Linking", 1, 1)
-        # Linking leaves cycles that hold the whole listing, too few to cause a collection.
-        gc.collect(generation=1)
-        return View(arrays, segments)
-
-    def _load(self, key: str) -> View | None:
-        if (arrays := self._cache.get(key)) is None:
-            return None
-        parts = {key: self._cache.get(key) for key in segment_keys(arrays)}
-        segments = [Segment(key, part) for key, part in parts.items() if part]
-        return View(arrays, segments) if len(segments) == len(parts) else None
-
-    def _index(self, jobs: Iterable[batches.Batch], files: int) -> Iterator[Arrays]:
-        done = 0
-        self._progress("Indexing", done, files)
-        for arrays in self._workers(batches.index, jobs):
-            done += len(arrays["files"])
-            self._progress("Indexing", done, files)
-            yield arrays
-
-    def _store(self, scope: Scope, arrays: Arrays) -> Segment:
-        key = _key("segment", scope, digest(arrays["files"].tobytes()))
-        self._cache.put(key, arrays)
-        return Segment(key, self._cache.get(key) or arrays)  # if mapped, it frees the heap
+        views = Views(
+            scope=scope,
+            series=series,
+            blobs=self._blobs(scope),
+            purposes=purposes,
+            cache=self._cache,
+            resolvers=self._resolvers,
+            workers=self._workers,
+            progress=self._progress,
+        )
+        view = self._latest[scope, series] = views.view(
+            content,
+            lambda: [file for file in files() if file.text and file.text not in self._erased],
+            self._latest.get((scope, series)),
+        )
+        return view
 
 
 def content_of(files: Sequence[File]) -> Hash:
@@ -221,33 +192,22 @@ def _warm_facts(warm: Warm, blobs: Blobs, hash: Hash | None) -> Facts:
     return warm.keep(Slot(hash), None, read)
 
 
+def _warm_lines(warm: Warm, blobs: Blobs, hash: Hash) -> list[str]:
+    def read() -> Weighed[list[str]]:
+        lines = lines_of(blobs, hash)
+        return Weighed(lines, _BYTES_PER_LINE * len(lines) + 2 * sum(map(len, lines)))
+
+    return warm.keep(Slot(hash), None, read)
+
+
 def _warm_spans(
-    warm: Warm, blobs: Blobs, facts: Callable[[Hash | None], Facts], file: File
+    warm: Warm,
+    lines: Callable[[Hash], list[str]],
+    facts: Callable[[Hash | None], Facts],
+    file: File,
 ) -> Spans:
     def read() -> Weighed[Spans]:
-        spans = cut(lines_of(blobs, file.text or ""), facts(file.facts))
+        spans = cut(lines(file.text or ""), facts(file.facts))
         return Weighed(spans, _SPANS_BYTES_PER_BYTE * int(spans.offsets[-1]))
 
     return warm.keep(Slot((file.text, file.facts)), None, read)
-
-
-def _key(kind: str, scope: Scope, content: object) -> str:
-    return f"{kind}-{short_id(*scope, content, length=32)}"
-
-
-def _split_reusable(
-    files: Sequence[File], earlier: Sequence[Segment]
-) -> tuple[list[Segment], list[File]]:
-    """The earlier segments that are worth keeping, and the files that they lack."""
-    keys = file_keys(files)
-    kept = [one for one in earlier if 2 * np.isin(one.files, keys).sum() >= len(one.files)]
-    missing = _not_in(kept, keys)
-    # Small segments are folded into the new one, so that their number grows only slowly.
-    while kept and len(kept[-1].files) <= missing.sum() < len(keys) / 4:
-        kept.pop()
-        missing = _not_in(kept, keys)
-    return kept, [files[number] for number in np.flatnonzero(missing).tolist()]
-
-
-def _not_in(segments: Sequence[Segment], keys: Ints) -> Bools:
-    return ~np.isin(keys, np.concatenate([keys[:0], *(one.files for one in segments)]))

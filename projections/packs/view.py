@@ -3,18 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from domain.maps.version import File
-from domain.packs.corpus import Bools, Field, Floats, Ints, Nodes, Standing
+from domain.packs.corpus import Bools, Field, Floats, Ints, Nodes, Parts, Shape, Standing, is_part
 from domain.packs.exact import spread
 from domain.text.paths import Purpose, folder_of
 from projections.core.arrays import (
     Arrays,
     bytes_in,
-    hashed,
     locate,
     offsets_of,
     packed,
@@ -27,9 +27,11 @@ from projections.graph.components.detect import detect_components
 from projections.graph.components.table import ComponentTable
 from projections.graph.linking.edges import Edges, connect
 from projections.graph.linking.links import Links
+from projections.packs.listing import Listing
+from projections.search.bm25 import Extent, extent_of
 from projections.search.meaning import Topics
 from projections.search.postings import Hits
-from projections.search.segment import Rows, Segment, file_keys
+from projections.search.segment import Rows, Segment
 
 HIDDEN = -1
 """The node of a segment's row that this view does not show."""
@@ -42,14 +44,25 @@ _BYTES_PER_NODE = 850
 _BYTES_PER_EDGE = 280
 
 
+class Origin(NamedTuple):
+    """The view that is cached whole, and the files in which this one may differ from it."""
+
+    key: str
+    relinked: Ints
+
+
 class View:
     """Nodes are numbered by path, each file before its parts, however the segments are laid out.
 
     The components come last, and have no rows.
     """
 
-    def __init__(self, arrays: Arrays, segments: Sequence[Segment]) -> None:
+    def __init__(
+        self, arrays: Arrays, segments: Sequence[Segment], files: list[File], origin: Origin
+    ) -> None:
         self.segments = segments
+        self.files = files
+        self.origin = origin
         self.nodes = Nodes(**under("nodes", arrays))
         self.edges = Edges(**under("edges", arrays))
         self.links = Links(**under("links", arrays))
@@ -58,6 +71,7 @@ class View:
         self._arrays = arrays
         self._node_of_row = [arrays[f"node_of_row.{segment.key}"] for segment in segments]
         self._lengths: dict[Field, Ints] = {}
+        self._extents: dict[Field, Extent] = {}
 
     def __len__(self) -> int:
         return len(self.nodes.shape)
@@ -73,9 +87,9 @@ class View:
             + _BYTES_PER_EDGE * len(self.edges.source)
         )
 
-    @cached_property
-    def files(self) -> list[File]:
-        return unpacked(self._arrays["files"], list[File])
+    @property
+    def listing(self) -> Listing:
+        return listing_in(self._arrays, self.files)
 
     @cached_property
     def component_table(self) -> ComponentTable:
@@ -99,6 +113,13 @@ class View:
             tree=_sizes_of_groups(tops, is_source[self.file_nodes]),
         )
 
+    @cached_property
+    def parts(self) -> dict[Purpose, Parts]:
+        shapes, purposes = self.nodes.shape, self.nodes.purpose
+        file, are_parts = np.cumsum(shapes == Shape.FILE.value) - 1, is_part(shapes)
+        found = (np.flatnonzero(are_parts & (purposes == one.value)) for one in Purpose)
+        return {one: Parts(nodes, file[nodes]) for one, nodes in zip(Purpose, found, strict=True)}
+
     def place_of(self, node: int) -> tuple[File, int]:
         """A node's file, and its index among that file's parts."""
         file = self.nodes.file.item(node)
@@ -113,10 +134,15 @@ class View:
         found = []
         for segment, node_of_row in zip(self.segments, self._node_of_row, strict=True):
             term, row, times = segment.postings[field].look_up(terms)
-            node = node_of_row.take(row)
+            node = node_of_row.take(row).astype(np.intp)  # or each use as an index converts it
             shown = node != HIDDEN if node.min(initial=0) == HIDDEN else slice(None)
             found.append(Hits(term[shown], node[shown], times[shown]))
         return found
+
+    def extent(self, field: Field) -> Extent:
+        if field not in self._extents:
+            self._extents[field] = extent_of(self.lengths(field))
+        return self._extents[field]
 
     def lengths(self, field: Field) -> Ints:
         if field not in self._lengths:
@@ -134,15 +160,14 @@ class View:
             yield at, Topics(terms[spread(starts, stops)[1]], offsets_of(stops - starts))
 
 
-def segment_keys(arrays: Arrays) -> list[str]:
-    return unpacked(arrays["segments"], list[str])
+def listing_in(arrays: Arrays, files: list[File]) -> Listing:
+    purposes = arrays["nodes.purpose"][arrays["file_nodes"]]
+    return Listing(files=files, keys=arrays["keys"], paths=arrays["paths"], purposes=purposes)
 
 
-def view_arrays(
-    files: Sequence[File], purposes: Sequence[Purpose], segments: Sequence[Segment], links: Links
-) -> Arrays:
-    """The arrays of a view of `files`, each of which must be in one of the segments."""
-    keys = file_keys(files)
+def view_arrays(listing: Listing, segments: Sequence[Segment], links: Links) -> Arrays:
+    """The arrays of a view of some files, each of which must be in one of the segments."""
+    files, keys, hashed_paths, purposes = listing
     segment_of, first_row, sizes = np.zeros((3, len(files)), np.int64)
     for number, segment in enumerate(segments):
         file, at = locate(keys, segment.files)
@@ -160,7 +185,9 @@ def view_arrays(
         for column in range(len(Rows._fields))
     )
     paths = [one.path for one in files]
-    components, component_edges = detect_components(paths, purposes, links.clues, offsets_of(sizes))
+    components, component_edges = detect_components(
+        paths, purposes.tolist(), links.clues, offsets_of(sizes)
+    )
     themselves = len(row) + np.arange(len(components))
 
     def column(of_rows: Ints, of_components: ArrayLike, dtype: type) -> Ints:
@@ -170,18 +197,17 @@ def view_arrays(
 
     nodes = Nodes(
         shape=column(rows.shape, [one.shape for one in components], np.int8),
-        purpose=column(np.array(purposes, np.int8)[file], Purpose.OTHER, np.int8),
+        purpose=column(purposes[file], Purpose.OTHER, np.int8),
         file=column(file_nodes[file], themselves, np.int64),
         parent=column(np.arange(len(row)) - rows.parent, themselves, np.int64),
         first_line=column(rows.first_line, 0, np.int32),
         last_line=column(rows.last_line, 0, np.int32),
     )
     return {
-        "files": packed(files),
-        "paths": hashed(paths),
+        "keys": keys,
+        "paths": hashed_paths,
         "components": packed(components),
         "file_nodes": file_nodes,
-        "segments": packed([segment.key for segment in segments]),
         "segment": column(segment_of[file], HIDDEN, np.int16),
         "row": column(row, 0, np.int32),
         **prefixed("node_of_row", dict(zip((s.key for s in segments), node_of_row, strict=True))),

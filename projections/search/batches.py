@@ -10,9 +10,9 @@ from projections.core.arrays import Arrays
 from projections.core.documents import documents
 from projections.search import segment
 
-BATCH_BYTES = 12_000_000
+BATCH_BYTES = 4_000_000
 """The text in one batch. It bounds the memory that building one segment takes."""
-_READ_FILES = 100
+_READ_FILES = 50
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """BM25 over exactly the rows that the caller passes in."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +15,33 @@ WHOLE_FILE_K1 = 2.0
 B = 0.75
 
 
-def rarity(hits: Hits, terms: int, lengths: Ints) -> Floats:
+class Extent(NamedTuple):
+    """How much text a field holds."""
+
+    rows: int
+    terms: int
+
+
+def extent_of(lengths: Ints) -> Extent:
+    return Extent(int(np.count_nonzero(lengths)), int(lengths.sum()))
+
+
+def rarity(hits: Hits, terms: int, rows: int) -> Floats:
     """Each term's inverse document frequency."""
-    rows = int(np.count_nonzero(lengths))
     holders = np.bincount(hits.term, minlength=terms).tolist()
     # numpy's logarithm differs in its last digit from one processor to another.
     return np.array([math.log(1 + (rows - held + 0.5) / (held + 0.5)) for held in holders])
 
 
-def bm25(hits: Hits, weights: Floats, lengths: Ints, k1: float = K1) -> Floats:
+def bm25(hits: Hits, weights: Floats, lengths: Ints, extent: Extent, k1: float = K1) -> Floats:
     if not len(hits.row):
         return np.zeros(len(lengths))
-    mean_length = int(lengths.sum()) / np.count_nonzero(lengths)
-    worth = weights * rarity(hits, len(weights), lengths) * (k1 + 1)
-    damping = k1 * (1 - B) + lengths.take(hits.row) * (k1 * B / mean_length)
-    return total(
-        hits.row, worth.take(hits.term) * hits.times / (hits.times + damping), len(lengths)
-    )
+    worth = weights * rarity(hits, len(weights), extent.rows) * (k1 + 1)
+    # In place, since a large corpus has millions of hits.
+    damping = lengths.take(hits.row) * (k1 * B / (extent.terms / extent.rows))
+    damping += k1 * (1 - B)
+    damping += hits.times
+    scores = worth.take(hits.term)
+    scores *= hits.times
+    scores /= damping
+    return total(hits.row, scores, len(lengths))

@@ -68,7 +68,7 @@ class _Builder:
             for field in Field
             if field not in (Field.FILE_TEXT, Field.PART_TEXT)
         }
-        self._text = PostingsBuilder(words.terms_of)
+        self._text = PostingsBuilder(words.terms_of_rough)
         self._files: list[File] = []
         self._sizes: list[int] = []
         self._rows: list[tuple[int, int, int, int]] = []
@@ -84,7 +84,7 @@ class _Builder:
         self._add_path(row, path, facts.title)
         self._add_parts(row, path, facts)
         for owner, text in _own_text(lines, facts):
-            self._text.add(row + 1 + owner, words.tokens(text))
+            self._text.add(row + 1 + owner, words.rough_tokens(text))
             if owner != TOP_LEVEL and facts.language and (literals := _LITERAL.findall(text)):
                 self._fields[Field.PHRASES].add(row + 1 + owner, _phrases(literals))
 

@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
-from api.checkouts.hook import MOST_CHARACTERS, Prompt, context_for
+from api.checkouts.hook import MOST_CHARACTERS, Prompt, is_worth_showing, pack_for
 from api.launcher import SATCHEL
 
 TASK = "Rotator.rotate keeps the old refresh token"
@@ -113,7 +113,8 @@ def test_the_hook_stays_short_and_keeps_quiet_on_a_weak_match(store, shop):
     store.index(shop.write(files))
 
     def answer(prompt, folder=shop.path):
-        return context_for(store.checkout_client, store.settings, Prompt(prompt, str(folder)))
+        pack = pack_for(store.checkout_client, store.settings, Prompt(prompt, str(folder)))
+        return pack.block if pack and is_worth_showing(pack) else ""
 
     assert 1000 < len(answer("rotate the token")) < MOST_CHARACTERS
     for prompt in ("thanks, that looks good", "yes", "commit this and push it", "/rotate", ""):

@@ -8,14 +8,16 @@ from contextlib import suppress
 import pytest
 import typer
 
-from api.cli.main import app
+from api.cli.main import application
 from tests.support import ROOT, Repo
 
 TASK = "Rotate the refresh token"
 
 
 def commands(group=None, prefix=()):
-    for name, command in getattr(group or typer.main.get_command(app), "commands", {}).items():
+    for name, command in getattr(
+        group or typer.main.get_command(application()), "commands", {}
+    ).items():
         yield " ".join((*prefix, name)), command
         yield from commands(command, (*prefix, name))
 

@@ -2,7 +2,7 @@ import re
 
 import typer.main
 
-from api.cli.main import app
+from api.cli.main import application
 
 
 def test_help_lists_every_command_once_under_those_who_need_it(satchel):
@@ -13,6 +13,6 @@ def test_help_lists_every_command_once_under_those_who_need_it(satchel):
 
     assert list(groups) == ["a developer", "a platform team", "an auditor"]
     listed = [name for names in groups.values() for name in names]
-    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+    assert sorted(listed) == sorted(typer.main.get_command(application()).commands)
     assert [names[0] for names in groups.values()] == ["pack", "serve", "runs"]
     assert printed.isascii()

@@ -53,8 +53,9 @@ def test_the_cookie_is_kept_from_scripts_other_sites_and_the_api(api, client, sc
     assert client.get("/v1/workspaces", headers={"Cookie": cookie}).status_code == 401
 
 
-def test_the_console_answers_only_at_an_address_or_a_name_that_it_was_given(store):
-    hosts = read_settings({"SATCHEL_CONSOLE_HOSTS": "Satchel.test, other.test"}).console_hosts
+def test_the_console_answers_only_at_an_address_or_a_name_that_it_was_given(store, monkeypatch):
+    monkeypatch.setenv("SATCHEL_CONSOLE_HOSTS", "Satchel.test, other.test")
+    hosts = read_settings().console_hosts
     client = TestClient(create_app(store.services, console_auth=ConsoleAuth(hosts)))
     known = ["localhost", "127.0.0.1:8420", "[::1]:8420", "satchel.test:443", "other.test"]
     unknown = ["rebound.test", "localhost.rebound.test", "127.0.0.1.rebound.test", "[", ""]

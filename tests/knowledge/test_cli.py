@@ -5,7 +5,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from api.cli.main import app
+from api.cli.main import application
 from application.access.tokens import CreateToken, create_token
 from application.entities.workspaces import PutWorkspace, put_workspace
 from tests.calls import Server
@@ -20,7 +20,9 @@ def run(store, tmp_path, monkeypatch):
     """The command, in this process."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SATCHEL_HOME", str(store.home))
-    return lambda *words: CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+    return lambda *words: CliRunner().invoke(
+        application(), list(map(str, words)), catch_exceptions=False
+    )
 
 
 @pytest.fixture

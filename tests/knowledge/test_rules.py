@@ -35,7 +35,7 @@ def test_a_written_status_means_one_word(written, status):
     ],
 )
 def test_a_repositorys_pages_are_its_decision_records_and_its_typed_markdown(path, text, is_page):
-    assert (layout.could_be_page(path) and layout.is_page(path, text)) == is_page
+    assert layout.is_page(path, text) == is_page
 
 
 def test_a_folder_that_was_not_named_needs_two_signs_to_be_a_page_folder():

@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 from api.checkouts.client import open_checkout
-from api.cli.main import app
+from api.cli.main import application
 from api.mcp.search import answer_of
 from tests.console.support import W, sign_in
 from tests.knowledge.support import manifest, page, stems
@@ -87,7 +87,7 @@ def test_the_command_and_the_tool_give_the_line_and_its_number(shop, monkeypatch
     monkeypatch.chdir(repo.path)
     monkeypatch.setenv("SATCHEL_HOME", str(store.home))
 
-    printed = CliRunner().invoke(app, ["search", "SkipLateFees"]).stdout
+    printed = CliRunner().invoke(application(), ["search", "SkipLateFees"]).stdout
     answer = answer_of(search(shop, "SkipLateFees")).text
 
     assert "UpdateOrder\n    if order.**SkipLateFees** {  (line 150)\n" in printed

@@ -6,7 +6,7 @@ from contextlib import chdir
 import pytest
 from typer.testing import CliRunner
 
-from api.cli.main import app
+from api.cli.main import application
 from application.entities.workspaces import PutWorkspace, put_workspace
 from domain.errors import Invalid, Refusal
 from tests.calls import Server, admin_token
@@ -42,7 +42,9 @@ def run(shop):
     def run(*arguments, folder="", **env):
         env = {"SATCHEL_HOME": str(shop.path.parent / "home"), **env}
         with chdir(shop.path / folder):
-            return CliRunner().invoke(app, ["map", *arguments], env=env, catch_exceptions=False)
+            return CliRunner().invoke(
+                application(), ["map", *arguments], env=env, catch_exceptions=False
+            )
 
     return run
 

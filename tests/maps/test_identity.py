@@ -11,7 +11,8 @@ from api.clients.remote import RemoteClient
 from api.settings import Settings
 from application.checkouts.identity import workflow_ref
 from application.entities.kinds import WORKFLOWS
-from application.maps.builder import Mapper, Memo
+from application.maps.builder import Mapper
+from application.maps.memo import Memo
 from domain.errors import Conflict
 from domain.identity import short_id
 from infrastructure.parsing.pool import ParserPool
@@ -45,7 +46,8 @@ class Developer:
             shape, _ = WORKFLOWS.types.signature("put")
             fields = {"id": name, "repositories": [name], "external_ref": workflow_ref(checkout)}
             call(WORKFLOWS.put, msgspec.convert(fields, shape))
-        Mapper(call, "default", ParserPool(10), unobserved).map(checkout, name, "main", Memo())
+        memo = Memo(self.client.cache, "as released")
+        Mapper(call, "default", ParserPool(10), unobserved).map(checkout, name, "main", memo)
 
 
 @pytest.fixture

@@ -1,13 +1,23 @@
 import os
+import random
 import time
+from dataclasses import replace
+from itertools import islice
 
-from api.checkouts.client import open_checkout
-from application.maps.builder import Mapper, Memo
+import pytest
+
+from api.checkouts.client import open_checkout, wire_client
+from api.clients.remote import RemoteClient
+from api.settings import Settings
+from application.audit.rebuilding import Rebuild, audit_read_models
+from application.maps import builder
+from application.maps.builder import Mapper
+from application.maps.memo import Memo
 from infrastructure.parsing.pool import ParserPool
 from infrastructure.repository import working_tree
 from projections.packs.index import unobserved
 from tests.maps.support import Mapped
-from tests.support import Repo
+from tests.support import SHOP, Repo, Store
 
 
 class CountingParser(ParserPool):
@@ -21,28 +31,104 @@ class CountingParser(ParserPool):
             yield parsed
 
 
+def mapped_with(parser, store, repo):
+    checkout, memo = open_checkout(store.settings, repo.path, None), store.checkout_client.cache
+    mapper = Mapper(store.call, "default", parser, unobserved)
+    return mapper.map(checkout, "shop", "main", Memo(memo, repo.path.name))
+
+
 def test_only_what_changed_is_parsed_until_the_parsers_improve(store, repo):
-    def parsed_by(version, memo):
+    def parsed_by(version):
         parser = CountingParser(version)
-        checkout = open_checkout(store.settings, repo.path, None)
-        memo = Mapper(store.call, "default", parser, unobserved).map(checkout, "shop", "main", memo)
-        return sorted(parser.paths), memo
+        version = mapped_with(parser, store, repo)
+        return sorted(parser.paths), version
 
     repo.write({"a.txt": "one", "b.txt": "two"})
-    paths, first = parsed_by("1", Memo())
+    paths, first = parsed_by("1")
     assert paths == ["a.txt", "b.txt"]
 
     events = len(store.events())
-    paths, again = parsed_by("1", first)
-    assert (paths, again.version, len(store.events())) == ([], first.version, events)
+    assert (*parsed_by("1"), len(store.events())) == ([], first, events)
 
     repo.write({"b.txt": "three"})
-    paths, edited = parsed_by("1", again)
+    paths, edited = parsed_by("1")
     assert paths == ["b.txt"]
 
-    paths, improved = parsed_by("2", edited)
+    paths, improved = parsed_by("2")
     assert paths == ["a.txt", "b.txt"]
-    assert len({first.version, edited.version, improved.version}) == 3
+    assert len({first, edited, improved}) == 3
+
+
+def test_an_interrupted_index_keeps_what_it_had_parsed(store, repo, tmp_path):
+    class Interrupted(CountingParser):
+        def parse(self, texts, at_most):
+            yield from islice(super().parse(texts, at_most), 450)
+            raise KeyboardInterrupt
+
+    repo.write({f"notes/{number}.txt": f"Note {number}" for number in range(500)})
+    with pytest.raises(KeyboardInterrupt):
+        mapped_with(Interrupted("1"), store, repo)
+
+    version = mapped_with(again := CountingParser("1"), store, repo)
+
+    assert len(again.paths) == 100
+    assert version == mapped_with(CountingParser("1"), Store(tmp_path / "fresh"), repo)
+
+
+def test_a_fresh_clone_takes_from_a_server_the_facts_that_it_has(served, shop, tmp_path):
+    server, api = served
+
+    def parsed_on(machine, repo):
+        settings = Settings(tmp_path / machine, server=server.url, token=api.token)
+        client = wire_client(RemoteClient(server.url, api.token), settings)
+        client = replace(client, parser=CountingParser("1"))
+        client.index(open_checkout(settings, repo.path, None), "shop", None)
+        return client.parser.paths
+
+    assert len(parsed_on("first", shop)) == len(SHOP)
+    shop.git("clone", "--quiet", ".", tmp_path / "clone")
+    clone = Repo(tmp_path / "clone").edit("auth/vault.py", "True", "False")
+
+    assert parsed_on("second", clone) == ["auth/vault.py"]
+
+
+def test_a_version_made_step_by_step_is_the_one_made_at_once(store, repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(working_tree, "SETTLED_SECONDS", 0)
+    monkeypatch.setattr(builder, "FILES_PER_CHUNK", 3)
+    monkeypatch.setattr(builder, "COMMITS_PER_CHUNK", 2)
+    chance, key = random.Random(7), "ghp_" + "a1B2" * 9
+    names = [*(f"{letter}/{number}.txt" for letter in "ab" for number in range(9)), f"a/{key}.txt"]
+    repo.write(dict.fromkeys(names[::2], "first"))
+
+    for step in range(14):
+        name = chance.choice(names)
+        if (repo.path / name).exists() and chance.random() < 0.4:
+            (repo.path / name).unlink()
+        else:
+            repo.write({name: "x" * step})
+        if chance.random() < 0.7:
+            repo.commit(f"Step {step}")
+
+        assert store.index(repo).version == Store(tmp_path / str(step)).index(repo).version
+
+
+def test_a_one_line_edit_adds_little_to_the_cache_and_another_process_reads_it(store, repo):
+    def cached():
+        return {one: one.stat().st_size for one in (store.home / "cache" / "arrays").iterdir()}
+
+    functions = "".join(f"def step_{n}(a):\n    return step_{n + 1}(base(a))\n" for n in range(200))
+    files = {f"app/part{n}.py": f"from app.base import base\n{functions}" for n in range(30)}
+    store.index(repo.write(files | {"app/base.py": "def base(a):\n    return a\n"}))
+    before = cached()
+
+    for comment in ("# One", "# Two"):
+        pack = store.pack(repo.edit("app/base.py", "def", f"{comment}\ndef"), "app.base.base")
+
+    written = sum(size for path, size in cached().items() if path not in before)
+    assert written < sum(before.values()) / 20
+    reopened = Store(store.home)
+    assert reopened.pack(repo, "app.base.base").block == pack.block
+    assert reopened.call(audit_read_models, Rebuild()).identical
 
 
 def test_the_map_follows_deletions_renames_and_branches(store, shop):

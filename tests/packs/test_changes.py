@@ -6,7 +6,7 @@ import json
 import pytest
 from mcp import Client, StdioServerParameters
 
-from api.checkouts.hook import Prompt, context_for
+from api.checkouts.hook import Prompt, is_worth_showing, pack_for
 from api.launcher import SATCHEL
 from domain.errors import Refusal
 from domain.log.blob import from_blob
@@ -246,4 +246,7 @@ def test_the_prompt_hook_shows_a_review(store, branch):
     store.index(branch)
     prompt = Prompt("review my branch", str(branch.path))
 
-    assert "Vault.forget" in context_for(store.checkout_client, store.settings, prompt)
+    pack = pack_for(store.checkout_client, store.settings, prompt)
+
+    assert is_worth_showing(pack)
+    assert "Vault.forget" in pack.block

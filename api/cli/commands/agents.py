@@ -104,7 +104,7 @@ def claude_code(target: Target) -> None:
 
     Example: satchel hook claude-code < event.json
     """
-    from api.checkouts.hook import Prompt, context_for
+    from api.checkouts.hook import Prompt, is_worth_showing, pack_for, withhold
 
     try:
         limits = read_settings().limits
@@ -112,6 +112,11 @@ def claude_code(target: Target) -> None:
         limits.check("request_bytes", "The hook's input", len(data))
         submitted = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Prompt)
         with target.checkout_client() as client:
-            show(None, context_for(client, target.settings, submitted), Format.TEXT)
+            pack = pack_for(client, target.settings, submitted)
+            if pack and is_worth_showing(pack):
+                show(None, pack.block, Format.TEXT)
+            elif pack:
+                sys.stdout.close()  # once the run has ended, this prompt again would start another
+                withhold(client, pack)
     except Exception as error:  # exit 2 would erase the user's prompt, and 1 interrupt them
         remark(f"satchel: {error}")

@@ -8,18 +8,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from domain.patterns import lazy
 from domain.text.paths import folder_of, name_of
 
 RECORD_FOLDER = (
     r"m?adrs?|(?:(?:architecture|architectural|design)[-_ ]?)?decision(?:s|[-_ ]?(?:records|log))"
 )
 
-_NUMBERED = re.compile(
+_NUMBERED = lazy(
     r"\W{0,3}(?P<series>(?:[a-z]{1,12}[-_ ]{0,2}){0,4}?)(?:[#№]|n[or°º]\.? ?)?"
     r"(?P<digits>\d{1,5})(?!\d|[-.]\d)",
     re.I,
 )
-ENDING = re.compile(r"\.(mdx?|markdown|rst|adoc|txt|x?html?|docx|pdf)$", re.I)
+ENDING = lazy(r"\.(mdx?|markdown|rst|adoc|txt|x?html?|docx|pdf)$", re.I)
 _PLAIN_SERIES = frozenset({"adr", "adrs", "madr", "dr", "decision", "decisions", "record"})
 _BY_NUMBER = "record number "
 _BY_FILE = "record file "

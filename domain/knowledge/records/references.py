@@ -7,9 +7,10 @@ from urllib.parse import unquote
 
 from domain.knowledge.records.names import ENDING, Number, by_file, by_number, number_in
 from domain.knowledge.records.status_words import FILLERS, MEANINGS, PARTLY, words_of
+from domain.patterns import lazy
 from domain.text.paths import folder_of, joined, name_of
 
-LINK = re.compile(
+LINK = lazy(
     r"\[\[(?P<page>[^\[\]|#\n]{1,300}+)[^\[\]\n]{0,300}+\]\]"
     r"|\[(?P<label>[^\[\]\n]{0,300}+)\](?:\((?P<target>[^()\n]{0,500}+)\)|\[[^\[\]\n]{0,80}+\])"
 )
@@ -18,18 +19,16 @@ _VERBS = (
     r"|sustituye|substitui|sostituisce|vervangt|ersätter|erstatter|korvaa|zastępuje|nahrazuje"
     r"|menggantikan|заменяет|замещает|замінює"
 )
-_VERB = re.compile(rf"\b(?:{_VERBS})\b|(?<![被已])(?:取代|替代)了?|置き換え対象|置換対象", re.I)
-_VERB_LAST = re.compile(
-    r"\s?(?:を\s?(?:置き換え|置換|廃止|supersede)|[을를] ?대체)(?!な|ません)", re.I
-)
-_STEP = re.compile(
+_VERB = lazy(rf"\b(?:{_VERBS})\b|(?<![被已])(?:取代|替代)了?|置き換え対象|置換対象", re.I)
+_VERB_LAST = lazy(r"\s?(?:を\s?(?:置き換え|置換|廃止|supersede)|[을를] ?대체)(?!な|ません)", re.I)
+_STEP = lazy(
     r"[\s:|*_`\"'“=]++|\[|[-–—](?=\s)|(?:the|our|both|earlier|previous|old|original|fully|entirely"
     r"|and (?:replaces|retires|supersedes)|(?:decision|record)s?(?: (?:made |recorded )?(?:in|of))?"
     r"|die|das|den|entscheidung|l[ae]|décision|al?|el|decisión|o|decisão|de|besluit|решение)"
     r"(?=[\s:*])|l['’](?=\w)",
     re.I,
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy(
     rf"{LINK.pattern}"
     r"|(?P<file>(?:https?://)?[\w./%-]{1,300}\.(?:mdx?|markdown|rst|adoc|txt|html)\b)"
     r"|(?P<named>(?:[a-z]{1,12}[-_]){0,2}(?:m?adr|dr|rfc|(?<![\w-])(?:decision|record))s?"
@@ -39,9 +38,9 @@ _REFERENCE = re.compile(
     r"|#?(?P<bare>\d{1,5}+)(?![-.,/]\d|%)(?=\s*+(?:$|[^\w\s]|(?:and|und|et|y|e)\b))|(?P<padded>0\d++)",
     re.I,
 )
-_ASIDE = re.compile(r"[*_`\"'”\]]*+(?:\s*+\([^()]{0,200}+\)|:[^,;]{1,200}?(?=(?:,|,? and) ADR))?")
-_AND = re.compile(r"(?:\s*+(?:[,&+、/]|(?:and|und|et|y|e|en|и)\b|[和与及と]))++", re.I)
-_NARROWED = re.compile(
+_ASIDE = lazy(r"[*_`\"'”\]]*+(?:\s*+\([^()]{0,200}+\)|:[^,;]{1,200}?(?=(?:,|,? and) ADR))?")
+_AND = lazy(r"(?:\s*+(?:[,&+、/]|(?:and|und|et|y|e|en|и)\b|[和与及と]))++", re.I)
+_NARROWED = lazy(
     r"[\s,(*_–—-]*+(?:['’]?s\b|§|(?:sections?|chapter|part|clause|point|item|only|except|regarding"
     r"|concerning|where|insofar|with (?:respect|regard)|as (?:to|regards|far)|on the"
     r"|for(?! (?:the )?(?:\w+ )?reasons?| good))\b|partial(?! \w)|の)",

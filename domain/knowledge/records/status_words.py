@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from domain.patterns import lazy
+
 _MEANINGS = {
     "accepted": """
         accept//ed approve//d adopted agreed decided active final finali/sed/zed implemented
@@ -128,9 +130,9 @@ _PARTLY = """
 _NO_LONGER = """
     no_longer nicht_mehr n_est_plus ya_no não_mais non_più niet_meer больше_не 不再"""
 
-_ACCENT = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0963\u0e31-\u0e4e])+|\d+")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_ACCENT = lazy("[\u0300-\u036f]")
+_WORD = lazy(r"(?:[^\W\d_]|[\u0900-\u0963\u0e31-\u0e4e])+|\d+")
+_UNSPACED = lazy("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _LONGEST_PHRASE = 4
 
 
@@ -189,4 +191,4 @@ def _joined(words: list[str]) -> Iterator[str]:
 @cache
 def _unspaced_words() -> re.Pattern[str]:
     parts = {part for word in _KNOWN if _UNSPACED.match(word) for part in word.split("_")}
-    return re.compile("|".join(sorted(parts, key=lambda part: (-len(part), part))))
+    return lazy("|".join(sorted(parts, key=lambda part: (-len(part), part))))

@@ -20,6 +20,7 @@ from domain.knowledge.records.status_words import (
     is_filler,
     words_of,
 )
+from domain.patterns import lazy
 
 UNREAD = "∅"
 """Stands where something was written that says no status: an unticked box, code, struck text."""
@@ -33,18 +34,18 @@ _NOTES = entries("""
     amend/s/ed_by extend/s clarifie/s/d refine/s/d relate/s/d see depend/s build/s complement/s/ed
     supersedes supercedes replaces update/s implement/s date""")
 """What a line begins with that links to another record, and says nothing of this one's status."""
-_STRUCK = re.compile(r"~~[^~]{1,500}~~")
-_DATE = re.compile(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(?<!\d)(\d\d?)\.(\d\d?)\.(\d{4})")
-_ARROW = re.compile(r"→|->|=>|⇒|➡|➜")
-_SENTENCE = re.compile(r"\.(?:\s|$)|[;!。]")
-_CLAUSE = re.compile(r"[,()\[\]{}|/→—–、·]|\s-+\s|\b(?:and|but|then|or|und|et|y)\b")
-_SUPERSEDES_THIS = re.compile(
+_STRUCK = lazy(r"~~[^~]{1,500}~~")
+_DATE = lazy(r"(?<!\d)(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(?<!\d)(\d\d?)\.(\d\d?)\.(\d{4})")
+_ARROW = lazy(r"→|->|=>|⇒|➡|➜")
+_SENTENCE = lazy(r"\.(?:\s|$)|[;!。]")
+_CLAUSE = lazy(r"[,()\[\]{}|/→—–、·]|\s-+\s|\b(?:and|but|then|or|und|et|y)\b")
+_SUPERSEDES_THIS = lazy(
     r"(?<=\d) +(?:super[sc]edes|replaces) this(?: adr| decision| record| one)?(?=\.|$)", re.I | re.M
 )
-_ASIDE = re.compile(r"(?<=\w) (?:\([^()\n]{1,200}+\)|# .*)")
-_CHOICE = re.compile(r"[|/,\n]|\bor\b")
-_CHOSEN = re.compile(r"\*\*([^*\n]+)\*\*|[✅✔✓]([^|/,\n]+)")
-_BLANK_FIELD = re.compile(
+_ASIDE = lazy(r"(?<=\w) (?:\([^()\n]{1,200}+\)|# .*)")
+_CHOICE = lazy(r"[|/,\n]|\bor\b")
+_CHOSEN = lazy(r"\*\*([^*\n]+)\*\*|[✅✔✓]([^|/,\n]+)")
+_BLANK_FIELD = lazy(
     r"(?:[:|]|\bby\b)[\W_]*+(?:(?<=[-—–…])$|(?:none|n/?a|no|not|nothing|never|nil|null|false|tbd|keine?"
     r"|aucune?|ninguno|nenhum|нет|なし|无|無|없음|(?:adr\W?)?(?:x{2,}|n{3,}))(?![^\W_]))"
     r"|\bby[\W_]*+$"

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from domain.patterns import lazy
 from domain.text import scripts, words
 from domain.text.memo import memoized
 
 DEEPEST = 32
 
-_OPERATOR = re.compile(r'"|\b(AND|OR|NOT)\b')
-_DANGLING = re.compile(r"(^|\(|\b(AND|OR|NOT)\b)\s*(AND\b|OR\b|\)|$)")
-_QUOTED = re.compile(r'"[^"]*"')
-_ASKS_ORIGIN = re.compile(
+_OPERATOR = lazy(r'"|\b(AND|OR|NOT)\b')
+_DANGLING = lazy(r"(^|\(|\b(AND|OR|NOT)\b)\s*(AND\b|OR\b|\)|$)")
+_QUOTED = lazy(r'"[^"]*"')
+_ASKS_ORIGIN = lazy(
     r"\b(c[oa]mes? from|origin(s|ated?)?|provenance|lineage|history of|why (did|do|was|were)"
     r"|(who|where|when)\b.{0,80}\b(decided?|discuss(ed)?|agreed?|validated?))\b",
     re.IGNORECASE,

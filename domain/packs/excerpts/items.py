@@ -34,11 +34,11 @@ def made_of(
     }
     shown, cited = [], set()
     for stretch in stretches:
-        owners = set(sheet.owner[stretch].tolist())
+        owners = set(sheet.owner[stretch.start : stretch.stop].tolist())
         node = min(owners) if len(owners) == 1 else sheet.host.item(stretch[0])
         lines = sheet.first.item(stretch[0]), sheet.last.item(stretch[-1])
         subject = _subject(corpus, node, lines)
-        if subject.citation in cited or lines[1] < corpus.nodes.first_line[node]:
+        if subject.citation in cited or lines[1] < corpus.nodes.first_line.item(node):
             subject = replace(subject, citation=cite(subject, lines[0]))
         cited.add(subject.citation)
         if members := [ranked[one] for one in sorted({node, *owners}) if one in ranked]:
@@ -59,7 +59,7 @@ def _subject(corpus: Corpus, node: int, lines: Lines) -> Subject:
     """The comment above a symbol counts as part of it, where any of that comment is shown."""
     nodes, subject = corpus.nodes, corpus.describe(node, lines)
     whole = min(nodes.first_line.item(node), lines[0]), nodes.last_line.item(node)
-    if nodes.shape[node] == Shape.FILE:
+    if nodes.shape.item(node) == Shape.FILE:
         whole = (1, corpus.spans(node).last.item(-1)) if subject.cell is UNSET else lines
         return replace(subject, citation=cite(subject, lines[0]), kind="passage", within=whole)
     return subject if lines == whole else replace(subject, within=whole)

@@ -37,7 +37,7 @@ _STARTS = {
     Kind.CLOSING: r"[)\]}]|(?:end|fi|done|esac)\b",
 }
 _START = re.compile("|".join(f"({pattern})" for pattern in _STARTS.values()))
-_KINDS = (Kind.OTHER, *_STARTS)
+_KINDS = np.array([Kind.OTHER, *_STARTS], np.int8)
 
 
 class Layout(NamedTuple):
@@ -56,7 +56,7 @@ def layout_of(lines: Sequence[str], stripped: Sequence[str]) -> Layout:
     kind, cost = np.zeros(len(lines), np.int8), np.full(len(lines), 3 * WITHIN_STATEMENT)
     if texts:
         matches = map(_START.match, texts)
-        kind[written] = [_KINDS[match.lastindex or 0] if match else 0 for match in matches]
+        kind[written] = _KINDS[[(match and match.lastindex) or 0 for match in matches]]
         joined = "".join(texts)
         ends = sizes[written].cumsum()
         is_quoted = _within_long_strings(joined, ends)

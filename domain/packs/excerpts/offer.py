@@ -50,6 +50,7 @@ class Offer:
         self, corpus: Corpus, query: Query, ranking: Ranking, heading: Callable[[Candidate], str]
     ) -> None:
         self._corpus, self._ranking, self._heading = corpus, ranking, heading
+        self._wholes: dict[int, range] = {}
         self._frames = list(traced_lines(corpus, query.task.frames))
         led = np.array([one.node for one in ranking.leaders], int)
         self._leaders = list(compress(ranking.leaders, _is_text(corpus, led)))
@@ -159,15 +160,17 @@ class Offer:
         apart = np.where(is_best & ~in_function & (sheet.owner != sheet.host), sheet.owner, 0)
         return np.asarray(sheet.joins & (apart == np.roll(apart, 1)))
 
-    def _whole(self, node: int) -> list[int]:
-        nodes = self._corpus.nodes
-        ends = [nodes.first_line[node], nodes.last_line[node]]
-        first, last = self._sheet.holding(nodes.file[node], ends)
-        return list(range(first, last + 1))
+    def _whole(self, node: int) -> range:
+        if node not in self._wholes:
+            nodes = self._corpus.nodes
+            ends = [nodes.first_line.item(node), nodes.last_line.item(node)]
+            first, last = self._sheet.holding(nodes.file.item(node), ends).tolist()
+            self._wholes[node] = range(first, last + 1)
+        return self._wholes[node]
 
     def _completion(self, span: int) -> Sequence[int]:
         host = self._sheet.host.item(span)
-        return self._whole(host) if self._corpus.nodes.shape[host] > Shape.CLASS else ()
+        return self._whole(host) if self._corpus.nodes.shape.item(host) > Shape.CLASS else ()
 
     def _heading_bytes(self, host: int) -> int:
         """That of an excerpt, which is the longest."""

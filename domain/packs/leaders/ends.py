@@ -60,11 +60,12 @@ def _named(corpus: Corpus, phrase: str) -> Floats | None:
     """The symbols, files or routes that it names, with their members. None if it names no code."""
     task, nodes = read_task(phrase, ""), corpus.nodes
     code = [name for name, worth in task.names.items() if worth >= w.SURE_MENTION]
+    every = np.arange(len(nodes.shape))
     for marks in (
-        mentions.routed(corpus, task.routes),
-        mentions.named(corpus, {name: 1 for name in code if "." in name}),
+        mentions.routed(corpus, task.routes)[every],
+        mentions.named(corpus, {name: 1 for name in code if "." in name})[every],
         mentions.mentioned(corpus, task.paths)[nodes.file],
-        mentions.named(corpus, dict.fromkeys(code, 1)),
+        mentions.named(corpus, dict.fromkeys(code, 1))[every],
     ):
         if marks.any():
             is_member = (marks[nodes.parent] > 0) & (nodes.shape[nodes.parent] == Shape.CLASS)

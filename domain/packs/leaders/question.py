@@ -3,6 +3,7 @@
 import re
 
 from domain.packs.query import Question
+from domain.patterns import lazy
 
 _MOVES = (
     r"(?:gets?|go(?:es)?|flows?|travels?|moves?|pass(?:es|ed)?|propagate[sd]?|sent|routed|handed"
@@ -20,7 +21,7 @@ _FROM_TO = (
     r"(?:all the way |down |up )?(?:in|on)?to (?P<end>.+)"
 )
 _FORMS = [
-    re.compile(form, re.IGNORECASE)
+    lazy(form, re.IGNORECASE)
     for form in (
         rf"{_HOW}(?P<subject>.+?) {_MOVES}(?: {_MOVES})? {_FROM_TO}",
         rf"{_HOW}(?P<subject>.+?) {_REACHES} (?P<end>.+?) from (?P<start>.+)",

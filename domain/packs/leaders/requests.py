@@ -15,29 +15,30 @@ import numpy as np
 from domain.maps.clues import ANY_METHOD
 from domain.maps.endpoints import METHODS
 from domain.packs.corpus import Corpus, Field, Relation, Shape
+from domain.patterns import lazy
 from domain.text import words
 from domain.text.paths import Purpose
 
 _VERBS = "|".join(METHODS)
 _CLIENTS = "ajax|api|axios|beacon|fetch|http|mutation|query|request"
 """What the name of a function that makes a request has in it."""
-_CALL = re.compile(
+_CALL = lazy(
     rf"(?:\b(?P<verb>{_VERBS})(?:json|async)*|(?:{_CLIENTS})\w{{0,30}})"
     r"(?:<[^()]{0,80}>)?\((?P<arguments>.{0,300})",
     re.IGNORECASE,
 )
-_METHOD = re.compile(rf"""["']({_VERBS})["']""", re.IGNORECASE)
-_PATH = re.compile(r"""["'`](?:\$?\{[\w.]+\})?(/?[a-zA-Z][\w{}$:./-]*)(?:["'`?]|$)""")
-_JOINED = re.compile(r"""/["'`] *\+[^+]*(?:\+ *["'`])?""")
+_METHOD = lazy(rf"""["']({_VERBS})["']""", re.IGNORECASE)
+_PATH = lazy(r"""["'`](?:\$?\{[\w.]+\})?(/?[a-zA-Z][\w{}$:./-]*)(?:["'`?]|$)""")
+_JOINED = lazy(r"""/["'`] *\+[^+]*(?:\+ *["'`])?""")
 """A step of a path that is added as a value: `"/users/" + id + "/posts"`."""
-_NAME = re.compile(r"[A-Za-z_]\w{2,}")
+_NAME = lazy(r"[A-Za-z_]\w{2,}")
 _LONGEST_LINE = 500
 _OPTION_LINES = 4
 """How many lines of a call are searched for its method."""
 _INDIRECTIONS = 2
 _MOST_HOLDERS = 10
 """A constant that more files than this have is not looked up."""
-_PREFIX = re.compile(r"(?:/(?:api|rest|v\d+)(?=/))+")
+_PREFIX = lazy(r"(?:/(?:api|rest|v\d+)(?=/))+")
 _PREFIXES = 3
 
 
@@ -88,7 +89,7 @@ class Requests:
         corpus, holders = self._corpus, [file]
         if name.isupper():
             holders = corpus.holders(Field.FILE_TEXT, words.terms_of(name)[-1:])[1].tolist()
-        assignment = re.compile(rf"""\b{name}["']?\s*(?::?=|:)(?!=)(.*)""")
+        assignment = lazy(rf"""\b{name}["']?\s*(?::?=|:)(?!=)(.*)""")
         for holder in sorted(holders) if len(holders) <= _MOST_HOLDERS else [file]:
             if corpus.nodes.purpose[holder] not in (Purpose.TEST, Purpose.PROSE):
                 for line in corpus.text_of(holder):

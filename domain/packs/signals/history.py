@@ -25,7 +25,7 @@ def of_files(
     churn = total(changes.file, changes.share, size)
 
     def marked_or(addresses: Collection[Address], holds: Bools) -> Floats:
-        marks = mentions.marked(corpus, addresses)[corpus.files]
+        marks = mentions.by_file(corpus, mentions.marked(corpus, addresses))
         marks[changes.file[holds & (age_days >= 0)]] = 1
         return marks
 

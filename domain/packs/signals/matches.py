@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from domain.packs import sparse
 from domain.packs import weights as w
 from domain.packs.corpus import Corpus, Field, Floats, Ints
 from domain.packs.exact import total
 from domain.packs.models import THOUSAND
 from domain.packs.query import Query
-from domain.packs.scoring import Signals
+from domain.packs.scoring import Columns, Signals
 from domain.packs.signals import mentions
+from domain.packs.sparse import Sparse
 from domain.text.paths import Purpose
 
 Terms = dict[str, float]
@@ -22,8 +24,9 @@ class Matches(NamedTuple):
     """The task's most informative terms."""
     of_files: Signals
     """With a value for each of the corpus's files."""
-    of_parts: Signals
-    """With a value for every node."""
+    of_parts: Columns
+    pointed_at: Sparse
+    """How surely the task names each node, or points at it with a stack frame."""
 
 
 def find(corpus: Corpus, query: Query) -> Matches:
@@ -32,7 +35,7 @@ def find(corpus: Corpus, query: Query) -> Matches:
     weighed = task.compounds | _weighed(corpus, {term: task.text[term] for term in heaviest})
     term, file = corpus.holders(Field.FILE_TEXT, list(weighed))
     holders = dict(zip(weighed, np.bincount(term, minlength=len(weighed)).tolist(), strict=True))
-    files = corpus.files
+    files, size = corpus.files, len(corpus.nodes.shape)
 
     def importance(term: str) -> float:
         return weighed[term] * math.log((len(files) + 1) / holders[term])
@@ -42,36 +45,38 @@ def find(corpus: Corpus, query: Query) -> Matches:
     terms = {term: weighed[term] for term in chosen}
     rare = {term: weighed[term] for term, count in holders.items() if 0 < count <= w.RARE_FILES}
     naming = {term: weight for term, weight in task.compounds.items() if holders[term]} | terms
-    given = mentions.given(corpus, query.paths)[files]
+    given = mentions.by_file(corpus, mentions.given(corpus, query.paths))
+    in_title = corpus.holders(Field.FILE_TEXT, list(task.title))
     of_files: Signals = {
         w.FILE_TITLE: corpus.match(Field.FILE_TEXT, task.title)[files],
         w.FILE_TEXT: corpus.match(Field.FILE_TEXT, terms)[files],
-        w.FILE_RARE: _shared_out(corpus, weighed, term, file)[files],
-        w.FILE_RARE_TITLE: _shared_out(
-            corpus, task.title, *corpus.holders(Field.FILE_TEXT, list(task.title))
-        )[files],
+        w.FILE_RARE: total(*_shared_out(corpus, weighed, term, file), size)[files],
+        w.FILE_RARE_TITLE: total(*_shared_out(corpus, task.title, *in_title), size)[files],
         w.PATH_WORDS: corpus.match(Field.PATH_WORDS, naming)[files],
-        w.PATH_MENTIONED: mentions.mentioned(corpus, task.paths)[files],
-        w.PATH_IN_TITLE: mentions.mentioned(corpus, task.title_paths)[files],
-        w.MODULE_NAMED: mentions.modules(corpus, task)[files],
+        w.PATH_MENTIONED: mentions.by_file(corpus, mentions.mentioned(corpus, task.paths)),
+        w.PATH_IN_TITLE: mentions.by_file(corpus, mentions.mentioned(corpus, task.title_paths)),
+        w.MODULE_NAMED: mentions.by_file(corpus, mentions.modules(corpus, task)),
         w.PATH_GIVEN: np.ceil(given),
         w.FILE_GIVEN: given,
-        w.WORKED_ON: mentions.marked(corpus, query.activity.worked_on)[files],
+        w.WORKED_ON: mentions.by_file(corpus, mentions.marked(corpus, query.activity.worked_on)),
     }
-    of_parts = {
+    named = mentions.named(corpus, task.names)
+    named_in_title = mentions.named(corpus, task.title_names)
+    traced = mentions.traced(corpus, task.frames)
+    of_parts: Columns = {
         w.TITLE: corpus.match(Field.PART_TEXT, task.title),
         w.TEXT: corpus.match(Field.PART_TEXT, terms),
-        w.RARE: _shared_out(corpus, rare, *corpus.holders(Field.PART_TEXT, list(rare))),
+        w.RARE: sparse.total(*_shared_out(corpus, rare, *corpus.holders(Field.PART_TEXT, [*rare]))),
         w.NAME_TITLE: corpus.match(Field.PART_NAME, task.title),
         w.NAME_WORDS: corpus.match(Field.PART_NAME, naming),
-        w.NAMED: mentions.named(corpus, task.names),
-        w.NAMED_IN_TITLE: mentions.named(corpus, task.title_names),
+        w.NAMED: named,
+        w.NAMED_IN_TITLE: named_in_title,
         w.QUALIFIED: mentions.named(corpus, {one: 1 for one in task.names if "." in one}),
-        w.IN_TRACE: mentions.traced(corpus, task.frames),
+        w.IN_TRACE: traced,
         w.QUOTED: mentions.quoted(corpus, task.phrases),
         w.ROUTED: mentions.routed(corpus, task.routes),
     }
-    return Matches(terms, of_files, of_parts)
+    return Matches(terms, of_files, of_parts, named + named_in_title + traced)
 
 
 def _weighed(corpus: Corpus, terms: Terms) -> Terms:
@@ -87,10 +92,10 @@ def _weighed(corpus: Corpus, terms: Terms) -> Terms:
     }
 
 
-def _shared_out(corpus: Corpus, terms: Terms, term: Ints, node: Ints) -> Floats:
+def _shared_out(corpus: Corpus, terms: Terms, term: Ints, node: Ints) -> tuple[Ints, Floats]:
     """Each term's weight, shared among the code that holds it. BM25 gives the rarest too little."""
-    in_source = corpus.nodes.purpose.take(node) == Purpose.SOURCE
-    term, node = term[in_source], node[in_source]
+    in_source = np.flatnonzero(corpus.nodes.purpose.take(node) == Purpose.SOURCE.value)
+    term, node = term.take(in_source), node.take(in_source)
     holders = np.maximum(np.bincount(term, minlength=len(terms)), 1)
     worth = np.fromiter(terms.values(), float) / np.sqrt(holders * np.sqrt(holders))
-    return total(node, worth.take(term), len(corpus.nodes.shape))
+    return node, worth.take(term)

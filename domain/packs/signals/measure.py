@@ -7,11 +7,12 @@ import numpy as np
 
 from domain.packs import weights as w
 from domain.packs.corpus import Bools, Corpus, Field, Floats, Ints, Nodes, Shape, is_part
-from domain.packs.exact import best, greatest, saturate, total
+from domain.packs.exact import best, distinct, saturate, total
 from domain.packs.query import Query
-from domain.packs.scoring import Signals, Weights, gathered, score
-from domain.packs.signals import history, matches, priors, second_pass
+from domain.packs.scoring import Columns, Signals, Weights, gathered, score
+from domain.packs.signals import history, matches, mentions, priors, second_pass
 from domain.packs.signals.walk import around, walk
+from domain.packs.sparse import Sparse
 from domain.text import words
 from domain.text.paths import Purpose
 
@@ -35,11 +36,12 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     def files_of(parts: Ints) -> Ints:
         return corpus.files.searchsorted(nodes.file[parts])
 
-    terms, of_files, of_parts = matches.find(corpus, query)
+    terms, of_files, of_parts, pointed_at = matches.find(corpus, query)
     pool = _shortlist(corpus, of_files, of_parts, weights)
     if not len(pool):
         return Measures(pool, {}, weights, np.zeros(0), pool, terms)
-    of_parts[w.USES_NAMED], of_parts[w.USED_BY_NAMED] = around(corpus, _pointed_at(of_parts))
+    uses_named, used_by_named = around(corpus, pointed_at)
+    of_parts |= {w.USES_NAMED: uses_named, w.USED_BY_NAMED: used_by_named}
 
     signals = _signals(corpus, query, pool, of_files, of_parts)
     is_test = nodes.purpose[pool] == Purpose.TEST
@@ -52,12 +54,12 @@ def measure(corpus: Corpus, query: Query) -> Measures:
     files, file_worths = _files_of(nodes, parts, worths)
     seeds = np.concatenate([parts, files])
     walked = walk(corpus, seeds, np.concatenate([worths, file_worths]))
-    of_files |= past | {w.FILE_NEAR: walked.from_other_files[corpus.files]}
+    of_files |= past | {w.FILE_NEAR: mentions.by_file(corpus, walked.from_other_files)}
     reached = {w.NEAR: walked.near, w.TESTS_SEED: walked.by_tests, **_about_seeds(corpus, seeds)}
-    of_parts |= reached | {w.CALLED: np.sqrt(walked.called)}
+    of_parts |= reached | {w.CALLED: Sparse(walked.called.nodes, np.sqrt(walked.called.values))}
 
-    more = (_best_parts(nodes, of_parts[one]) for one in (*reached, w.USES_NAMED))
-    pool = np.unique(np.concatenate([pool, *more]))
+    more = (_best_parts(nodes, one) for one in (*reached.values(), uses_named))
+    pool = distinct(np.concatenate([pool, *more]))
     meaning = np.maximum(corpus.similarity(query.task.gist, pool), 0)
     file = files_of(pool)
     topic = total(file, meaning, 0)[file] / np.bincount(file)[file]
@@ -84,7 +86,7 @@ def _signals(
     query: Query,
     pool: Ints,
     of_files: Signals,
-    of_parts: Signals,
+    of_parts: Columns,
     of_pool: Signals | None = None,
 ) -> Signals:
     """The signals' values for the pool alone, with the priors and the derived signals added."""
@@ -92,22 +94,24 @@ def _signals(
     files = corpus.files.searchsorted(nodes.file[pool])
     purposes, owners = nodes.purpose[pool], nodes.parent[pool]
     signals = gathered(of_files, files, purposes) | gathered(of_parts, pool, purposes)
-    is_named = _pointed_at(signals) >= w.SURE_MENTION
+    is_named = signals[w.NAMED] + signals[w.NAMED_IN_TITLE] + signals[w.IN_TRACE] >= w.SURE_MENTION
     signals |= priors.of(corpus, pool, query.task, is_named) | (of_pool or {})
     signals[w.IS_BUNDLE] = priors.copied(nodes, pool, signals[w.TEXT])
-    is_type = np.isin(nodes.shape[pool], (Shape.CLASS, Shape.TYPE))
+    is_type = ((shapes := nodes.shape[pool]) == Shape.CLASS.value) | (shapes == Shape.TYPE.value)
     named_types = np.sqrt(signals[w.NAMED_IN_TITLE] * is_type)
-    signals[w.FILE_TYPE_NAMED] = greatest(files, named_types, len(corpus.files))[files]
+    firsts = np.flatnonzero(np.diff(files, prepend=-1))
+    sizes = np.diff(firsts, append=len(files))
+
+    def best_in_file(values: Floats) -> Floats:
+        return np.maximum.reduceat(values, firsts).repeat(sizes)
+
+    signals[w.FILE_TYPE_NAMED] = best_in_file(named_types)
     signals[w.OWNER_NAMED] = (of_parts[w.NAMED][owners] + of_parts[w.NAMED_IN_TITLE][owners]) / 2
     for of_file, of_part in w.BEST_IN_FILE.items():
         if of_part in signals:
-            signals[of_file] = greatest(files, signals[of_part], len(corpus.files))[files]
+            signals[of_file] = best_in_file(signals[of_part])
     signals[w.LONG_QUOTE] = np.square(np.square(signals[w.FILE_QUOTED]))
     return signals
-
-
-def _pointed_at(signals: Signals) -> Floats:
-    return signals[w.NAMED] + signals[w.NAMED_IN_TITLE] + signals[w.IN_TRACE]
 
 
 def _rank_in_file(file: Ints, signals: Signals, weights: Weights) -> Signals:
@@ -121,28 +125,29 @@ def _rank_in_file(file: Ints, signals: Signals, weights: Weights) -> Signals:
     return {w.BEHIND: behind, w.CROWDING: saturate(rivals, half=w.CROWD)}
 
 
-def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Signals, weights: Weights) -> Ints:
+def _shortlist(corpus: Corpus, of_files: Signals, of_parts: Columns, weights: Weights) -> Ints:
     """The parts that match best by a rough score. Tests and docs cannot push code off the list."""
-    nodes, own = corpus.nodes, _rough(of_parts, weights)
-    by_file, is_whole = np.zeros(len(own)), np.zeros(len(own), bool)
-    by_file[corpus.files] = _rough(of_files, weights)
-    is_whole[corpus.files] = np.any([of_files[one] for one in w.WHOLE_FILE], axis=0)
-    parts = np.flatnonzero(((own > 0) | is_whole.take(nodes.file)) & is_part(nodes.shape))
-    rough = by_file.take(nodes.file.take(parts)) + w.OWN_MATCH * own.take(parts)
-    purposes = nodes.purpose.take(parts)
-    chosen = (
-        best(rough, np.flatnonzero(purposes == purpose.value), w.OTHER_POOL if purpose else w.POOL)
-        for purpose in Purpose
+    own, by_file = (
+        _rough(of_parts, weights, len(corpus.nodes.shape)),
+        _rough(of_files, weights, len(corpus.files)),
     )
-    return parts.take(np.sort(np.concatenate(list(chosen))))
+    is_whole = np.any([of_files[one] for one in w.WHOLE_FILE], axis=0)
+    chosen = []
+    for purpose, (parts, files) in corpus.parts.items():
+        matched = own.take(parts)
+        rough = by_file.take(files) + w.OWN_MATCH * matched
+        among = np.flatnonzero((matched > 0) | is_whole.take(files))
+        chosen.append(parts[best(rough, among, w.OTHER_POOL if purpose else w.POOL)])
+    return np.sort(np.concatenate(chosen))
 
 
-def _rough(signals: Signals, weights: Weights) -> Floats:
+def _rough(signals: Mapping[w.Signal, Floats | Sparse], weights: Weights, size: int) -> Floats:
     """A cheap score, since it is computed for every node of the corpus."""
-    rough = np.zeros(len(next(iter(signals.values()))))
-    for signal, values in signals.items():
+    rough = np.zeros(size)
+    for signal, column in signals.items():
+        at, values = (column.nodes, column.values) if isinstance(column, Sparse) else (..., column)
         if peak := values.max(initial=0):
-            rough += values * (max(weights[signal], w.LEAST_WEIGHT) / peak)
+            rough[at] += values * (max(weights[signal], w.LEAST_WEIGHT) / peak)
     return rough
 
 
@@ -159,16 +164,16 @@ def _files_of(nodes: Nodes, parts: Ints, weights: Floats) -> tuple[Ints, Floats]
     return files, weights[first]
 
 
-def _best_parts(nodes: Nodes, values: Floats) -> Ints:
-    held = np.flatnonzero(values > 0)
-    return best(values, held[is_part(nodes.shape[held])], w.OTHER_POOL)
+def _best_parts(nodes: Nodes, found: Sparse) -> Ints:
+    of_parts = found.values * is_part(nodes.shape[found.nodes])
+    return Sparse(found.nodes, of_parts).best(w.OTHER_POOL).nodes
 
 
-def _about_seeds(corpus: Corpus, seeds: Ints) -> Signals:
+def _about_seeds(corpus: Corpus, seeds: Ints) -> dict[w.Signal, Sparse]:
     """How well each piece of knowledge, if there is any, matches the names of the seeds."""
-    is_knowledge = corpus.nodes.purpose == Purpose.KNOWLEDGE.value
-    if not is_knowledge.any():
+    if not len(parts := corpus.parts[Purpose.KNOWLEDGE].nodes):
         return {}
-    names = (corpus.describe(seed).name for seed in seeds[~is_knowledge[seeds]].tolist())
+    in_code = seeds[corpus.nodes.purpose[seeds] != Purpose.KNOWLEDGE.value]
+    names = (corpus.describe(seed).name for seed in in_code.tolist())
     terms = dict.fromkeys(words.terms(" ".join(names)), 1.0)
-    return {w.ABOUT_SEEDS: np.where(is_knowledge, corpus.match(Field.PART_TEXT, terms), 0)}
+    return {w.ABOUT_SEEDS: Sparse(parts, corpus.match(Field.PART_TEXT, terms)[parts])}

@@ -6,24 +6,26 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from domain.maps.clues import ANY_METHOD
+from domain.packs import sparse
 from domain.packs import weights as w
 from domain.packs.corpus import Address, Corpus, Field, Floats, Ints, Relation, Shape
-from domain.packs.exact import greatest, saturate, total
+from domain.packs.exact import distinct, saturate
+from domain.packs.sparse import Sparse
 from domain.packs.task import Frame, Task
 from domain.text import words
 from domain.text.paths import Purpose
 
 
-def named(corpus: Corpus, names: Mapping[str, float], field: Field = Field.EXACT_NAME) -> Floats:
+def named(corpus: Corpus, names: Mapping[str, float], field: Field = Field.EXACT_NAME) -> Sparse:
     """How surely each node is meant. A name that many share says little of any."""
     term, node = corpus.holders(field, list(names))
     in_source = corpus.nodes.purpose[node] == Purpose.SOURCE
     namesakes = np.where(in_source, np.bincount(term, in_source)[term], np.bincount(term)[term])
     worth = np.fromiter(names.values(), float)[term] / np.sqrt(namesakes)
-    return greatest(node, worth, len(corpus.nodes.shape))
+    return sparse.greatest(node, worth)
 
 
-def modules(corpus: Corpus, task: Task) -> Floats:
+def modules(corpus: Corpus, task: Task) -> Sparse:
     """How surely each file is meant by a name: `DateParser` may mean `date_parser.py`."""
     worths: dict[str, float] = {}
     for name, worth in task.names.items():
@@ -33,50 +35,55 @@ def modules(corpus: Corpus, task: Task) -> Floats:
     return named(corpus, worths, Field.EXACT_PATH)
 
 
-def quoted(corpus: Corpus, phrases: Sequence[str]) -> Floats:
+def quoted(corpus: Corpus, phrases: Sequence[str]) -> Sparse:
     term, node = corpus.holders(Field.PHRASES, phrases)
-    holders, holder = np.unique(node, return_inverse=True)
-    worth = saturate(total(holder, 1 / np.bincount(term)[term], len(holders)), half=w.HALF_PHRASES)
-    return greatest(holders, worth, len(corpus.nodes.shape))
+    held = sparse.total(node, 1 / np.bincount(term)[term])
+    return Sparse(held.nodes, saturate(held.values, half=w.HALF_PHRASES))
 
 
-def mentioned(corpus: Corpus, paths: Sequence[Sequence[str]]) -> Floats:
+def mentioned(corpus: Corpus, paths: Sequence[Sequence[str]]) -> Sparse:
     """How surely each file is meant, going by the longest spelling of each path that exists."""
     path, file = _files(corpus, paths)
-    return greatest(file, 1 / np.bincount(path)[path], len(corpus.nodes.shape))
+    return sparse.greatest(file, 1 / np.bincount(path)[path])
 
 
-def given(corpus: Corpus, paths: Sequence[str]) -> Floats:
+def given(corpus: Corpus, paths: Sequence[str]) -> Sparse:
     """The files at or under the paths that the caller named, each with its share of one."""
     path, file = corpus.holders(Field.EXACT_PATH, [f"/{path}" for path in paths])
-    return greatest(file, 1 / np.bincount(path)[path], len(corpus.nodes.shape))
+    return sparse.greatest(file, 1 / np.bincount(path)[path])
 
 
-def marked(corpus: Corpus, addresses: Iterable[Address]) -> Floats:
-    marks = np.zeros(len(corpus.nodes.shape))
-    marks[corpus.locate(addresses)] = 1
-    return marks
+def marked(corpus: Corpus, addresses: Iterable[Address]) -> Sparse:
+    return sparse.of(dict.fromkeys(corpus.locate(addresses).tolist(), 1))
 
 
-def traced(corpus: Corpus, frames: Sequence[Frame]) -> Floats:
+def by_file(corpus: Corpus, values: Sparse) -> Floats:
+    """The value of each of the corpus's files."""
+    found = np.zeros(len(corpus.files))
+    is_file = corpus.nodes.shape[values.nodes] == Shape.FILE.value
+    found[corpus.files.searchsorted(values.nodes[is_file])] = values.values[is_file]
+    return found
+
+
+def traced(corpus: Corpus, frames: Sequence[Frame]) -> Sparse:
     """The parts that stack frames point at. Those nearest the fault count most."""
-    parts = np.zeros(len(corpus.nodes.shape))
+    parts: dict[int, float] = {}
     index, file = _files(corpus, [frame.path for frame in frames])
     worth = 1.0
-    for found in np.unique(index)[: w.FRAMES]:
+    for found in distinct(index)[: w.FRAMES]:
         meant = file[index == found]
         for one in meant if len(meant) <= w.FRAME_NAMESAKES else ():
-            part = _part_at(corpus, one, frames[found])
-            parts[part] = np.maximum(parts[part], worth / len(meant))
+            for part in _part_at(corpus, one, frames[found]).tolist():
+                parts[part] = max(parts.get(part, 0), worth / len(meant))
         worth *= w.FRAME_DECAY
-    return parts
+    return sparse.of(parts)
 
 
 def traced_lines(corpus: Corpus, frames: Sequence[Frame]) -> Iterator[tuple[int, int]]:
     """The file and line of each frame, unless the code has moved since, or another file fits."""
     nodes = corpus.nodes
     index, files = _files(corpus, [frame.path for frame in frames])
-    for found in np.unique(index)[: w.FRAMES]:
+    for found in distinct(index)[: w.FRAMES]:
         frame, meant = frames[found], files[index == found].tolist()
         if frame.function:
             _, named = corpus.holders(Field.EXACT_NAME, [frame.function])
@@ -88,22 +95,22 @@ def traced_lines(corpus: Corpus, frames: Sequence[Frame]) -> Iterator[tuple[int,
             yield meant[0], frame.line
 
 
-def routed(corpus: Corpus, routes: Sequence[tuple[str, str]]) -> Floats:
+def routed(corpus: Corpus, routes: Sequence[tuple[str, str]]) -> Sparse:
     """How surely each node handles a route that the task mentions. A bare path may be a file's."""
-    worth = np.zeros(len(corpus.nodes.shape))
+    worth: dict[int, float] = {}
     for method, path in routes[: w.MOST_ROUTES]:
         if len(endpoints := corpus.endpoints(method, path)):
             steps = corpus.steps(endpoints)
-            found = np.unique(steps.node[steps.relation == Relation.HANDLES])
+            found = distinct(steps.node[steps.relation == Relation.HANDLES])
             share = (w.BARE_PATH if method == ANY_METHOD else 1) / np.sqrt(max(len(found), 1))
-            worth[found] = np.maximum(worth[found], share)
-    return worth
+            worth |= {node: max(worth.get(node, 0), share) for node in found.tolist()}
+    return sparse.of(worth)
 
 
 def _part_at(corpus: Corpus, file: int, frame: Frame) -> Ints:
     """Go by the function's name first, since line numbers move, and then by the line."""
     nodes = corpus.nodes
-    parts: Ints = np.arange(file, np.searchsorted(nodes.file, file, side="right"))
+    parts: Ints = np.arange(file, nodes.file.searchsorted(file, side="right"))
     parts = parts[nodes.shape[parts] != Shape.FILE]
     by_name = np.intersect1d(parts, corpus.holders(Field.EXACT_NAME, [frame.function])[1])
     parts = by_name if len(by_name) else parts

@@ -21,20 +21,23 @@ def of(corpus: Corpus, parts: Ints, task: Task, is_named: Bools) -> Signals:
     shape, purpose = nodes.shape[parts], nodes.purpose[parts]
     lines = nodes.last_line[parts] - nodes.first_line[parts]
     length = saturate(lines, half=w.HALF_PART_LINES)
-    in_tests, in_prose = (purpose == Purpose.TEST) | (shape == Shape.TEST), purpose == Purpose.PROSE
+    in_tests, in_prose = (
+        (purpose == Purpose.TEST.value) | (shape == Shape.TEST.value),
+        purpose == Purpose.PROSE.value,
+    )
     marks = {
-        w.LENGTH: length * (shape == Shape.FUNCTION),
-        w.EXTENT: length * (shape != Shape.FUNCTION),
-        w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE) & ~is_named,
+        w.LENGTH: length * (shape == Shape.FUNCTION.value),
+        w.EXTENT: length * (shape != Shape.FUNCTION.value),
+        w.IS_TRIVIAL: (lines < w.TRIVIAL_LINES) & (shape != Shape.PASSAGE.value) & ~is_named,
         w.FILE_LENGTH: saturate(nodes.last_line[nodes.file[parts]], half=w.HALF_FILE_LINES),
-        w.SELDOM_USED: (1 - saturate(uses, half=w.HALF_USES)) * (purpose == Purpose.SOURCE),
-        w.IN_SMALL_FOLDER: (1 - np.sqrt(folder)) * (purpose == Purpose.SOURCE),
-        w.IN_SMALL_TREE: (1 - np.sqrt(tree)) * (purpose == Purpose.SOURCE),
+        w.SELDOM_USED: (1 - saturate(uses, half=w.HALF_USES)) * (purpose == Purpose.SOURCE.value),
+        w.IN_SMALL_FOLDER: (1 - np.sqrt(folder)) * (purpose == Purpose.SOURCE.value),
+        w.IN_SMALL_TREE: (1 - np.sqrt(tree)) * (purpose == Purpose.SOURCE.value),
         w.IN_TESTS: in_tests,
         w.IN_PROSE: in_prose,
-        w.IN_SAMPLES: purpose == Purpose.SAMPLE,
-        w.IN_DATA: purpose == Purpose.DATA,
-        w.IN_OTHER: purpose == Purpose.OTHER,
+        w.IN_SAMPLES: purpose == Purpose.SAMPLE.value,
+        w.IN_DATA: purpose == Purpose.DATA.value,
+        w.IN_OTHER: purpose == Purpose.OTHER.value,
         w.TESTS_WANTED: in_tests & (not _ABOUT_TESTS.isdisjoint(task.title)),
         w.PROSE_WANTED: in_prose & (not _ABOUT_PROSE.isdisjoint(task.title)),
     }
@@ -47,7 +50,9 @@ def copied(nodes: Nodes, parts: Ints, matches: Floats) -> Floats:
     Two parts of one length that match the task to the last digit are taken to be the same.
     """
     lines, file = nodes.last_line[parts] - nodes.first_line[parts], nodes.file[parts]
-    counts = (lines >= w.TRIVIAL_LINES) & (matches > 0) & (nodes.purpose[parts] == Purpose.SOURCE)
+    counts = (
+        (lines >= w.TRIVIAL_LINES) & (matches > 0) & (nodes.purpose[parts] == Purpose.SOURCE.value)
+    )
     _, same = np.unique(counts * (2 * lines + matches), return_inverse=True)
     shortest = np.full(len(parts), np.inf)
     np.minimum.at(shortest, same, nodes.last_line[file].astype(float))

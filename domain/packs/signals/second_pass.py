@@ -50,7 +50,7 @@ def of_files(corpus: Corpus, task: Task, pool: Ints, scores: Floats) -> Signals:
 def _is_generated(corpus: Corpus, file: int) -> bool:
     if corpus.nodes.purpose[file] != Purpose.SOURCE:
         return False
-    return any(map(_GENERATED.search, corpus.spans(file).lines[: w.OPENING_LINES]))
+    return any(map(_GENERATED.search, corpus.text_of(file)[: w.OPENING_LINES]))
 
 
 def _named_like(corpus: Corpus, module: str) -> Floats:

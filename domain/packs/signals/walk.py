@@ -4,21 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from domain.packs import sparse
 from domain.packs.components import holders
 from domain.packs.corpus import Bools, Corpus, Floats, Ints, Relation
-from domain.packs.exact import best, greatest, saturate, total
+from domain.packs.exact import best, saturate, total
+from domain.packs.sparse import Sparse
 from domain.packs.weights import FRONTIER, HALF_USE, HOP_DECAY, POSSIBLE_EDGE
 
 
 class Walk(NamedTuple):
     """The weight that reached each node."""
 
-    near: Floats
-    called: Floats
+    near: Sparse
+    called: Sparse
     """What arrived along an edge, and not against it."""
-    from_other_files: Floats
+    from_other_files: Sparse
     """Summed by file, leaving out what never left the file."""
-    by_tests: Floats
+    by_tests: Sparse
     """What arrived over a single tests edge."""
     withheld: int
     """How many nodes it reached that the participant may not read."""
@@ -26,7 +28,7 @@ class Walk(NamedTuple):
 
 def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
     """Two hops, both ways."""
-    nodes, size = corpus.nodes, len(corpus.nodes.shape)
+    nodes = corpus.nodes
     first = _hop(corpus, seeds, weights)
     reached, at = np.unique(first.node, return_inverse=True)
     arrived = total(at, first.weight, len(reached))
@@ -38,28 +40,23 @@ def walk(corpus: Corpus, seeds: Ints, weights: Floats) -> Walk:
         map(np.concatenate, zip(first, second, strict=True))
     )
     leaves_file = nodes.file[node] != nodes.file[origin]
-    is_test = (first.relation == Relation.TESTS) & ~first.outgoing
+    is_test = (first.relation == Relation.TESTS.value) & ~first.outgoing
     around_seeds = np.fromiter(holders(corpus, seeds.tolist()), int)
     return Walk(
-        near=total(node, weight, size),
-        called=total(node, weight * outgoing, size),
-        from_other_files=total(nodes.file[node], weight * leaves_file, size),
-        by_tests=total(first.node, first.weight * is_test, size),
+        near=sparse.total(node, weight),
+        called=sparse.total(node[outgoing], weight[outgoing]),
+        from_other_files=sparse.total(nodes.file[node[leaves_file]], weight[leaves_file]),
+        by_tests=sparse.total(first.node[is_test], first.weight[is_test]),
         withheld=corpus.withheld(np.concatenate([seeds, reached[frontier], around_seeds])),
     )
 
 
-def around(corpus: Corpus, weights: Floats) -> tuple[Floats, Floats]:
+def around(corpus: Corpus, weights: Sparse) -> tuple[Sparse, Sparse]:
     """How much each node uses the weighted ones, and how much they use it, from 0 to 1."""
-    heaviest = best(weights, np.flatnonzero(weights > 0), FRONTIER)
-    hop = _hop(corpus, heaviest, weights[heaviest])
-    nodes, at = np.unique(hop.node, return_inverse=True)
-    uses, used = (
-        greatest(
-            nodes, saturate(total(at, hop.weight * way, len(nodes)), half=HALF_USE), len(weights)
-        )
-        for way in (~hop.outgoing, hop.outgoing)
-    )
+    heaviest = weights.best(FRONTIER)
+    hop = _hop(corpus, heaviest.nodes, heaviest.values)
+    sums = (sparse.total(hop.node[way], hop.weight[way]) for way in (~hop.outgoing, hop.outgoing))
+    uses, used = (Sparse(one.nodes, saturate(one.values, half=HALF_USE)) for one in sums)
     return uses, used
 
 

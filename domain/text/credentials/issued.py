@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from domain.patterns import lazy
 from domain.text.credentials.values import Span, is_made_of_words
 
 _FORMS_BY_START = {
@@ -33,18 +34,18 @@ _FORMS_BY_START = {
 def _pattern(start: str, forms: tuple[str, ...]) -> re.Pattern[str]:
     """The start stands first, where it is searched for as a plain string."""
     begins_word = rf"(?:(?<!\w{start})(?<![\w-]-{start})|(?<=\\[nrt]{start}))"
-    return re.compile(f"{start}{begins_word}(?:{'|'.join(forms)})", re.ASCII)
+    return lazy(f"{start}{begins_word}(?:{'|'.join(forms)})", re.ASCII)
 
 
 _KEYS = {start: _pattern(start, forms) for start, forms in _FORMS_BY_START.items()}
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = lazy(
     r"""-----BEGIN\ [A-Z ]{0,20}PRIVATE\ KEY[A-Z ]{0,6}-----
     (   (?:[^-]|-(?!----)){40,16000}+(?=-----END)
       | (?:(?:\s|\\[nr])*+[A-Za-z0-9+/=]{16,}+)++  # cut short
     )""",
     re.VERBOSE,
 )
-_BASE64 = re.compile(r"[A-Za-z0-9+/]{24,}")
+_BASE64 = lazy(r"[A-Za-z0-9+/]{24,}")
 
 
 def issued_keys(text: str) -> Iterator[Span]:

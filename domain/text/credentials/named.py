@@ -4,28 +4,28 @@ The name limits which values are taken for credentials, and so does the way the 
 The narrower limit holds.
 """
 
-import re
 from collections.abc import Iterator
 
+from domain.patterns import lazy
 from domain.text.credentials.names import accepted_under
 from domain.text.credentials.settings import Setting, settings_in
 from domain.text.credentials.source import Kind, Source
 from domain.text.credentials.values import Accept, Span, is_credential, is_made_of_words, is_number
 
 _OPERATORS = "-+*&!|>%.,:;=?)]}#/\\"
-_CALL = re.compile(r"[-+*&!]?[\w.:$@>-]*+!?[(\[<{].*[)\]>}]")
-_SYMBOL_AND_DIGIT = re.compile(r"(?=\D*+\d)(?=.[^!@#%^]*+[!@#%^])\S++")
+_CALL = lazy(r"[-+*&!]?[\w.:$@>-]*+!?[(\[<{].*[)\]>}]")
+_SYMBOL_AND_DIGIT = lazy(r"(?=\D*+\d)(?=.[^!@#%^]*+[!@#%^])\S++")
 """Seldom so in an expression that has no spaces."""
-_PLAIN = re.compile(r"[a-z]++(?:-[a-z]++)*+")
-_VARIABLE = re.compile(r"[A-Za-z_-]++(?:\d{0,2}|\d++(?:[A-Z][a-z]{2,}+)++)")
-_NAME_OF_A_SECRET = re.compile(r"[\w.:&*]*(?:Key|Token|Secret)(?:[A-Z][a-z]++){0,3}+")
-_LOOKUP = re.compile(r"""(?i)(?:get|env|fetch|define|default|property|config)\(["']$""")
-_VARIANT = re.compile(r"(?:[A-Z][a-z]++){2,}")
-_OPTION = re.compile(r"[a-z_]++=\w")
-_CHOICE = re.compile(r"""\? ["']?$""")
-_ROUTE = re.compile(r"""(?:/|\b(?:get|post|put|patch|delete|match)[ (]["'])$""")
-_HANDLER = re.compile(r"[a-z][a-z\d_/]*+#[a-z_]++|[A-Za-z_]++(?:\.[A-Za-z_]++)++")
-_SELECTOR = re.compile(r"""["'](?:[a-z]++ )?(?:#[\w-]*+|\.[\w-]++)$""")
+_PLAIN = lazy(r"[a-z]++(?:-[a-z]++)*+")
+_VARIABLE = lazy(r"[A-Za-z_-]++(?:\d{0,2}|\d++(?:[A-Z][a-z]{2,}+)++)")
+_NAME_OF_A_SECRET = lazy(r"[\w.:&*]*(?:Key|Token|Secret)(?:[A-Z][a-z]++){0,3}+")
+_LOOKUP = lazy(r"""(?i)(?:get|env|fetch|define|default|property|config)\(["']$""")
+_VARIANT = lazy(r"(?:[A-Z][a-z]++){2,}")
+_OPTION = lazy(r"[a-z_]++=\w")
+_CHOICE = lazy(r"""\? ["']?$""")
+_ROUTE = lazy(r"""(?:/|\b(?:get|post|put|patch|delete|match)[ (]["'])$""")
+_HANDLER = lazy(r"[a-z][a-z\d_/]*+#[a-z_]++|[A-Za-z_]++(?:\.[A-Za-z_]++)++")
+_SELECTOR = lazy(r"""["'](?:[a-z]++ )?(?:#[\w-]*+|\.[\w-]++)$""")
 
 
 def named_secrets(source: Source) -> Iterator[Span]:

@@ -2,6 +2,7 @@
 
 import re
 
+from domain.patterns import lazy
 from domain.text.credentials.values import Accept
 
 _KINDS_OF_KEY = ("api", "access", "private", "secret", "auth", "signing", "encryption", "account")
@@ -17,22 +18,22 @@ SECRET_WORDS = {
 }
 """The word that makes a name a secret's: how it begins, and a pattern for the rest."""
 
-_ONLY_SECRETS = re.compile(
+_ONLY_SECRETS = lazy(
     r"(?:passw(?:or)?d|passphrase|pwd|secret|(?:api|secret|encryption).?key"
     r"|(?:db|pg|smtp|mail|admin|user|sql|ssh|redis|root).?pass)$",
     re.IGNORECASE,
 )
 """Other names have other uses too: a parser has tokens, and a compiler has passes."""
-_WORD_THAT_ENDS_IN_PASS = re.compile(r"(?:by|com|sur|tres|over|low|high|band)pass$", re.IGNORECASE)
-_PUBLIC = re.compile(r"public|publishable|(?:page|continuation|cursor).?token$", re.IGNORECASE)
-_PHRASE = re.compile(
+_WORD_THAT_ENDS_IN_PASS = lazy(r"(?:by|com|sur|tres|over|low|high|band)pass$", re.IGNORECASE)
+_PUBLIC = lazy(r"public|publishable|(?:page|continuation|cursor).?token$", re.IGNORECASE)
+_PHRASE = lazy(
     r"(?:^|[_.-]|(?-i:(?=[A-Z][a-z])))(?:is|has|no|use|show|hide|ask|enter|forgot|reset|change|update"
     r"|invalid|wrong|bad|incorrect|missing|empty|weak|err|error|msg|label|min|max|per|require[sd]?"
     r"|existing|pull|tls|allow|enable)(?-i:(?![a-z])(?!(?<=[A-Z])[A-Z]))",
     re.IGNORECASE,
 )
-_SAME_SECRET = re.compile(r"[_-]?\d+|[_-](?:base|prod|production|dev|test|staging|value|old|new)")
-_PROPERTY_OF_SECRET = re.compile(
+_SAME_SECRET = lazy(r"[_-]?\d+|[_-](?:base|prod|production|dev|test|staging|value|old|new)")
+_PROPERTY_OF_SECRET = lazy(
     r"[_-](?:id|name|hash|digest|address|chars|characters|alphabet|ur[il]|path|file|prefix|type"
     r"|pattern|regex|re|header|field|label|version|alg|algorithm|enc|method|arn|oid|sha\d*)$"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from domain.patterns import lazy
 from domain.text.credentials.source import Source
 from domain.text.credentials.values import Accept, Span, is_credential, is_random, is_something_else
 
@@ -18,7 +19,7 @@ _NO_PORTS = r"(?![\d.]++:\d)"
 
 
 def _place(pattern: str, accept: Accept) -> _Place:
-    return re.compile(pattern), accept
+    return lazy(pattern), accept
 
 
 def _option(command: str, option: str) -> _Place:
@@ -62,14 +63,14 @@ _PLACES_BY_HINT = {
 }
 """Text that lacks a hint, in any case, is not searched for its places."""
 
-_URL = re.compile(
+_URL = lazy(
     r"""://(?P<user>[^\s/:"'\[]{0,100}+):
     (?P<secret>[^\s"'`<>@]{1,200}+(?:@[^\s"'`<>@/,]{0,100}+(?=@)){0,5})
     @(?!sha\d+:)(?=[\w\[$%{<])""",
     re.VERBOSE,
 )
-_PORT = re.compile(r"(?:\d{0,5}|port|PORT)[/?#,]")
-_DATABASE = re.compile(r"(?:postgres|mysql|mariadb|mongodb|redis|amqp)[\w+]*$")
+_PORT = lazy(r"(?:\d{0,5}|port|PORT)[/?#,]")
+_DATABASE = lazy(r"(?:postgres|mysql|mariadb|mongodb|redis|amqp)[\w+]*$")
 
 
 def placed_secrets(source: Source) -> Iterator[Span]:

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from domain.patterns import lazy
 from domain.text.credentials.names import SECRET_WORDS
 from domain.text.credentials.source import Kind, Source
 
@@ -25,18 +26,18 @@ _AFTER_SECRET_WORD = r"""
       | [^\s"'`]{4}
     )"""
 _SETTINGS = {
-    word: re.compile(f"(?P<word>{word}{ending}){_AFTER_SECRET_WORD}", re.VERBOSE)
+    word: lazy(f"(?P<word>{word}{ending}){_AFTER_SECRET_WORD}", re.VERBOSE)
     for word, ending in SECRET_WORDS.items()
 }
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _LOOK_BACK = 100
 
-_WORD = re.compile(r"""[^\s"'`,;&()\[\]{}<>\\]*+""")
-_END_OF_LINE = re.compile(r"[ \t]++\#|[ \t\r]*+$", re.MULTILINE)
-_LAST_WORD = re.compile(rf"""[^\s"'`]++(?<![,;({{\[\\])(?={_END_OF_LINE.pattern})""", re.MULTILINE)
-_REST_OF_LINE = re.compile(r"\S++(?:[ \t]++[^\s#]\S*+)*+")
-_UP_TO_TAG = re.compile(r"[^<]++")
-_DECLARATION = re.compile(r"\b(?:let|const|var|val) $")
+_WORD = lazy(r"""[^\s"'`,;&()\[\]{}<>\\]*+""")
+_END_OF_LINE = lazy(r"[ \t]++\#|[ \t\r]*+$", re.MULTILINE)
+_LAST_WORD = lazy(rf"""[^\s"'`]++(?<![,;({{\[\\])(?={_END_OF_LINE.pattern})""", re.MULTILINE)
+_REST_OF_LINE = lazy(r"\S++(?:[ \t]++[^\s#]\S*+)*+")
+_UP_TO_TAG = lazy(r"[^<]++")
+_DECLARATION = lazy(r"\b(?:let|const|var|val) $")
 
 
 class Setting:

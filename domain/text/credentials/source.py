@@ -5,6 +5,7 @@ from bisect import bisect
 from enum import Enum, auto
 from functools import cached_property
 
+from domain.patterns import lazy
 from domain.text.interpreters import script_extension
 
 
@@ -19,21 +20,21 @@ class Kind(Enum):
 
 
 _KINDS = {
-    Kind.TRANSLATIONS: re.compile(
+    Kind.TRANSLATIONS: lazy(
         r"(^|/)(locales?|i18n|l10n|langs?|translations?)/.*\.(json|ya?ml|toml|ini|properties|php)$"
         r"|(^|/)(messages[\w-]*\.properties|strings\.xml)$"
     ),
-    Kind.CODE: re.compile(
+    Kind.CODE: lazy(
         r"\.(py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|gradle|swift|c|cc|[ch]pp"
         r"|[ch]xx|h|hh|mm?|cs|fs|rb|php|p[lm]|exs?|erl|hs|ml|lua|dart|zig|sol|proto|graphql|tf"
         r"|astro|ipynb|[ch]\+\+|inl|[it]pp|cuh?|sc|sbt|phtml|cppm|ixx|ino|csx)$"
     ),
-    Kind.SETTINGS: re.compile(
+    Kind.SETTINGS: lazy(
         r"(\.(ya?ml|ini|cfg|cnf|conf|properties|toml|env|npmrc|sh|bash|[kz]sh|bats)|(^|/)dockerfile)"
         r"(\.(example|sample|template|dist|j2))?$"
     ),
 }
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = lazy(
     r'''""".*?(?:"""|\Z) | '{3}.*?(?:'{3}|\Z) | /\*.*?(?:\*/|\Z) | (?://|\#)[^\n]*+
     | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?''',
     re.VERBOSE | re.DOTALL,

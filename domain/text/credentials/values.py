@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+from domain.patterns import lazy
+
 Span = tuple[int, int]
 
 
@@ -18,14 +20,14 @@ class Accept(IntEnum):
     """Anything but a keyword, the name of something else, or a message to a user."""
 
 
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_PIECE = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 """A word of a name in camel case, or a number."""
-_WORD = re.compile(r"(?=.[a-z])(?i:[^aeiouy]{0,3}+(?:[aeiouy]{1,3}+[^aeiouy]{0,4}+){1,6}+)")
+_WORD = lazy(r"(?=.[a-z])(?i:[^aeiouy]{0,3}+(?:[aeiouy]{1,3}+[^aeiouy]{0,4}+){1,6}+)")
 """A piece that can be pronounced."""
-_RUN = re.compile(r"[A-Za-z\d+/!@#$%^-]{10,}")
-_HEX = re.compile(r"(?i)(?=\d*+[a-f])(?=[a-f]*+\d)[a-f\d]{16,}")
-_UUID = re.compile(r"(?i)[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}")
-_NUMBER = re.compile(r"(?i)[-+]?(?:0x[\da-f_]++|[\d_]*+\.?\d++(?:e[-+]?\d++)?)[a-z]{0,3}+\d{0,3}")
+_RUN = lazy(r"[A-Za-z\d+/!@#$%^-]{10,}")
+_HEX = lazy(r"(?i)(?=\d*+[a-f])(?=[a-f]*+\d)[a-f\d]{16,}")
+_UUID = lazy(r"(?i)[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}")
+_NUMBER = lazy(r"(?i)[-+]?(?:0x[\da-f_]++|[\d_]*+\.?\d++(?:e[-+]?\d++)?)[a-z]{0,3}+\d{0,3}")
 
 _OTHER_THINGS = {
     "variable": r"^\$(?:(?![a-z]++\d{3})[A-Za-z_][\w:.]*$|\d$|\()|^%\w+%$|^@[\w.]+@$|^__\w+__$",
@@ -46,17 +48,15 @@ _OTHER_THINGS = {
     "rate": r"^\d+/[smhd]/\w+$",
     "colour": r"^#[\da-fA-F]{6}$",
 }
-_OTHER_THING = re.compile("|".join(_OTHER_THINGS.values()))
-_TECHNICAL = re.compile(
+_OTHER_THING = lazy("|".join(_OTHER_THINGS.values()))
+_TECHNICAL = lazy(
     r"(?i)(?:u?int|float|bytes|string|char|utf|base|sha|md|aes|rsa|ed|pkcs|argon|pbkdf|oauth|auth"
     r"|http|ipv|[ehpr]s)[-_]?(?:0|1|2|5|7|8|11|12|16|32|64|128|255|256|384|448|512|2048|4096|25519)"
     r"(?!\d)|x509|x25519|secp\d{3}|(?<![a-z\d])[biuf](?:8|16|32|64|128)(?![a-z\d])"
 )
-_PATH_OF_NAMES = re.compile(
-    r"[-+*&!~@$:]?[A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*+)+!?"
-)
-_CONSTANT = re.compile(r"[A-Z]++\d?(?:_[A-Z]++\d?)+")
-_KEYWORDS = re.compile(
+_PATH_OF_NAMES = lazy(r"[-+*&!~@$:]?[A-Za-z_$][\w$]*+(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*+)+!?")
+_CONSTANT = lazy(r"[A-Z]++\d?(?:_[A-Z]++\d?)+")
+_KEYWORDS = lazy(
     r"(?i)true|false|null|none|nil|undefined|unknown|empty|unset|required|confirmed|optional|default"
     r"|nullable|sometimes|auto|(?:en|dis)abled|hidden|masked|redacted|filtered|hashed|encrypted|plain|plaintext|bcrypt"
     r"|scrypt|argon2id|str|string|text|varchar|char|bytes|bool|boolean|number|integer|object|function|void"
@@ -68,7 +68,7 @@ _SECRET_WORDS = frozenset(
 )
 _CHOSEN_WORDS = frozenset({"my", "super", "top", "very", "strong", "secure", "change", "dev"})
 """People put these in a password that they make up, as in `my-secret-password`."""
-_MESSAGE = re.compile(
+_MESSAGE = lazy(
     r"(?i)\b(?:must|should|cannot|please|enter|invalid|incorrect|required|missing|least"
     r"|password|characters)\b|^(?-i:[A-Z]).*(?:[.:?]$|\b(?:not|your|used|to|for|of)\b)"
 )

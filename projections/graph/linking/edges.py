@@ -11,6 +11,8 @@ from projections.core.arrays import locate, offsets_of
 from projections.graph.linking.declarations import MOST_NAMESAKES
 from projections.graph.linking.links import Links
 
+_MOST = 2**31 - 1
+
 
 class Edges(NamedTuple):
     source: Ints
@@ -53,14 +55,18 @@ def connect(links: Links, component_edges: Ints, nodes: Nodes, file_nodes: Ints)
     is_sure = np.pad(is_sure, (0, len(line) - len(is_sure)))
     linked = source, target, relation, is_sure, line, nodes.file[source]
 
-    columns = [np.concatenate(pair) for pair in zip(linked, component_edges.T, strict=True)]
+    columns = (np.concatenate(pair) for pair in zip(linked, component_edges.T, strict=True))
     source, target, relation, is_certain, line, shown_in = columns
+    # Each edge is two numbers: which it is, and how well it is shown. The least of those is kept.
     identity = (source * len(nodes.shape) + target) * len(Relation) + relation
-    order = np.lexsort((shown_in << 32 | line, is_certain == 0, identity))
-    order = order[np.diff(identity[order], prepend=-1) != 0]
-    order = order[(source[order] != target[order]) & (nodes.parent[source[order]] != target[order])]
-    source, target, relation, is_certain, line, shown_in = (column[order] for column in columns)
-    edges = indexed(source, target, relation, is_certain != 0, line, len(nodes.shape))
+    evidence = np.where(is_certain, 0, 1 << 62) | shown_in << 31 | line
+    at = np.flatnonzero((source != target) & (nodes.parent[source] != target))
+    at = at[np.argsort(identity[at])]
+    firsts = np.flatnonzero(np.diff(identity[at], prepend=-1))
+    evidence, at = np.minimum.reduceat(evidence[at], firsts), at[firsts]
+    is_certain, shown_in, line = evidence < 1 << 62, evidence >> 31 & _MOST, evidence & _MOST
+    source, target, relation = source[at], target[at], relation[at]
+    edges = indexed(source, target, relation, is_certain, line, len(nodes.shape))
     return edges._replace(shown_in=shown_in.astype(np.int32))
 
 
@@ -69,6 +75,7 @@ def indexed(
 ) -> Edges:
     """These edges, arranged so that those at any node are found at once."""
     ends = np.concatenate([source, target])
+    numbered = ends.astype(np.int64) << 32 | np.arange(len(ends))  # quicker to sort than to order
     return Edges(
         source=source.astype(np.int32),
         target=target.astype(np.int32),
@@ -77,7 +84,7 @@ def indexed(
         line=line.astype(np.int32),
         shown_in=source.astype(np.int32),
         offsets=offsets_of(np.bincount(ends, minlength=nodes)),
-        incident=(np.argsort(ends, kind="stable") % max(len(source), 1)).astype(np.int32),
+        incident=((np.sort(numbered) & _MOST) % max(len(source), 1)).astype(np.int32),
     )
 
 

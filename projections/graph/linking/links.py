@@ -7,18 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.log.blob import Blobs
+from domain.maps.facts import Facts
 from domain.maps.version import File
-from domain.packs.corpus import Ints
+from domain.packs.corpus import Bools, Ints
 from projections.core.arrays import hashed, packed, unpacked
-from projections.core.documents import documents, read_facts
+from projections.core.documents import decode_facts, documents, read_facts
 from projections.graph.linking.declarations import Declarations, declared_in
 from projections.graph.linking.files import Files
 from projections.graph.linking.names import Names
-from projections.graph.linking.outline import Symbol
+from projections.graph.linking.outline import Outline, Symbol
 from projections.graph.linking.placed_modules import place_modules, placed_in
 from projections.graph.linking.resolved_clues import EVERY_FILE, ResolvedClue, resolve_clues
 from projections.graph.linking.resolver import Resolvers
 from projections.graph.linking.uses import is_guessable, uses_in
+
+_READ_FILES = 200
 
 
 class Links(NamedTuple):
@@ -40,6 +43,30 @@ class Links(NamedTuple):
     def clues(self) -> list[ResolvedClue]:
         """In the order of their files."""
         return unpacked(self.packed_clues, list[ResolvedClue])
+
+    def of(self, files: Ints) -> "Links":
+        """Only those that start in these files."""
+        tables = (table.compress(_starts_in(table, files), axis=0) for table in self[:-1])
+        wanted = set(files.tolist())
+        return Links._make((*tables, packed([one for one in self.clues if one.file in wanted])))
+
+    def replaced(self, files: Ints, fresh: "Links") -> "Links":
+        """With fresh ones in place of those that start in these files."""
+        kept = (table.compress(~_starts_in(table, files), axis=0) for table in self[:-1])
+        tables = map(np.concatenate, zip(kept, fresh[:-1], strict=True))
+        unwanted = set(files.tolist())
+        clues = [one for one in self.clues if one.file not in unwanted] + fresh.clues
+        return Links._make((*tables, packed(sorted(clues, key=lambda one: one.file))))
+
+
+def _starts_in(table: Ints, files: Ints) -> Bools:
+    return np.isin(table[:, 0], files, kind="table")
+
+
+class Linked(NamedTuple):
+    links: Links
+    relinked: Ints | None
+    """The files whose links may differ from the earlier version's. None if all were linked."""
 
 
 class _Tree:
@@ -65,38 +92,53 @@ def link(
     resolvers: Resolvers,
     listing: Sequence[File],
     earlier: tuple[Sequence[File], Links] | None,
-) -> Links:
+) -> Linked:
     """The links of these files, which are the same whichever earlier version is reused."""
-    tree = _Tree(blobs, listing)
+    tree, bodies = _Tree(blobs, listing), dict[str, bytes]()
+
+    def facts_of(file: int) -> Facts:
+        body = bodies.pop(listing[file].facts or "", None)
+        return decode_facts(body) if body else read_facts(blobs, listing[file].facts)
+
     files = Files(
         paths=[file.path for file in listing],
-        facts=lambda file: read_facts(blobs, listing[file].facts),
+        facts=facts_of,
         resolver=cache(lambda language: resolvers(language, tree)),
     )
-    stale = _stale(files, listing, *earlier) if earlier else None
+    stale = _stale(blobs, files, listing, *earlier) if earlier else None
     if earlier is None or stale is None:
-        every = range(len(listing))
-        return _link(files, tree, every, _declared(files, every))
-    fresh = _link(files, tree, stale, earlier[1].declared)
-    kept = (table[~np.isin(table[:, 0], stale)] for table in earlier[1][:-2])
-    tables = map(np.concatenate, zip(kept, fresh[:-2], strict=True))
-    relinked = set(stale)
-    found = [one for one in earlier[1].clues if one.file not in relinked] + fresh.clues
-    return Links._make((*tables, fresh.declared, packed(sorted(found, key=lambda one: one.file))))
+        for start in (every := range(len(listing)))[::_READ_FILES]:
+            some = every[start : start + _READ_FILES]
+            bodies.update(blobs.read([listing[file].facts or "" for file in some]))
+            for file in some:
+                files.outline(file)
+        return Linked(_link(files, tree, every, _declared(files, every)), None)
+    links, relinked = earlier[1], np.array([EVERY_FILE, *stale])
+    tree.consulted.update(links.consulted[links.consulted[:, 0] == EVERY_FILE, 1].tolist())
+    fresh = _link(files, tree, stale, links.declared).of(relinked)
+    return Linked(links.replaced(relinked, fresh), relinked)
 
 
 def _stale(
-    files: Files, listing: Sequence[File], before: Sequence[File], links: Links
+    blobs: Blobs, files: Files, listing: Sequence[File], before: Sequence[File], links: Links
 ) -> list[int] | None:
     """The files to link again, or None for all: a new path or declaration can change any name."""
+
+    def readers_of(some: Sequence[int]) -> list[int]:
+        return list(links.consulted[np.isin(links.consulted[:, 1], some), 0].tolist())
+
+    def has_new_interface(file: int) -> bool:
+        earlier = Outline(read_facts(blobs, before[file].facts))
+        return not earlier.facts.text or earlier.interface() != files.outline(file).interface()
+
     if files.paths != [file.path for file in before]:
         return None
     changed = [number for number, file in enumerate(listing) if file != before[number]]
     declared = links.declared[np.isin(links.declared[:, 0], changed)]
-    if not np.array_equal(declared, _declared(files, changed)):
+    declared = declared[np.argsort(declared[:, 0], kind="stable")]
+    if EVERY_FILE in readers_of(changed) or not np.array_equal(declared, _declared(files, changed)):
         return None
-    readers = links.consulted[np.isin(links.consulted[:, 1], changed), 0].tolist()
-    return None if EVERY_FILE in readers else sorted({*changed, *readers})
+    return sorted({*changed, *readers_of(list(filter(has_new_interface, changed)))})
 
 
 def _declared(files: Files, which: Sequence[int]) -> Ints:

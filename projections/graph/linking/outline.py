@@ -4,8 +4,9 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
+from domain.maps.clues import Action, Constant, RoutedClass
 from domain.maps.facts import ARITY, IMPLIED, TOP_LEVEL, UNKNOWN, Facts, Import, PartKind, Trait
 
 GLOBAL_IMPORTS = "*"
@@ -116,6 +117,21 @@ class Outline:
                 around.append((min(last, around[-1][0]), f"{around[-1][1]}.{name}".strip(".")))
                 changes.append((first, around[-1][1]))
         return [line for line, _ in changes], [name for _, name in changes]
+
+    def interface(self) -> object:
+        """All that the links of other files can depend on. Most edits leave it as it was."""
+        facts, namespace_at = self.facts, self.namespace_at
+        if any(isinstance(clue, Action | Constant | RoutedClass) for clue in facts.clues):
+            return facts  # classes inherit these, which are placed by their lines
+        lines = [0, *(one.lines[0] for one in facts.parts), *(one.line for one in facts.imports)]
+        unplaced = {"lines": (0, 0), "signature": (0, 0), "summary": "", "comment_lines": 0}
+        return (
+            facts.language,
+            [replace(one, **unplaced) for one in facts.parts],
+            [replace(one, line=int(one.line != IMPLIED)) for one in facts.imports],
+            self.bases,
+            list(map(namespace_at, lines)),
+        )
 
     def member(self, part: int, name: str) -> int | None:
         return self.defined.get(f"{self.names[part]}.{name}")

@@ -71,8 +71,9 @@ class Bench:
 
     def batched(self) -> Iterator[Row]:
         """The baseline inserts the same rows again, ready made, and they are then deleted."""
-        database, ours, raw = self.store.database, [], []
+        database, ours, puts, raw = self.store.database, [], [], []
         for _ in range(20):
+            puts.append(self._put_cards())
             ours.append(seconds_for(self.append_batch))
             links = self.log.rows(None, self.log.head() - BATCH, self.log.head(), BATCH)
             rows = [
@@ -81,10 +82,13 @@ class Bench:
             ]
             raw.append(seconds_for(lambda rows=rows: database.defer(INSERT, *rows)))  # type: ignore[misc]
             database.execute("DELETE FROM satchel_log WHERE organization = 'raw'")
-        yield "batched appends/s", BATCH / median(ours), "raw batched inserts", BATCH / median(raw)
-        puts = tuple(Command("PUT", f"/cards/b{n}", {"title": "Rotate"}) for n in range(5 * BATCH))
-        rate = len(puts) / seconds_for(lambda: self.call(run_batch, Batch(puts)))
-        yield "cards put in a batch/s", rate, "raw batched inserts", BATCH / median(raw)
+        for measure, seconds in (("batched appends/s", ours), ("cards put in a batch/s", puts)):
+            yield measure, BATCH / median(seconds), "raw batched inserts", BATCH / median(raw)
+
+    def _put_cards(self) -> float:
+        paths = (f"/cards/b{next(self._numbers)}" for _ in range(BATCH))
+        batch = Batch(tuple(Command("PUT", path, {"title": "Rotate"}) for path in paths))
+        return seconds_for(lambda: self.call(run_batch, batch))
 
     def over_http(self, seconds: float) -> Iterator[Row]:
         token = self.call(tokens.create_token, tokens.CreateToken("editor")).token

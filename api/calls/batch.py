@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from api.calls.route import WORKSPACE, Method, Route
 from application.core.context import Context, Request
 from domain.errors import Invalid, Refusal
+from domain.log.envelope import Scope
 from domain.values import Count, Value
 
 
@@ -41,6 +42,8 @@ def run_commands(routes: Sequence[Route], context: Context, request: Batch) -> B
             calls.append(_bound(routes, context, start + command.path.rstrip("/"), command))
     with writer.writing():
         before = writer.head()
+        streams = [route.stream_of(bound) for route, bound in calls if route.stream_of]
+        writer.read_ahead(Scope(context.caller.organization, request.workspace), streams)
         for number, (route, bound) in enumerate(calls, 1):
             with _blamed(number, request.commands[number - 1]):
                 results.append(msgspec.to_builtins(route.use_case(context, bound)))

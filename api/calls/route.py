@@ -36,6 +36,8 @@ class Route:
     summary: str = ""
     request: type[Struct] = Struct
     response: Any = None
+    stream_of: Callable[[Any], str] | None = None
+    """Given a request, the stream that it writes to, if that is known beforehand."""
 
     def __post_init__(self) -> None:
         """Fill in what the row leaves out from the use case's name, docstring and types."""

@@ -71,6 +71,7 @@ def _resource(
             name,
             summary,
             *resource.types.signature(operation),
+            stream_of=resource.stream_of if path == one else None,
         )
 
 

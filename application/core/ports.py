@@ -60,6 +60,9 @@ class Writer(Protocol):
         self, scope: Scope, stream: str, events: Sequence[Event], actor: str, time: datetime
     ) -> Sequence[Recorded[Any]]: ...
 
+    def read_ahead(self, scope: Scope, streams: Sequence[str]) -> None:
+        """Look the last events of these streams up together, which saves a query for each."""
+
     def uncommitted(self, scope: Scope, kind: str, parent: str | None) -> Collection[str]:
         """The entities that this transaction has saved under a parent. Given none, all that it
         has saved or removed.

@@ -117,6 +117,9 @@ class Resource(Generic[T]):
             session.remove(self.kind, key)
         return Written(session.position)
 
+    def stream_of(self, request: Any) -> str:
+        return self.kind.stream(self._key(request, request.id))
+
     def _patched(self, context: Context, session: Reading, request: Any) -> _Prepared[T]:
         fields = {name: getattr(request, name) for name in self.kind.shape.__struct_fields__}
         given = {name: value for name, value in fields.items() if value is not UNSET}

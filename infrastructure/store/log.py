@@ -34,6 +34,7 @@ INSERT_SETBACK = f"INSERT INTO {SETBACKS} VALUES (?)"
 
 REMEMBERED_STREAMS = 20_000
 FOLDED_STREAMS = 1000
+_NAMED_STREAMS = 500
 
 
 class Recorder(Protocol):
@@ -191,6 +192,22 @@ class EventLog:
         if name not in tip.latest:  # and so this transaction has not appended to it
             tip.latest[name] = _first(self._database.peek(statement, name, until))
         return tip.latest[name]
+
+    def read_ahead(self, scope: Scope, streams: Sequence[str]) -> None:
+        tip = self._holder.tip
+        assert tip
+        names = [name for one in streams if (name := originator(scope, one)) not in tip.latest]
+        for start in range(0, len(names), _NAMED_STREAMS):
+            some = names[start : start + _NAMED_STREAMS]
+            rows = self._database.peek(
+                f"""SELECT column1, {self._at}, state
+                FROM (VALUES {", ".join(["(?)"] * len(some))}) AS wanted
+                JOIN (SELECT {self._at}, state FROM {TABLE}) AS events ON events.{self._at} =
+                (SELECT MAX({self._at}) FROM {TABLE} WHERE originator_id = column1)""",
+                *some,
+            )
+            found = {name: decode(state, position) for name, position, state in rows}
+            tip.latest |= dict.fromkeys(some) | found
 
     def between(
         self, scope: Scope, streams: Collection[str], after: int, until: int

@@ -45,12 +45,15 @@ _PRIVATE_KEY = lazy(
     )""",
     re.VERBOSE,
 )
+_SHORTEST_KEY = 16
 _BASE64 = lazy(r"[A-Za-z0-9+/]{24,}")
 
 
 def issued_keys(text: str) -> Iterator[Span]:
-    for start, pattern in _KEYS.items():
-        for key in pattern.finditer(text) if start in text else ():
+    if len(text) < _SHORTEST_KEY:
+        return
+    for start in filter(text.__contains__, _KEYS):
+        for key in _KEYS[start].finditer(text):
             if not is_made_of_words(key[key.lastindex or 0]):
                 yield key.span()
     for key in _PRIVATE_KEY.finditer(text):

@@ -42,10 +42,9 @@ _PLACES_BY_HINT = {
     "redis-cli": (_option("redis-cli", "-a "),),
     "curl": (_option("curl", r"""(?:-u|--user) ["']?[\w.@${}-]{1,99}+:"""),),
     "hooks.slack": (_place(r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})", Accept.MIXED),),
-    " ": (
-        _place(f"B(?:earer|asic) {_IN_HEADER}", Accept.MIXED),
-        _place(rf"Token(?<!\wToken) {_IN_HEADER}", Accept.RANDOM),
-    ),
+    "bearer ": (_place(f"Bearer {_IN_HEADER}", Accept.MIXED),),
+    "basic ": (_place(f"Basic {_IN_HEADER}", Accept.MIXED),),
+    "token ": (_place(rf"Token(?<!\wToken) {_IN_HEADER}", Accept.RANDOM),),
     "identified ": (
         _place(rf"IDENTIFIED (?:WITH \w++ )?BY {_QUOTED}", Accept.LITERAL),
         _place(rf"identified (?:with \w++ )?by {_QUOTED}", Accept.MIXED),
@@ -74,8 +73,8 @@ _DATABASE = lazy(r"(?:postgres|mysql|mariadb|mongodb|redis|amqp)[\w+]*$")
 
 
 def placed_secrets(source: Source) -> Iterator[Span]:
-    for hint, places in _PLACES_BY_HINT.items():
-        for pattern, accept in places if hint in source.lowered else ():
+    for hint in filter(source.lowered.__contains__, _PLACES_BY_HINT):
+        for pattern, accept in _PLACES_BY_HINT[hint]:
             for found in pattern.finditer(source.text):
                 if is_credential(found["secret"], accept):
                     yield found.span("secret")

@@ -122,9 +122,9 @@ class Setting:
 
 
 def settings_in(source: Source) -> Iterator[Setting]:
-    for word, pattern in _SETTINGS.items():
+    for word in filter(source.lowered.__contains__, _SETTINGS):
         read = 0  # no word is read twice, or `token=token=...` would take quadratic time
-        for found in pattern.finditer(source.lowered) if word in source.lowered else ():
+        for found in _SETTINGS[word].finditer(source.lowered):
             if found["quote"] or found.end() >= read:
                 setting = Setting(source, found)
                 read = setting.word_end

@@ -110,7 +110,10 @@ class Race:
     def new_checkouts(self) -> Iterator[str]:
         """With no resident process. Their files are as fresh as they would be."""
         known, home = self.satchel.checkout, self.satchel.home
-        for kind, command in (("worktree", ("worktree", "add")), ("clone", ("clone", "."))):
+        for kind, command in (
+            ("worktree", ("worktree", "add", "--detach")),
+            ("clone", ("clone", ".")),
+        ):
             turns = []
             for number, task in enumerate(self._tasks(SLOW_TASKS)):
                 _git(known, *command, new := known.with_name(f"{kind}{number}") / known.name)

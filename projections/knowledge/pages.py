@@ -169,19 +169,32 @@ class KnowledgeModel:
                     yield None
 
         def make() -> Weighed[_Read]:
-            files = self._index.map(scope, name, pin.version).view.files
-            pointers = [one for one in files if f"/{one.path}".endswith(f"/{ADR_DIR}")]
-            named = documents(self._blobs(scope), pointers)
+            listing = self._index.map(scope, name, pin.version).view.listing
+            files, by_paths = listing.files, listing.by_paths
+            pointers = by_paths.of("adr-dirs", None, partial(_adr_dirs, files))
+            named = documents(self._blobs(scope), [files[at] for at in pointers])
             folders = [folder_named_by(file.path, text) for file, text, _ in named]
             keyed = {
-                f"{one.path} {one.text} {is_record}": one
-                for one in files
-                if (is_record := is_adr(one.path, folders)) or one.path.endswith(TYPED_SUFFIX)
+                f"{files[at].path} {files[at].text} {is_record}": files[at]
+                for at, is_record in by_paths.of("pages", folders, lambda: _maybe(files, folders))
             }
             return _weighed((), remembered(self._cache, origin, keyed, partial(read, folders)))
 
         origin = *scope, "repository", name
         return self._cache.keep(Slot(origin, MAP_VERSIONS), pin.version, make)
+
+
+def _adr_dirs(files: Sequence[File]) -> list[int]:
+    return [at for at, one in enumerate(files) if f"/{one.path}".endswith(f"/{ADR_DIR}")]
+
+
+def _maybe(files: Sequence[File], folders: Sequence[str]) -> list[tuple[int, bool]]:
+    """The files that may be pages, and whether each is a decision record."""
+    return [
+        (at, is_record)
+        for at, one in enumerate(files)
+        if (is_record := is_adr(one.path, folders)) or one.path.endswith(TYPED_SUFFIX)
+    ]
 
 
 def _weighed(files: Sequence[File], pages: Sequence[Page]) -> Weighed[_Read]:

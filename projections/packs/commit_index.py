@@ -8,10 +8,13 @@ from domain.maps.version import Commit
 from domain.packs.corpus import Changes, Floats
 from domain.text import words
 from domain.text.paths import Purpose
-from projections.core.arrays import Arrays, hashed, locate, prefixed, under
-from projections.packs.view import View
+from projections.core.arrays import Arrays, bytes_in, hashed, locate, prefixed, under
+from projections.packs.listing import Listing
 from projections.search.bm25 import bm25, extent_of
 from projections.search.postings import Postings, PostingsBuilder
+
+_GROWTH = 5
+"""How many times larger a history is once it is joined to the files."""
 
 
 def index(commits: Sequence[Commit]) -> Arrays:
@@ -30,11 +33,12 @@ def index(commits: Sequence[Commit]) -> Arrays:
 class Commits:
     """A history, joined to the files that one version still has."""
 
-    def __init__(self, arrays: Arrays, view: View) -> None:
+    def __init__(self, arrays: Arrays, listing: Listing) -> None:
+        self.size_bytes = _GROWTH * bytes_in(arrays)
         self._subjects = Postings(**under("subjects", arrays))
-        change, file = locate(arrays["paths"], view.paths)
+        change, file = locate(arrays["paths"], listing.paths)
         commit = np.repeat(np.arange(len(self)), arrays["size"])[change]
-        sources = np.bincount(commit, view.nodes.purpose[view.file_nodes[file]] == Purpose.SOURCE)
+        sources = np.bincount(commit, listing.purposes[file] == Purpose.SOURCE.value)
         self._changes = Changes(
             file=file,
             commit=commit,

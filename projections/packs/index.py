@@ -13,7 +13,7 @@ from domain.maps.facts import Facts
 from domain.maps.version import File, MapVersion, commits_in, files_in
 from domain.packs.excerpts.spans import Spans, cut
 from domain.packs.weights import PAGE_ENTRIES
-from projections.core.arrays import ArrayCache, Arrays, bytes_in, packed
+from projections.core.arrays import ArrayCache, packed
 from projections.core.documents import read_facts
 from projections.core.warm import Slot, Warm, Weighed
 from projections.graph.components.table import Section
@@ -40,8 +40,6 @@ _BYTES_PER_LINE = 60
 _MOST_SPANS_BYTES = 64 * MIB
 _SPANS_BYTES_PER_NODE = 3000
 _SPANS_BYTES_PER_BYTE = 9
-_HISTORY_GROWTH = 5
-"""How many times larger a history is once it is joined to a view's files."""
 
 
 def unobserved(step: str, done: int, total: int) -> None:
@@ -109,10 +107,15 @@ class Index:
             lambda: files_in(blobs, root.files),
             partial(purposes_in_repository, blobs),
         )
-        key = key_of("commits", scope, root.history)
-        if (history := self._cache.get(key)) is None:
-            self._cache.put(key, history := commit_index.index(commits_in(blobs, root.history)))
-        return self._indexed(scope, repository, view, history)
+
+        def commits() -> Commits:
+            key = key_of("commits", scope, root.history)
+            if (history := self._cache.get(key)) is None:
+                self._cache.put(key, history := commit_index.index(commits_in(blobs, root.history)))
+            return Commits(history, view.listing)
+
+        joined = view.listing.by_paths.of("commits", root.history, commits)
+        return self._indexed(scope, repository, view, joined)
 
     def _collection(
         self, scope: Scope, name: str, content: Hash, files: Sequence[File]
@@ -124,10 +127,10 @@ class Index:
             lambda: files,
             purposes_in_collection,
         )
-        return self._indexed(scope, None, view, commit_index.index([]))
+        return self._indexed(scope, None, view, Commits(commit_index.index([]), view.listing))
 
     def _indexed(
-        self, scope: Scope, name: str | None, view: View, history: Arrays
+        self, scope: Scope, name: str | None, view: View, commits: Commits
     ) -> Weighed[Indexed]:
         """Add caches to a view. Versions share those of files, which go with the last of them."""
         blobs, nodes = self._blobs(scope), 2 ** len(view).bit_length() // 2
@@ -144,13 +147,13 @@ class Index:
             Indexed(
                 repository=name,
                 view=view,
-                commits=Commits(history, view),
+                commits=commits,
                 facts=facts,
                 lines=lines,
                 spans=partial(_warm_spans, shared("spans", spans_bytes), lines, facts),
                 sections=cache(pages.sections),
             ),
-            view.size_bytes + 2 * facts_bytes + spans_bytes + _HISTORY_GROWTH * bytes_in(history),
+            view.size_bytes + 2 * facts_bytes + spans_bytes + commits.size_bytes,
         )
 
     def _view(

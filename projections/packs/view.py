@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from domain.maps.version import File
 from domain.packs.corpus import Bools, Field, Floats, Ints, Nodes, Parts, Shape, Standing, is_part
 from domain.packs.exact import spread
-from domain.text.paths import Purpose, folder_of
+from domain.text.paths import Purpose
 from projections.core.arrays import (
     Arrays,
     bytes_in,
@@ -22,8 +22,9 @@ from projections.core.arrays import (
     under,
     unpacked,
 )
+from projections.core.latest import Latest
 from projections.graph.components.component import Component
-from projections.graph.components.detect import detect_components
+from projections.graph.components.detect import detect_components, numbered
 from projections.graph.components.table import ComponentTable
 from projections.graph.linking.edges import Edges, connect
 from projections.graph.linking.links import Links
@@ -58,10 +59,11 @@ class View:
     """
 
     def __init__(
-        self, arrays: Arrays, segments: Sequence[Segment], files: list[File], origin: Origin
+        self, arrays: Arrays, segments: Sequence[Segment], listing: Listing, origin: Origin
     ) -> None:
         self.segments = segments
-        self.files = files
+        self.listing = listing
+        self.files = listing.files
         self.origin = origin
         self.nodes = Nodes(**under("nodes", arrays))
         self.edges = Edges(**under("edges", arrays))
@@ -87,14 +89,10 @@ class View:
             + _BYTES_PER_EDGE * len(self.edges.source)
         )
 
-    @property
-    def listing(self) -> Listing:
-        return listing_in(self._arrays, self.files)
-
     @cached_property
     def component_table(self) -> ComponentTable:
         components = unpacked(self._arrays["components"], list[Component])
-        return ComponentTable(components, len(self) - len(components), self.files)
+        return ComponentTable(components, len(self) - len(components), self.listing.folders)
 
     @cached_property
     def degrees(self) -> Ints:
@@ -102,15 +100,15 @@ class View:
 
     @cached_property
     def standing(self) -> Standing:
-        nodes, folders = self.nodes, [folder_of(file.path) for file in self.files]
-        is_source = nodes.purpose == Purpose.SOURCE
+        nodes, (folders, folder) = self.nodes, self.listing.folders
+        is_source = nodes.purpose == Purpose.SOURCE.value
         user, used = nodes.file[self.edges.source], nodes.file[self.edges.target]
         uses = np.bincount(used, is_source[user] & (user != used), len(self))
-        tops = [folder.partition("/")[0] for folder in folders]
+        _, top = np.unique([one.partition("/")[0] for one in folders], return_inverse=True)
         return Standing(
             uses=uses[self.file_nodes].astype(float),
-            folder=_sizes_of_groups(folders, is_source[self.file_nodes]),
-            tree=_sizes_of_groups(tops, is_source[self.file_nodes]),
+            folder=_sizes_of_groups(folder, is_source[self.file_nodes]),
+            tree=_sizes_of_groups(top[folder], is_source[self.file_nodes]),
         )
 
     @cached_property
@@ -162,12 +160,12 @@ class View:
 
 def listing_in(arrays: Arrays, files: list[File]) -> Listing:
     purposes = arrays["nodes.purpose"][arrays["file_nodes"]]
-    return Listing(files=files, keys=arrays["keys"], paths=arrays["paths"], purposes=purposes)
+    return Listing(files, arrays["keys"], arrays["paths"], purposes, Latest())
 
 
 def view_arrays(listing: Listing, segments: Sequence[Segment], links: Links) -> Arrays:
     """The arrays of a view of some files, each of which must be in one of the segments."""
-    files, keys, hashed_paths, purposes = listing
+    files, keys, hashed_paths, purposes, by_paths = listing
     segment_of, first_row, sizes = np.zeros((3, len(files)), np.int64)
     for number, segment in enumerate(segments):
         file, at = locate(keys, segment.files)
@@ -184,10 +182,12 @@ def view_arrays(listing: Listing, segments: Sequence[Segment], links: Links) -> 
         _gather([segment.rows[column] for segment in segments], node_of_row, len(row), np.int64)
         for column in range(len(Rows._fields))
     )
-    paths = [one.path for one in files]
-    components, component_edges = detect_components(
-        paths, purposes.tolist(), links.clues, offsets_of(sizes)
+    detected = by_paths.of(
+        "components",
+        links.packed_clues.tobytes(),
+        lambda: detect_components([one.path for one in files], purposes.tolist(), links.clues),
     )
+    components, component_edges = numbered(detected, offsets_of(sizes))
     themselves = len(row) + np.arange(len(components))
 
     def column(of_rows: Ints, of_components: ArrayLike, dtype: type) -> Ints:
@@ -217,10 +217,8 @@ def view_arrays(listing: Listing, segments: Sequence[Segment], links: Links) -> 
     }
 
 
-def _sizes_of_groups(names: Sequence[str], counts: Bools) -> Floats:
-    """For each name, how many with that name count, as a share of the most for any."""
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    group = np.fromiter(map(numbers.__getitem__, names), int)
+def _sizes_of_groups(group: Ints, counts: Bools) -> Floats:
+    """For each member, how many in its group count, as a share of the most in any."""
     sizes = np.bincount(group, counts)
     return np.asarray(sizes[group] / sizes.max(initial=1))
 

@@ -77,13 +77,15 @@ class Views:
         listing = listing_of(files, self.purposes, NO_FILES if earlier is None else earlier.listing)
         kept, lacking = _reusable(listing.keys, () if earlier is None else earlier.segments)
         new = [files[number] for number in np.flatnonzero(lacking).tolist()]
+        small = _take_small(kept, len(new), len(files))
         # Read some batches before linking takes the interpreter, or the workers would sit idle.
         unread = batches.batches(self.blobs, new)
         jobs = chain(list(islice(unread, READ_AHEAD)), unread)
         reusable = None if earlier is None else (earlier.files, earlier.links)
         with ThreadPoolExecutor(1) as aside:  # this thread mostly waits for the workers
             linking = aside.submit(link, self.blobs, self.resolvers, files, reusable)
-            segments = [*kept, *map(self._stored, merging.merged(self._index(jobs, len(new))))]
+            fresh = merging.merged(chain(small, self._index(jobs, len(new))))
+            segments = [*kept, *map(self._stored, fresh)]
             self.progress("Linking", 0, 1)
         links, relinked = linking.result()
         arrays = view_arrays(listing, segments, links)
@@ -99,7 +101,7 @@ class Views:
         cached = cached or {**arrays, "files": packed(files)}
         self.cache.put(key, {**cached, "segments": packed([one.key for one in segments])})
         self.progress("Linking", 1, 1)
-        return View(arrays, segments, files, origin)
+        return View(arrays, segments, listing, origin)
 
     def _load(self, key: str) -> View | None:
         if (cached := self.cache.get(key)) is None:
@@ -110,7 +112,7 @@ class Views:
         if len(segments) < len(parts):
             return None
         if "origin" not in cached:
-            return View(cached, segments, files, Origin(key, np.zeros(0, int)))
+            return View(cached, segments, listing_in(cached, files), Origin(key, np.zeros(0, int)))
         origin = Origin(unpacked(cached["origin"], str), cached["relinked"])
         if (whole := self.cache.get(origin.key)) is None or "origin" in whole:
             return None
@@ -119,8 +121,8 @@ class Views:
         files = [changed.get(file.path, file) for file in before.files]
         fresh = Links(**under("links", cached))
         links = Links(**under("links", whole)).replaced(origin.relinked, fresh)
-        arrays = view_arrays(listing_of(files, self.purposes, before), segments, links)
-        return View(arrays, segments, files, origin)
+        listing = listing_of(files, self.purposes, before)
+        return View(view_arrays(listing, segments, links), segments, listing, origin)
 
     def _index(self, jobs: Iterable[batches.Batch], files: int) -> Iterator[Arrays]:
         done = 0
@@ -152,15 +154,15 @@ def _difference(origin: Origin, files: Sequence[File], links: Links) -> Arrays:
 def _reusable(keys: Ints, earlier: Sequence[Segment]) -> tuple[list[Segment], Bools]:
     """The earlier segments that are worth keeping, and which of the files they lack."""
     kept = [one for one in earlier if 2 * len(locate(one.files, keys)[0]) >= len(one.files)]
-    missing = _not_in(kept, keys)
-    # Small segments are folded into the new one, so that their number grows only slowly.
-    while kept and len(kept[-1].files) <= missing.sum() < len(keys) / 4:
-        kept.pop()
-        missing = _not_in(kept, keys)
+    missing = np.ones(len(keys), bool)
+    missing[locate(keys, np.concatenate([keys[:0], *(one.files for one in kept)]))[0]] = False
     return kept, missing
 
 
-def _not_in(segments: Sequence[Segment], keys: Ints) -> Bools:
-    missing = np.ones(len(keys), bool)
-    missing[locate(keys, np.concatenate([keys[:0], *(one.files for one in segments)]))[0]] = False
-    return missing
+def _take_small(segments: list[Segment], new_files: int, files: int) -> list[Arrays]:
+    """Remove the last few, to be merged with the new one. So their number grows only slowly."""
+    taken: list[Arrays] = []
+    while segments and len(segments[-1].files) <= new_files < files / 4:
+        new_files += len(segments[-1].files)
+        taken.insert(0, segments.pop().arrays)
+    return taken

@@ -15,15 +15,19 @@ from projections.graph.linking.resolved_clues import ResolvedClue
 
 
 def detect_components(
-    paths: Sequence[str], purposes: Sequence[Purpose], clues: Sequence[ResolvedClue], offsets: Ints
-) -> tuple[list[Component], Ints]:
+    paths: Sequence[str], purposes: Sequence[Purpose], clues: Sequence[ResolvedClue]
+) -> ComponentCollector:
+    collector = ComponentCollector(paths, clues)
+    detect_endpoints(collector, detect_services(collector, purposes), purposes)
+    detect_entities(collector)
+    return collector
+
+
+def numbered(collector: ComponentCollector, offsets: Ints) -> tuple[list[Component], Ints]:
     """The components in the order of their keys, and their edges as `connect` takes them.
 
     `offsets` has each file's node, and then the number that the first component gets.
     """
-    collector = ComponentCollector(paths, clues)
-    detect_endpoints(collector, detect_services(collector, purposes), purposes)
-    detect_entities(collector)
     *file_nodes, first = offsets.tolist()
     nodes = {key: first + number for number, key in enumerate(sorted(collector.components))}
 

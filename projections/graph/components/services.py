@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.maps.clues import Container, Need, Outside, Service
 from domain.packs.corpus import Relation, Shape
-from domain.text.paths import Purpose, ancestors_of, folder_of, name_of
+from domain.text.paths import Purpose, folder_of, name_of
 from projections.graph.components.component import Component, ComponentCollector, declared
 from projections.graph.linking.resolved_clues import ResolvedClue
 
@@ -19,10 +19,16 @@ class ServiceFolders:
     def __init__(self, components: Iterable[Component]) -> None:
         services = [one for one in components if one.shape == Shape.SERVICE]
         services.sort(key=lambda one: (one.name != name_of(one.folder or ""), one.name))
-        self._by_folder = {one.folder: one for one in reversed(services)}
+        self._by_folder: dict[str | None, Component | None] = {"": None}
+        self._by_folder |= {one.folder: one for one in reversed(services)}
 
     def service_at(self, folder: str) -> Component | None:
-        return next(filter(None, map(self._by_folder.get, (folder, *ancestors_of(folder)))), None)
+        below = []
+        while folder not in self._by_folder:
+            below.append(folder)
+            folder = folder_of(folder)
+        self._by_folder.update(dict.fromkeys(below, service := self._by_folder[folder]))
+        return service
 
     def service_name(self, path: str) -> str:
         return service.name if (service := self.service_at(folder_of(path))) else ""

@@ -1,7 +1,9 @@
 """A version's components, and which files belong to each."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -27,13 +29,25 @@ class Section(NamedTuple):
     """The text of the file that it quotes, if any."""
 
 
+class Folders(NamedTuple):
+    names: list[str]
+    of_files: Ints
+    """For each file in the listing, an index into the names."""
+
+    @classmethod
+    def of(cls, files: Sequence[File]) -> "Folders":
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        of_files = np.array([numbers[folder_of(file.path)] for file in files], int)
+        return cls(list(numbers), of_files)
+
+
 class ComponentTable(dict[int, Component]):
     """Each component by its node number. The numbers start after the last file's parts."""
 
-    def __init__(self, components: Sequence[Component], first: int, files: Sequence[File]) -> None:
+    def __init__(self, components: Sequence[Component], first: int, folders: Folders) -> None:
         super().__init__(enumerate(components, first))
         self.first = first
-        self._files = files
+        self._listed = folders
 
     def of_shape(self, shape: Shape) -> dict[int, Component]:
         return {node: one for node, one in self.items() if one.shape == shape}
@@ -53,13 +67,12 @@ class ComponentTable(dict[int, Component]):
     def modules(self) -> Ints:
         """For each file in the listing, its module's node or `NOWHERE`."""
         nodes = {one.folder: node for node, one in self.of_shape(Shape.MODULE).items()}
-        return np.array([nodes.get(folder_of(file.path), NOWHERE) for file in self._files], int)
+        return self._of_files(lambda folder: nodes.get(folder, NOWHERE))
 
     @cached_property
     def services(self) -> Ints:
         """For each file in the listing, its service's node or `NOWHERE`."""
-        service_at = cache(self.service_at)
-        return np.array([service_at(folder_of(file.path)) for file in self._files], int)
+        return self._of_files(self.service_at)
 
     @cached_property
     def holders_of_files(self) -> Ints:
@@ -79,6 +92,9 @@ class ComponentTable(dict[int, Component]):
         if self[node].shape == Shape.MODULE:
             return np.equal(self.modules, node)
         return np.equal(self.services, self.service_at(self[node].folder or ""))
+
+    def _of_files(self, of_folder: Callable[[str], int]) -> Ints:
+        return np.array(list(map(of_folder, self._listed.names)), int)[self._listed.of_files]
 
     @cached_property
     def _folders(self) -> ServiceFolders:

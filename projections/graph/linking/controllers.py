@@ -7,9 +7,9 @@ from itertools import chain
 from typing import TypeVar
 
 from domain.maps.clues import ANY_METHOD, Action, Clue, Constant, Route, RoutedClass
-from domain.maps.facts import TOP_LEVEL, Facts, Part, PartKind
+from domain.maps.facts import TOP_LEVEL, Part, PartKind
 from projections.graph.linking.names import Names
-from projections.graph.linking.outline import Symbol
+from projections.graph.linking.outline import Symbol, owners_in
 
 C = TypeVar("C", Action, Constant, RoutedClass)
 
@@ -21,15 +21,6 @@ _ROUTE_ATTRIBUTE = re.compile(
     r"\b(?:(?:Route|Http(Get|Post|Put|Patch|Delete))Attribute|IRouteTemplateProvider)\b"
 )
 _TOKEN = re.compile(r"\[(controller|action|area)\]", re.IGNORECASE)
-
-
-def owners_in(facts: Facts) -> dict[int, int]:
-    """The innermost part at each line."""
-    return {
-        line: index
-        for index, part in enumerate(facts.parts)
-        for line in range(part.lines[0], part.lines[1] + 1)
-    }
 
 
 class Classes:

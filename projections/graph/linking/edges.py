@@ -7,7 +7,7 @@ import numpy as np
 from domain.packs.corpus import Bools, Ints, Nodes, Relation, Shape, Steps
 from domain.packs.exact import spread
 from domain.text.paths import Purpose
-from projections.core.arrays import locate, offsets_of
+from projections.core.arrays import offsets_of
 from projections.graph.linking.declarations import MOST_NAMESAKES
 from projections.graph.linking.links import Links
 
@@ -90,9 +90,12 @@ def indexed(
 
 def _by_name(links: Links, nodes: Nodes, file_nodes: Ints) -> tuple[Ints, Ints, Ints]:
     offered = links.offered[nodes.purpose[file_nodes[links.offered[:, 0]]] == Purpose.SOURCE]
-    _, name, namesakes = np.unique(offered[:, 3], return_inverse=True, return_counts=True)
-    offered = offered[namesakes[name] <= MOST_NAMESAKES]
-    guess, offer = locate(links.guessed[:, 3], offered[:, 3])
+    offered = offered[np.argsort(offered[:, 3])]
+    names, starts, namesakes = np.unique(offered[:, 3], return_index=True, return_counts=True)
+    at = names.searchsorted(wanted := np.ascontiguousarray(links.guessed[:, 3]))
+    starts, namesakes = np.append(starts, 0)[at], np.append(namesakes, 0)[at]
+    is_linked = (np.append(names, 0)[at] == wanted) & (namesakes <= MOST_NAMESAKES)
+    guess, offer = spread(starts, starts + namesakes * is_linked)
     file, part, line, _ = links.guessed[guess].T
     target_file, target_part, *_ = offered[offer].T
     return file_nodes[file] + 1 + part, file_nodes[target_file] + 1 + target_part, line

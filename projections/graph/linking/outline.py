@@ -18,6 +18,15 @@ class Symbol(NamedTuple):
     part: int
 
 
+def owners_in(facts: Facts) -> dict[int, int]:
+    """The innermost part at each line."""
+    return {
+        line: index
+        for index, part in enumerate(facts.parts)
+        for line in range(part.lines[0], part.lines[1] + 1)
+    }
+
+
 class Outline:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
@@ -121,8 +130,8 @@ class Outline:
     def interface(self) -> object:
         """All that the links of other files can depend on. Most edits leave it as it was."""
         facts, namespace_at = self.facts, self.namespace_at
-        if any(isinstance(clue, Action | Constant | RoutedClass) for clue in facts.clues):
-            return facts  # classes inherit these, which are placed by their lines
+        inherited = [one for one in facts.clues if isinstance(one, Action | Constant | RoutedClass)]
+        owners = owners_in(facts) if inherited else {}
         lines = [0, *(one.lines[0] for one in facts.parts), *(one.line for one in facts.imports)]
         unplaced = {"lines": (0, 0), "signature": (0, 0), "summary": "", "comment_lines": 0}
         return (
@@ -130,6 +139,7 @@ class Outline:
             [replace(one, **unplaced) for one in facts.parts],
             [replace(one, line=int(one.line != IMPLIED)) for one in facts.imports],
             self.bases,
+            [(owners.get(one.line), replace(one, line=0)) for one in inherited],
             list(map(namespace_at, lines)),
         )
 

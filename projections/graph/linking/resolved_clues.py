@@ -24,10 +24,10 @@ from domain.maps.clues import (
 )
 from domain.maps.endpoints import METHODS
 from domain.maps.facts import TOP_LEVEL, Facts, PartKind
-from projections.graph.linking.controllers import Classes, owners_in
+from projections.graph.linking.controllers import Classes
 from projections.graph.linking.files import Module
 from projections.graph.linking.names import Names
-from projections.graph.linking.outline import Symbol
+from projections.graph.linking.outline import Symbol, owners_in
 
 EVERY_FILE = -1
 

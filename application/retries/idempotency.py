@@ -128,4 +128,5 @@ class _KeyedWriter:
         self.writing = writing
         self.head = writer.head
         self.append = writer.append
+        self.read_ahead = writer.read_ahead
         self.uncommitted = writer.uncommitted

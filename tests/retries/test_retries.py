@@ -29,6 +29,15 @@ def test_a_retry_after_the_ranking_has_changed_gives_the_block_of_its_hash(api, 
     assert sha256(again["block"].encode()).hexdigest() == again["hash"]
 
 
+def test_a_batch_is_retried_like_any_other_command(api):
+    body = {"commands": [{"method": "PUT", "path": "/cards/card", "body": {"title": "One"}}]}
+    first = keyed(api, "/batch", body).json()
+    api.patch("/cards/card", title="Two")
+
+    assert (first["appended"], keyed(api, "/batch", body).json()) == (1, first)
+    assert api.get("/cards/card")["title"] == "Two"
+
+
 def test_after_a_week_the_answer_is_gone_and_the_key_still_counts(api, store, clock):
     api.put("/cards/card", title="One")
     first = keyed(api, "/cards/card/comments", {"text": PRIVATE})

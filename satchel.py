@@ -15,6 +15,10 @@ def main() -> None:
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
     from api.resident.caller import delegated
 
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:]:
+        from api.hook_call import begin
+
+        begin(sys.argv[2])
     if (status := delegated(sys.argv[1:])) is not None:
         sys.exit(status)
     from api.cli.main import run_alone

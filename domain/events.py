@@ -20,6 +20,7 @@ from domain.models.prompts import JudgingEvent
 from domain.runs.events import CardClaimed, RunEvent
 from domain.runs.selection import SelectionEvent
 from domain.runs.succession import SuccessionDeclared
+from domain.sessions.events import SessionEvent
 
 KINDS: dict[str, Kind[Any]] = {
     kind.name: kind
@@ -33,6 +34,7 @@ EVENT_TYPES: tuple[type[Event], ...] = (
     *get_args(
         RunEvent | SelectionEvent | TokenEvent | memory.ScopeEvent | ErasureEvent | JudgingEvent
     ),
+    *get_args(SessionEvent),
     CardClaimed,
     SuccessionDeclared,
     PrivateRecorded,

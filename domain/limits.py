@@ -28,6 +28,7 @@ class Limits(Struct, frozen=True):
     parse_seconds: Positive = 10
     lock_seconds: Positive = 60
     model_seconds: Positive = 30
+    hook_seconds: Positive = 5
     idle_seconds: Positive = 1800
 
     def check(self, limit: str, what: str, size: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-_NOUNS = {"knowledge": "knowledge passage"}
+_NOUNS = {"knowledge": "knowledge passage", "memory": "note"}
 
 
 def counted(count: int, noun: str) -> str:

@@ -200,7 +200,7 @@ class Command:
     def __init__(self, home, database_url=None):
         self.home = home
         self.settings = {"SATCHEL_HOME": str(home), "SATCHEL_DATABASE_URL": database_url or ""}
-        self.settings["SATCHEL_RESIDENT"] = "off"
+        self.settings |= {"SATCHEL_RESIDENT": "off", "SATCHEL_MAX_HOOK_SECONDS": "100"}
 
     def environment(self):
         inherited = {name: value for name, value in os.environ.items() if "SATCHEL" not in name}

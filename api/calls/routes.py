@@ -18,12 +18,14 @@ from application.knowledge import (
     navigation,
     page_judging,
     pages,
+    places,
     receipts,
     search,
 )
-from application.maps import exports, queries, reports, repository_names, structure, upload
+from application.maps import exports, queries, reports, repository_names, structure, symbols, upload
 from application.packs import briefs, citations, selections, stored, tasks
 from application.runs import attempts, checkpoints, decisions, starting, status
+from application.sessions import standing, tools, turns
 from domain.access.token import Role
 
 ADMIN: frozenset[Role] = frozenset()
@@ -37,6 +39,7 @@ RUN = W + "/runs/{run}"
 REPOSITORY = W + "/repositories/{repository}"
 DECISION = RUN + "/decisions/{decision}"
 CONVERSATION = W + "/conversations/{id}"
+SESSION = W + "/sessions/{session}"
 MEMORY = W + "/memories/{id}"
 
 
@@ -102,6 +105,7 @@ ROUTES: tuple[Route, ...] = (
     Route(
         "POST", W + "/memories", memories.propose_memory, EDITOR | HARNESS | ATTEMPT, batchable=True
     ),
+    Route("POST", REPOSITORY + "/memories", tasks.propose_for_repository, EDITOR | HARNESS),
     Route("PATCH", MEMORY, memories.revise_memory, EDITOR, batchable=True),
     Route("POST", MEMORY + "/approve", memories.approve_memory, EDITOR, batchable=True),
     Route("POST", MEMORY + "/reject", memories.reject_memory, EDITOR, batchable=True),
@@ -118,6 +122,8 @@ ROUTES: tuple[Route, ...] = (
     Route("GET", REPOSITORY + "/map/neighbours", queries.get_neighbours, STAFF),
     Route("GET", REPOSITORY + "/map/path", queries.get_path, STAFF),
     Route("GET", REPOSITORY + "/map/impact", queries.get_impact, STAFF),
+    Route("GET", REPOSITORY + "/map/references", symbols.find_references, STAFF),
+    Route("GET", REPOSITORY + "/map/outline", symbols.get_outline, STAFF),
     Route("GET", REPOSITORY + "/map/cycles", structure.get_cycles, STAFF),
     Route("GET", REPOSITORY + "/map/hubs", structure.get_hubs, STAFF),
     Route("GET", REPOSITORY + "/map/diff", queries.compare_maps, STAFF),
@@ -143,7 +149,14 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", RUN + "/attempts", attempts.start_attempt, HARNESS),
     Route("POST", RUN + "/attempts/{attempt}/renew", attempts.renew_attempt, HARNESS),
     Route("POST", RUN + "/attempts/{attempt}/end", attempts.end_attempt, HARNESS),
+    # Editors' sessions
+    Route("POST", SESSION + "/turns", turns.take_turn, HARNESS),
+    Route("POST", SESSION + "/checkpoints", tools.check_call, HARNESS),
+    Route("POST", SESSION + "/tool-uses", tools.record_tool_use, HARNESS),
+    Route("POST", SESSION + "/history", tools.record_history, HARNESS),
+    Route("POST", SESSION + "/end", standing.end_session, HARNESS),
     # The record
+    Route("GET", RUN + "/coverage", run_views.get_coverage, HARNESS | AUDITOR),
     Route("GET", RUN + "/context-usage", run_views.get_context_usage, HARNESS | AUDITOR),
     Route("GET", RUN + "/timeline", run_views.get_timeline, HARNESS | AUDITOR),
     Route("GET", RUN + "/snapshot", run_views.get_snapshot, HARNESS | AUDITOR),
@@ -154,6 +167,7 @@ ROUTES: tuple[Route, ...] = (
     Route("GET", W + "/citations/{citation}", citations.open_citation, HARNESS | AUDITOR | ATTEMPT),
     # Knowledge
     Route("POST", W + "/search", search.search, STAFF | ATTEMPT),
+    Route("POST", W + "/place", places.open_place, STAFF),
     Route("POST", W + "/manifest", manifests.get_manifest, STAFF),
     Route("POST", W + "/navigation", navigation.get_navigation, STAFF),
     Route("POST", W + "/receipts", receipts.write_receipt, EDITOR | HARNESS),

@@ -5,7 +5,9 @@ from typing import Any
 from typer.core import TyperGroup
 
 AUDIENCES = {
-    "For a developer": "pack open index map eval ingest search manifest thread lint mcp hook ui",
+    "For a developer": (
+        "init pack open index map eval ingest search manifest thread lint memory mcp hook ui"
+    ),
     "For a platform team": "serve token apply exec relay rebuild erase export import",
     "For an auditor": "runs verify replay diff",
 }

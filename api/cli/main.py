@@ -18,6 +18,7 @@ from infrastructure.descriptors import OutOfDescriptors, is_exhaustion
 REFUSED, WRONG_USAGE = 1, 2
 
 COMMANDS = {
+    "init": "init:init",
     "pack": "packs:pack",
     "open": "packs:open_citation",
     "index": "index:index",
@@ -42,7 +43,8 @@ COMMANDS = {
     "relay": "relay:relay",
     "map": "map:app",
     "runs": "runs:app",
-    "hook": "agents:hook_app",
+    "hook": "hook:app",
+    "memory": "memory:app",
     "token": "tokens:app",
 }
 """Where each is in `api/cli/commands/`. Only the one that is called is imported."""

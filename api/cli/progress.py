@@ -23,6 +23,15 @@ def report(step: str, done: int, total: int) -> None:
 
 
 @contextmanager
+def reporting_to(show: Progress) -> Iterator[None]:
+    _bars.append(show)
+    try:
+        yield
+    finally:
+        _bars.pop()
+
+
+@contextmanager
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield report
@@ -38,8 +47,7 @@ def progress_bar() -> Iterator[Progress]:
             if bar is not None:
                 bar.update(bar.task_ids[0], description=step, completed=done, total=total)
 
-        _bars.append(show)
-        stack.callback(_bars.pop)
+        stack.enter_context(reporting_to(show))
         yield report
 
 

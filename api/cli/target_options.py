@@ -39,13 +39,13 @@ class Organization:
             settings, org=self.org or settings.org, server=self.server or settings.server
         )
 
-    def client(self) -> Client:
+    def client(self, *, is_patient: bool = True) -> Client:
         if (settings := self.settings).server:
             from api.clients.remote import RemoteClient
 
             if self.org and (names := names_in(settings.token or "")) and names[0] != self.org:
                 raise Invalid(f"--org is {self.org}, and the token is of organization {names[0]}.")
-            return RemoteClient(settings.server, settings.token)
+            return RemoteClient(settings.server, settings.token, is_patient=is_patient)
         return LocalClient(services_for(settings, report), settings.org)
 
 

@@ -21,14 +21,16 @@ TIMEOUT_SECONDS = 600
 
 
 class RemoteClient:
-    def __init__(self, server: str, token: str | None) -> None:
+    def __init__(self, server: str, token: str | None, *, is_patient: bool = True) -> None:
+        """A hook is not patient: an editor waits for it, at every tool call."""
+        self._tries = TRIES if is_patient else 1
         if not (token and token.isascii() and token.isprintable()):
             raise Unauthenticated(f"Set SATCHEL_TOKEN to a token for {server}.")
         try:
             self._http = httpx.Client(
                 base_url=server,
                 headers={"Authorization": f"Bearer {token}"},
-                timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
+                timeout=httpx.Timeout(TIMEOUT_SECONDS if is_patient else 10, connect=10),
             )
         except httpx.InvalidURL as error:
             raise Invalid(f"The server's address {server!r} is no URL: {error}.") from error
@@ -72,13 +74,13 @@ class RemoteClient:
 
     def _send(self, message: httpx.Request) -> httpx.Response:
         """Its idempotency key makes any message safe to send again."""
-        for tried in range(1, TRIES + 1):
+        for tried in range(1, self._tries + 1):
             try:
                 response = self._http.send(message)
-                if response.status_code not in (429, 503) or tried == TRIES:
+                if response.status_code not in (429, 503) or tried == self._tries:
                     break
             except httpx.HTTPError as error:
-                if tried == TRIES:
+                if tried == self._tries:
                     raise Unavailable(f"Cannot reach {self._server}: {error}.") from error
             time.sleep(0.1 * 3 ** (tried - 1))
         return response

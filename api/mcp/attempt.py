@@ -7,7 +7,7 @@ import msgspec
 
 from api.clients.remote import RemoteClient
 from api.mcp.search import Question, answer_of
-from api.mcp.tools import Answer
+from api.mcp.tools import Answer, Call
 from api.runner.home import Credentials
 from application.core.context import Client
 from application.knowledge import search
@@ -27,7 +27,7 @@ class AttemptTools:
             raise Refusal(f"{path} is not the file of a live attempt: {error}.") from error
         return cls(RemoteClient(given.server, given.token), given.workspace)
 
-    def knowledge_search(self, arguments: Question) -> Answer:
+    def knowledge_search(self, arguments: Question, call: Call) -> Answer:
         """Search the decisions, documents and code that you may read, for cited passages."""
         request = search.Search(
             query=arguments.query, limit=arguments.limit, workspace=self.workspace

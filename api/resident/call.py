@@ -48,9 +48,12 @@ class Call:
         self._input: SimpleQueue[bytes] = SimpleQueue()
         self._held: list[tuple[int, bytes]] = []
         self._is_running = False
+        self._goes_on_alone = False
+        """A hook that ran out of time finishes, so that the next does not start from nothing."""
 
     def run(self, arguments: list[str], given: object) -> None:
         self._is_running = True
+        self._goes_on_alone = arguments[0] == "hook"
         signal.signal(signal.SIGINT, self._interrupt)
         with self._within(msgspec.convert(given, Surroundings)):
             threading.Thread(target=self._listen, daemon=True).start()
@@ -71,10 +74,6 @@ class Call:
         else:
             self._send(channel.WRITE, [(descriptor, data)])
 
-    def answer(self) -> None:
-        if self._is_running and not self._held:
-            self._send(channel.ANSWERED)
-
     def _send(self, kind: str, *values: object) -> None:
         with self._sending, suppress(OSError):  # `_listen` notices that the caller has gone
             self._caller.send(kind, *values)
@@ -83,7 +82,9 @@ class Call:
         with suppress(OSError):
             while True:
                 self._input.put(self._caller.receive()[1])
-        if self._is_running:
+        if self._goes_on_alone:
+            self._input.put(b"")
+        elif self._is_running:
             self.is_abandoned = True
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
@@ -139,11 +140,6 @@ class _Stream(io.RawIOBase):
         if data := bytes(buffer):
             self._call.write(self.name, data)
         return len(data)
-
-    def close(self) -> None:
-        if self.name == _STDOUT and not self.closed:
-            self._call.answer()
-        super().close()
 
 
 def _set_environment(variables: dict[str, str]) -> None:

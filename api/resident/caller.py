@@ -96,8 +96,6 @@ class _Call:
                     self._turn.send(channel.INPUT, data)
                 case channel.WRITE, pieces if not _written(pieces):
                     return _BROKEN_PIPE
-                case (channel.ANSWERED,):
-                    self._status = 0
                 case channel.EXIT, status, pieces:
                     return int(status) if _written(pieces) else _BROKEN_PIPE
 

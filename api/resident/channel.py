@@ -12,8 +12,6 @@ READY = "ready"
 """It is this caller's turn. Until then a caller sends nothing, and so may simply leave."""
 READ = "read"
 WRITE = "write"
-ANSWERED = "answered"
-"""The command has closed its output, and is not to be run again whatever happens next."""
 EXIT = "exit"
 
 # From a launcher. It interrupts its command by sending no more.

@@ -34,7 +34,7 @@ from domain.runs.events import Searched
 from domain.runs.selection import Choice, SelectionRecorded
 from domain.values import Count, Title
 
-GENERATED_KINDS = ("doc", "incident")
+GENERATED_KINDS = ("doc", "incident", "memory")
 """The kinds of item whose text Satchel wrote. Any other item's blob is a file or a source."""
 
 

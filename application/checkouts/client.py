@@ -1,6 +1,6 @@
 """Mapping a checkout, and asking the store for a pack, a search or a manifest that serves it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from application.checkouts.identity import CheckoutIdentity, workflow_ref
 from application.checkouts.ports import Checkout
+from application.checkouts.whole_map import WholeMap
 from application.core.context import AsOf, Client
+from application.entities.memories import MemoryState
 from application.knowledge import manifests
 from application.knowledge.navigation import GetNavigation, get_navigation
 from application.knowledge.search import Results, Search, search
@@ -25,6 +27,7 @@ from application.maps.repository_names import (
 )
 from application.maps.source_tree import Parser
 from application.packs import selections, stored, tasks
+from application.packs.tasks import ProposeForRepository, propose_for_repository
 from domain.errors import Forbidden
 from domain.identity import short_id
 from domain.knowledge.manifest import Manifest, Navigation
@@ -33,6 +36,7 @@ from domain.maps.version import WORKTREE
 from domain.packs.leaders.review import REVIEW, is_review
 from domain.packs.query import ChangedFile
 from domain.runs.events import MapPin
+from domain.text.differences import Difference
 from domain.text.secrets import mask
 from projections.core.arrays import ArrayCache
 from projections.packs.index import Progress
@@ -62,6 +66,8 @@ class CheckoutClient:
             reports.get_map,
             reports.GetMap(pin.repository, pin.version, workspace=self.workspace),
         )
+        if not checkout.is_revision:
+            WholeMap(self.cache, checkout, name).note(pin.version)
         unlisted = (reports.Skipped(*one) for one in checkout.unlisted().items())
         return replace(report, ref=ref, skipped=tuple(sorted({*report.skipped, *unlisted})))
 
@@ -73,6 +79,8 @@ class CheckoutClient:
         budget_bytes: int | None = None,
         today: date | None = None,
         changes: str | None = None,
+        *,
+        more: bool = False,
     ) -> stored.Pack:
         """The same task in the same worktree is the same card, and goes on in the same run.
 
@@ -81,8 +89,7 @@ class CheckoutClient:
         if changes is not None and not task.strip():
             task = REVIEW
         tasks.require_task(task)
-        is_about_changes = changes is not None or is_review(task)
-        changed = checkout.changes_since(changes or "") if is_about_changes else {}
+        changed = changes_for(checkout, task, changes)
         inside = tuple(map(checkout.path_of, paths))
         pin = self.map(checkout)
         opening = tasks.OpenTask(
@@ -99,13 +106,10 @@ class CheckoutClient:
             refresh=True,
             refs={pin.repository: pin.version},
             paths=inside,
-            changes=tuple(
-                ChangedFile(pin.repository, path, one.lines, one.removed_before)
-                for path, one in changed.items()
-                if mask(path) == path
-            ),
+            changes=changed_files(pin.repository, changed),
             budget_bytes=budget_bytes,
             today=today,
+            more=more,
             workspace=self.workspace,
         )
         made = self.call(selections.select, request)
@@ -147,6 +151,11 @@ class CheckoutClient:
         )
         return self.call(manifests.get_manifest, request)
 
+    def propose(self, checkout: Checkout, text: str) -> MemoryState:
+        """Propose a note for the checkout's repository alone."""
+        request = ProposeForRepository(self.identify(checkout), text, workspace=self.workspace)
+        return self.call(propose_for_repository, request)
+
     def navigation(self, checkout: Checkout, task: str, *, refresh: bool) -> tuple[Navigation, ...]:
         """Without `refresh`, only a map that is already stored is read."""
         request = GetNavigation(task, **self.within(checkout, refresh=refresh))
@@ -172,10 +181,13 @@ class CheckoutClient:
         return fields | {"repositories": (self.name(checkout),)}
 
     def map(self, checkout: Checkout, ref: str | None = None) -> MapPin:
+        return self._map(checkout, self.identify(checkout), ref or self.own_ref(checkout))
+
+    def own_ref(self, checkout: Checkout) -> str:
         """On a server, only `index` moves a branch: a checkout may hold unfinished work."""
-        if ref is None and self.is_remote:
-            ref = WORKTREE + short_id(self.machine, checkout.folder, length=12)
-        return self._map(checkout, self.identify(checkout), ref or checkout.ref)
+        if self.is_remote:
+            return WORKTREE + short_id(self.machine, checkout.folder, length=12)
+        return checkout.ref
 
     def _map(self, checkout: Checkout, name: str, ref: str) -> MapPin:
         memo = Memo(self.cache, short_id(checkout.folder, checkout.is_revision, name, length=32))
@@ -184,9 +196,16 @@ class CheckoutClient:
         )
         return MapPin(name, mapper.map(checkout, name, ref, memo))
 
-    def has_map(self, checkout: Checkout) -> bool:
-        request = upload.GetListing(self.name(checkout), with_files=False, workspace=self.workspace)
-        return self.call(upload.get_listing, request).version is not None
+    def whole_map(self, checkout: Checkout, name: str) -> WholeMap:
+        """One that the store lacks, as another store would, counts as none."""
+        whole = WholeMap(self.cache, checkout, name)
+        if version := whole.version:
+            request = upload.GetListing(
+                name, (version,), with_files=False, workspace=self.workspace
+            )
+            if self.call(upload.get_listing, request).version != version:
+                whole.forget()
+        return whole
 
     def name(self, checkout: Checkout) -> str:
         """The name that its repository has, or would get. Nothing is recorded."""
@@ -225,3 +244,16 @@ class CheckoutClient:
             request = replace(request, sample=own.sample())
             named = self.call(find_repository, request)
         return request, named
+
+
+def changes_for(checkout: Checkout, task: str, base: str | None) -> Mapping[str, Difference]:
+    is_about_changes = base is not None or is_review(task)
+    return checkout.changes_since(base or "") if is_about_changes else {}
+
+
+def changed_files(repository: str, changed: Mapping[str, Difference]) -> tuple[ChangedFile, ...]:
+    return tuple(
+        ChangedFile(repository, path, one.lines, one.removed_before)
+        for path, one in changed.items()
+        if mask(path) == path
+    )

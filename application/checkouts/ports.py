@@ -68,6 +68,9 @@ class Checkout(SourceTree, Protocol):
 
     def commit_date(self) -> date | None: ...
 
+    def touched(self) -> Mapping[str, int]:
+        """For each file of a working tree, a number that changes whenever the file does."""
+
     def unlisted(self) -> Mapping[str, Reason]:
         """The files that are there but not among its entries, and why."""
 

@@ -19,6 +19,7 @@ from domain.maps.version import File, MapRecorded, MapVersion, files_in
 from domain.runs.decision import DecisionOpened
 from domain.runs.events import Searched
 from domain.runs.selection import SelectionImported, SelectionRecorded
+from domain.sessions.events import ToolUsed, TurnTaken
 from projections.core.pull import PAGE_EVENTS
 
 
@@ -49,6 +50,8 @@ def blobs_named(event: Event) -> tuple[Hash, ...]:
             return (blob,)
         case DecisionOpened():
             return (event.charge,)
+        case TurnTaken(prompt=blob) | ToolUsed(paths=str(blob)):
+            return (blob,)
     return ()
 
 

@@ -10,7 +10,7 @@ from application.core.context import Context
 from application.core.session import Reading
 from application.runs.participants import run_of
 from application.runs.run_config import RunConfig
-from domain.entities import configuration, delivery
+from domain.entities import configuration, delivery, memory
 from domain.entities.card import CARD, REQUIREMENTS, WORK_ORDER
 from domain.entities.kind import Kind
 from domain.entities.source import COLLECTION, NODE, SOURCE
@@ -78,6 +78,7 @@ def _inputs(config: RunConfig, agent: str) -> Iterator[Watch]:
     yield _watch(configuration.STATION, config.station_id, "worker", "crew")
     if config.station.crew:
         yield _watch(configuration.CREW, config.station.crew)
+    yield from (Watch(memory.stream(*scope), 0) for scope in config.memory_scopes)
     worker = config.worker_of(agent)
     for id in {worker} if worker in config.roster else {worker, config.roster[0]}:
         yield _watch(configuration.WORKER, id, "collections")

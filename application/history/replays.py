@@ -95,7 +95,9 @@ def _recorded(
     choice, found = from_blob(then.blobs, event.choice, Choice), run_of(context, then, event.run)
     return choice, PackInputs(
         config=RunConfig.of(then, found),
+        run=found,
         agent=event.agent,
+        role=event.role,
         maps=event.maps,
         today=event.date,
         paths=choice.paths,
@@ -103,6 +105,9 @@ def _recorded(
         budget_bytes=event.budget_bytes,
         order=event.order,
         model_choice=model_choice(found, event.order),
+        occasion=choice.occasion or "task",
+        has_notes=bool(choice.has_notes),
+        turn=choice.turn or None,
     )
 
 
@@ -148,6 +153,8 @@ def _asked(event: SelectionRecorded, choice: Choice, run: Run) -> dict[str, obje
     return {name: getattr(event, name) for name in _INPUTS} | {
         "paths": choice.paths,
         "changes": choice.changes,
+        "turn": choice.turn,
+        "occasion": choice.occasion,
         "card": run.start.card,
         "station": run.start.station,
         "model_choice": model_choice(run, event.order),

@@ -26,6 +26,10 @@ from domain.runs import run, selection
 from domain.runs.events import InputPrepared, Revision, Searched
 from domain.runs.run import Run
 from domain.runs.selection import Choice, Order, SelectionImported, SelectionRecorded
+from domain.sessions import coverage
+from domain.sessions import session as sessions
+from domain.sessions.coverage import Coverage
+from domain.sessions.events import ToolUsed, TurnTaken
 from domain.values import Count
 from projections.sql.model import FOREVER
 from projections.sql.run_history import SelectionRow
@@ -221,21 +225,40 @@ def get_timeline(context: Context, request: GetTimeline) -> Timeline:
     """List all that happened in a run, in order."""
     context.services.limits.check("page_rows", "The page", request.limit)
     session = reading(context, request)
-    run_of(context, session, request.run)
+    found = run_of(context, session, request.run)
     rows = session.history.selections(request.run)
     streams = {run.stream(request.run), *(selection.stream_of(row.event) for row in rows)}
-    events = context.services.log.between(session.scope, streams, request.after, session.position)
+    events = [
+        *session.events(streams, after=request.after),
+        *_of_session(session, found, request.after),
+    ]
+    events.sort(key=lambda one: one.position)
     page = events[: request.limit]
     steps = tuple(_step(session, one) for one in page)
     return Timeline(steps, page[-1].position if len(events) > len(page) else None)
 
 
+def _of_session(session: Reading, found: Run, after: int = 0) -> list[Recorded[Any]]:
+    """The part of its session's stream that is this run's."""
+    streams = [sessions.stream(found.start.session)] if found.start.session else []
+    return [one for one in session.events(streams, after=after) if one.event.run == found.id]
+
+
+def get_coverage(context: Context, request: GetRun) -> Coverage:
+    """Say how many of the files that a run edited, and of the lines it read, its packs had held."""
+    session = reading(context, request)
+    events = (one.event for one in _of_session(session, run_of(context, session, request.run)))
+    return coverage.of(one for one in events if isinstance(one, ToolUsed))
+
+
 def _step(session: Reading, recorded: Recorded[Event]) -> Step:
     data = msgspec.to_builtins(event := recorded.event)
     if isinstance(event, Searched):
-        data["query"] = None
-        with suppress(Erased):
-            data["query"] = from_blob(session.blobs, event.query, Salted[str]).value
+        data["query"] = _unless_erased(session, event.query)
+    elif isinstance(event, TurnTaken):
+        data["prompt"] = _unless_erased(session, event.prompt)
+    elif isinstance(event, ToolUsed) and event.paths:
+        data["paths"] = _unless_erased(session, event.paths)
     return Step(
         position=recorded.position,
         time=recorded.time,
@@ -243,3 +266,9 @@ def _step(session: Reading, recorded: Recorded[Event]) -> Step:
         type=data.pop("type"),
         data=data,
     )
+
+
+def _unless_erased(session: Reading, kept: Hash) -> object:
+    with suppress(Erased):
+        return from_blob(session.blobs, kept, Salted[Any]).value
+    return None

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import UNSET, Meta, Struct
+from msgspec.structs import replace
 
 from application.core.context import Context
 from application.core.session import reading, writing
@@ -121,19 +122,24 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
         raise Forbidden("Only a harness or an attempt can search within a run.")
     if request.as_of is not None:
         raise Invalid("A search within a run is recorded as it happens, so it takes no `as_of`.")
-    if request.repositories is not None or request.refs or request.today:
-        raise Invalid("A run has its own `repositories`, `refs` and `today`. Leave them out.")
     session = reading(context, request)
     found = run_of(context, session, who.run)
+    # An editor's user may search outside any run, and its working tree is ahead of the run's map.
+    is_editors = bool(found.start.session and not context.caller.attempt)
+    if request.repositories is not None or request.today or (request.refs and not is_editors):
+        raise Invalid("A run has its own `repositories`, `refs` and `today`. Leave them out.")
     found.require_live(session.time)
     run_config = RunConfig.of(session, found)
-    if denial := run_config.tool_denial(grants.SEARCH_TOOL):
+    if not is_editors and (denial := run_config.tool_denial(grants.SEARCH_TOOL)):
         with writing(context, request) as locked:
             asked = Check("before_tool_call", tool=grants.SEARCH_TOOL)
             make_checkpoint(context, locked, run_of(context, locked, who.run), asked)
         raise Forbidden(f"Station {run_config.station_id!r} may not search ({denial}).")
 
     pins = found.pinned or run_config.current_pins(dict(found.refs))
+    if request.refs:
+        run_config.require_attached(request.refs)
+        pins = replace(run_config.current_pins(request.refs), refs=())
     readable = Readable(run_config, who.agent, pins.maps, pins.date, not found.start.held_out)
     found_hits, results = _search(readable.knowledge, readable.corpus(), session.blobs, request)
     hits = tuple(hit.candidate for hit in found_hits)
@@ -152,7 +158,7 @@ def _as_participant(context: Context, request: Search, who: Participant) -> Resu
             choice=choice.hash,
             given=given,
         )
-        pinned = [] if found.pinned else [pins]
+        pinned = [] if found.pinned == pins or (found.pinned and not request.refs) else [pins]
         locked.append(run.stream(who.run), [*pinned, *run.watch(found, watches), searched])
     return results
 

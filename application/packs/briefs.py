@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from application.core.context import Context
 from application.core.session import writing
+from application.packs.notes import in_scope as notes_in_scope
 from application.packs.selections import Select, selector_for, until_not_overtaken
 from application.packs.stored import Pack
 from application.runs.participants import run_of
@@ -37,7 +38,7 @@ def make_brief(context: Context, request: Select) -> Brief:
     """Write a participant's brief, with its pack. The same brief again records nothing."""
 
     def attempt() -> Brief:
-        selector = selector_for(context, request)
+        selector = selector_for(context, request, for_brief=True)
         who, config = selector.who, selector.inputs.config
         reader = _ContentsReader(config, selector.inputs.task_text)
         contents = reader.contents(who.agent)
@@ -107,12 +108,7 @@ class _ContentsReader:
 
     def _notes(self) -> tuple[list[memory.Memory], int]:
         """The approved notes that the brief holds, and how many more are in scope."""
-        config, session = self._config, self._session
-        streams = (memory.stream(*scope) for scope in config.memory_scopes)
-        ids = [id for stream in streams for id in session.load(memory.IN_FORCE, stream)]
-        entries = session.entries(memory.MEMORY, Filter(category="approved")) if ids else []
-        approved = {entry.id: entry for entry in entries}
-        in_scope = session.bodies(memory.MEMORY, [approved[id] for id in ids if id in approved])
+        in_scope = notes_in_scope(self._config)
         indexes = notes.choose([note for _, note in in_scope], self._task)
         chosen = [in_scope[index] for index in indexes]
         self.held += [Revision(memory.MEMORY.name, one.id, one.version) for one, _ in chosen]

@@ -4,24 +4,32 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from rpds import HashTrieMap
+
+from application.packs import news, notes, turns
 from application.packs.activity import activity, open_incidents
 from application.packs.governing import governing, pages_for
+from application.packs.stored import given_for_task
 from application.runs.readable import Readable
 from application.runs.run_config import RunConfig
 from domain.entities.card import COMMENT, WORK_ORDER, texts_of
 from domain.knowledge.shortlist import Shortlist
 from domain.packs import rule
 from domain.packs.comments import read_with_comments
-from domain.packs.corpus import Shape
+from domain.packs.corpus import Address, Shape
+from domain.packs.earlier import Earlier, Portions
 from domain.packs.leaders.question import question_in
 from domain.packs.leaders.review import is_review
-from domain.packs.query import ChangedFile, Query
+from domain.packs.query import Activity, ChangedFile, Governing, Occasion, Query
 from domain.packs.rule import Draft
 from domain.packs.task import Task
-from domain.runs import brief
+from domain.runs import brief, selection
 from domain.runs.events import MapPin
+from domain.runs.notes import ranked
 from domain.runs.run import Run
-from domain.runs.selection import Order
+from domain.runs.selection import Order, Turn
+from domain.sessions.session import SESSION
+from domain.sessions.session import stream as session_stream
 from projections.packs.corpus import IndexedCorpus
 from projections.sql.catalog import Filter
 
@@ -34,7 +42,9 @@ class PackInputs:
     """Everything that a pack depends on. Each part is read once, when it is first needed."""
 
     config: RunConfig
+    run: Run
     agent: str
+    role: str
     maps: tuple[MapPin, ...]
     today: date
     paths: tuple[str, ...]
@@ -43,6 +53,9 @@ class PackInputs:
     order: Order
     model_choice: tuple[str, ...]
     """The citations that a model put first."""
+    occasion: Occasion = "task"
+    has_notes: bool = False
+    turn: Turn | None = None
 
     @cached_property
     def readable(self) -> Readable:
@@ -55,7 +68,7 @@ class PackInputs:
 
     @cached_property
     def task_text(self) -> str:
-        return f"{self.config.card.title}\n{self._description}"
+        return "\n".join(self._words)
 
     @cached_property
     def pages(self) -> Shortlist:
@@ -71,33 +84,82 @@ class PackInputs:
     @cached_property
     def query(self) -> Query:
         knowledge = self.readable.knowledge
+        pages = governing(knowledge, self.pages)
+        if self.turn and self.turn.changes:
+            session = self.config.session
+            pages = list(
+                news.changed_pages(session, knowledge, self.turn.changes, self.budget_bytes)
+            )
         return Query(
             task=self._task(),
             today=self.today,
             paths=self.paths,
-            activity=activity(self.config, self.today),
+            activity=self._activity(),
             incidents=list(open_incidents(self.config.session, self.today, self.corpus.generate)),
-            pages=governing(knowledge, self.pages),
+            pages=pages,
             withdrawn=knowledge.withdrawn,
             model_choice=self.model_choice,
             changes=self.mapped_changes,
-            question=question_in(self.config.card.title),
+            question=question_in(self._words[0]),
+            notes=self.notes,
+            given=self._given,
+            outdated=frozenset(self.turn.outdated if self.turn else ()),
+            occasion=self.occasion,
         )
+
+    @cached_property
+    def notes(self) -> list[Governing]:
+        """Those that the reader has are left out here, so that the next ones get their room."""
+        approved = notes.in_scope(self.config) if self.has_notes else []
+        if self.turn and self.turn.changes:
+            changed = set(map(news.note_of, self.turn.changes))
+            approved = [(entry, note) for entry, note in approved if entry.id in changed]
+        order = ranked([note for _, note in approved], self.task_text) if approved else []
+        every = (
+            notes.as_governing(approved[at][0].id, approved[at][1], self.corpus.generate)
+            for at in order
+        )
+        earlier = Earlier(self._given, self.corpus.lines)
+        return [one for one in every if not earlier.has_whole(one.forms[0])]
+
+    @cached_property
+    def _given(self) -> Portions:
+        session = self.config.session
+        if self.turn and self.run.start.session and self.occasion != "change":
+            state = session.load(SESSION, session_stream(self.run.start.session))
+            return state.agent(self.agent).given
+        if self.occasion == "more":
+            return given_for_task(session, selection.stream(self.run.id, self.agent, self.role))
+        return HashTrieMap()
+
+    def _activity(self) -> Activity:
+        """A follow-up is likely to be about what the session has just edited."""
+        found = activity(self.config, self.today)
+        if self.turn and self.turn.edits:
+            paths = turns.edited_paths(self.config.session, self.turn)
+            edited = {Address(pin.repository, path) for pin in self.maps for path in paths}
+            if len(self.turn.prompts) > 1:
+                return found._replace(worked_on={*found.worked_on, *edited})
+            return found._replace(recent={*found.recent, *edited})
+        return found
 
     def _task(self) -> Task:
         """The words of "review my branch" would only match by accident, and are left out."""
         config, session = self.config, self.config.session
         latest = session.entries(COMMENT, Filter(config.card_id))[-brief.COMMENTS :]
         comments = [comment.text for _, comment in session.bodies(COMMENT, latest)]
-        words = ("", "") if is_review(self.task_text) else (config.card.title, self._description)
+        words = ("", "") if is_review(self.task_text) else self._words
         return read_with_comments(self.corpus, *words, comments)
 
     @cached_property
-    def _description(self) -> str:
-        """All of the card's text but its title, followed by its work order's."""
+    def _words(self) -> tuple[str, str]:
+        """A title and a description: the turn's, or the card's followed by its work order's."""
+        if self.turn:
+            return turns.words_of(self.config.session, self.turn)
         card = self.config.card
         order = self.config.session.find(WORK_ORDER, card.work_order)
-        return "\n".join([*texts_of(card), *((order.title, order.description) if order else ())])
+        of_order = (order.title, order.description) if order else ()
+        return card.title, "\n".join([*texts_of(card), *of_order])
 
 
 def compute(inputs: PackInputs) -> Draft:

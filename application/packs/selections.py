@@ -25,11 +25,11 @@ from domain.log.blob import from_blob, to_blob
 from domain.maps.version import Ref
 from domain.packs import weights
 from domain.packs.leaders.review import is_review
-from domain.packs.query import ChangedFile
+from domain.packs.query import ChangedFile, Occasion
 from domain.runs import run, selection
 from domain.runs.events import MapPin, RunEvent, RunPinned
 from domain.runs.run import Run
-from domain.runs.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded
+from domain.runs.selection import HISTORY, Choice, History, Overtaken, SelectionRecorded, Turn
 from domain.text.paths import normal
 from domain.values import Bytes
 from domain.wording import counted
@@ -50,6 +50,8 @@ class Select(OfParticipant, frozen=True):
     budget_bytes: Bytes | None = None
     today: datetime.date | None = None
     """The date to use for this pack alone."""
+    more: bool = False
+    """Give what this participant's last pack left out, and nothing that it showed."""
 
 
 def select(context: Context, request: Select) -> Pack:
@@ -72,19 +74,28 @@ def until_not_overtaken(attempt: Callable[[], T]) -> T:
     return attempt()
 
 
-def selector_for(context: Context, request: Select) -> "Selector":
+def selector_for(context: Context, request: Select, *, for_brief: bool = False) -> "Selector":
     """Compute the pack. If a model is to re-rank it, ask the model and compute it again."""
-    selector = Selector(context, request)
+    selector = Selector(context, request, for_brief=for_brief)
     if selector.awaits_model:
         reranking.rerank(context, request, selector.who, selector.inputs, selector.draft)
-        return selector_for(context, request)
+        return selector_for(context, request, for_brief=for_brief)
     return selector
 
 
 class Selector:
     """Computes a pack without the writer lock, since ranking is slow, and then records it."""
 
-    def __init__(self, context: Context, request: Select) -> None:
+    def __init__(
+        self,
+        context: Context,
+        request: Select,
+        *,
+        for_brief: bool = False,
+        turn: Turn | None = None,
+        occasion: Occasion = "task",
+    ) -> None:
+        """A session's turn reads no map but those that it names."""
         self._context = context
         self._session = session = reading(context, request)
         self.who = participant_in(context, request)
@@ -94,12 +105,18 @@ class Selector:
         _check(context, request, config, self.run)
 
         self._newest = _newest_pins(config, self.run, request.refs)
+        if turn and not request.refs:
+            self._newest = replace(self._newest, maps=())
         self._pins = run.pins(self.run, self._newest, refresh=request.refresh)
         budgets = (request.budget_bytes, config.factory.budget_bytes, weights.BUDGET_BYTES)
         order = reranking.order_for(config, self.run, self.who)
+        order = "rule" if turn and order != "baseline" else order  # a model chooses once in a run
+        is_briefed = for_brief or (self.who.agent, self.who.role) in self.run.briefs
         self.inputs = PackInputs(
             config=config,
+            run=self.run,
             agent=self.who.agent,
+            role=self.who.role,
             maps=self._pins.maps,
             today=request.today or self._pins.date,
             paths=masked(tuple(map(normal, request.paths))),
@@ -107,6 +124,9 @@ class Selector:
             budget_bytes=next(one for one in budgets if one is not None),
             order=order or "rule",
             model_choice=model_choice(self.run, order or "rule"),
+            occasion="more" if request.more else occasion,
+            has_notes=not is_briefed,
+            turn=turn,
         )
         self.draft = compute(self.inputs)
         self.awaits_model = order is None and len(reranking.offered(self.draft)) > 1
@@ -116,6 +136,9 @@ class Selector:
             self.inputs.paths,
             changes=self.inputs.mapped_changes or UNSET,
             confidence=self.draft.confidence,
+            occasion=UNSET if self.inputs.occasion == "task" else self.inputs.occasion,
+            has_notes=bool(self.inputs.notes) or UNSET,
+            turn=turn or UNSET,
         )
         self._choice_blob, self._framing_blob = to_blob(self._choice), to_blob(self.draft.framing)
         self._watches = list(self.inputs.readable.watches(self.draft.items))

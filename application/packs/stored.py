@@ -4,6 +4,7 @@ import datetime
 from functools import cache, partial
 
 from msgspec import UNSET, Struct
+from rpds import HashTrieMap
 
 from application.core.context import Context, Query, Request, Written
 from application.core.session import Reading, reading, writing
@@ -11,9 +12,10 @@ from application.runs.participants import run_of
 from domain.errors import Conflict, Gone, NotFound
 from domain.identity import Hash, Id, short_id
 from domain.log.blob import Salted, from_blob, lines_of
-from domain.packs import block
+from domain.packs import block, earlier
 from domain.packs.block import Framing
 from domain.packs.candidate import Candidate
+from domain.packs.earlier import Portions
 from domain.runs import selection
 from domain.runs.events import MapPin
 from domain.runs.selection import HISTORY, Choice, Order, SelectionImported, SelectionRecorded
@@ -77,6 +79,20 @@ def get_selection(context: Context, request: GetSelection) -> Pack:
     framing = from_blob(session.blobs, event.framing, Framing)
     text = block.assemble(framing, choice.items, cache(partial(lines_of, session.blobs)))
     return as_pack(event, revision=row.revision, position=row.position, block=text, choice=choice)
+
+
+def given_for_task(session: Reading, stream: str) -> Portions:
+    """What a participant's last pack showed, and any that it has asked for as `more` since."""
+    given: Portions = HashTrieMap()
+    last = session.last(stream)
+    while last:
+        if isinstance(last.event, SelectionRecorded):
+            choice = from_blob(session.blobs, last.event.choice, Choice)
+            given = earlier.adding(given, earlier.portions_of(choice.items))
+            if choice.occasion != "more":
+                break
+        last = session.at(last.position - 1).last(stream)
+    return given
 
 
 def own_selection(session: Reading, id: str) -> tuple[SelectionRow, SelectionRecorded]:

@@ -4,12 +4,14 @@ from itertools import chain, count
 
 from application.core.context import Context, Request
 from application.core.session import Reading, Writing, reading, writing
+from application.entities.memories import MemoryState, Note, ProposeMemory, propose_memory
 from application.runs.starting import StartRun, claim_after_reading
 from application.runs.status import RunState
 from domain.entities.card import CARD, Card
-from domain.entities.configuration import REPOSITORY, WORKFLOW, Workflow
-from domain.errors import Conflict, Invalid
+from domain.entities.configuration import REPOSITORY, WORKFLOW, Repository, Workflow
+from domain.errors import Conflict, Invalid, NotFound
 from domain.identity import Id, short_id
+from domain.maps.repository_identity import IDENTITIES, STREAM
 from domain.text.secrets import mask
 
 TITLE_CHARACTERS = 300
@@ -40,12 +42,36 @@ def open_task(context: Context, request: OpenTask) -> RunState:
 
 def _save(session: Writing, worktree: str, card: Card) -> str:
     """Save the card and its workflow, unless they exist, and return the card's id."""
-    if _workflow(session, card.workflow) is None:
-        session.save(WORKFLOW, card.workflow, Workflow(repositories=(card.workflow,)))
+    provide_workflow(session, card.workflow)
     id = _card_id(session, worktree, card)
     if session.find(CARD, id) is None:
         session.save(CARD, id, card)
     return id
+
+
+class ProposeForRepository(Request, frozen=True):
+    repository: Id
+    text: Note
+
+
+def propose_for_repository(context: Context, request: ProposeForRepository) -> MemoryState:
+    """Propose a note for the tasks and sessions of one repository."""
+    with writing(context.aside(), request) as session:
+        provide_workflow(session, request.repository)
+    proposal = ProposeMemory(
+        request.text, "workflow", request.repository, workspace=request.workspace
+    )
+    return propose_memory(context, proposal)
+
+
+def provide_workflow(session: Writing, repository: str) -> None:
+    """A session or a note may come before a repository's first map."""
+    if not session.last(REPOSITORY.stream(repository)):
+        if repository not in session.load(IDENTITIES, STREAM):
+            raise NotFound("repository", repository)
+        session.save(REPOSITORY, repository, Repository())
+    if _workflow(session, repository) is None:
+        session.save(WORKFLOW, repository, Workflow(repositories=(repository,)))
 
 
 def _workflow(session: Reading, repository: str) -> Workflow | None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from application.core.session import Reading
 from application.runs import added_nodes, retirements
 from application.runs.run_config import RunConfig
+from domain.entities.memory import MEMORY
 from domain.entities.source import NODE, SOURCE, Node
 from domain.identity import short_id
 from domain.packs.candidate import Candidate, cite_node
@@ -80,6 +81,7 @@ class Readable:
 
     def given(self, items: Sequence[Candidate]) -> Given:
         sources = sorted({item.source for item in items if item.source})
+        notes = sorted(item.name for item in items if item.kind == MEMORY.name)
         return Given(
             tuple(item.citation for item in items),
             tuple(self.run_config.session.revision(SOURCE, id) for id in sources),
@@ -88,6 +90,7 @@ class Readable:
                 for i in items
                 if i.repository and i.path and i.blob
             },
+            tuple(self.run_config.session.revision(MEMORY, id) for id in notes),
         )
 
     def watches(self, items: Sequence[Candidate]) -> Iterator[Watch | PageWatch]:

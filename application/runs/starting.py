@@ -40,9 +40,9 @@ class StartRun(Request, frozen=True):
 
 def start_run(context: Context, request: StartRun) -> RunState:
     """Start a station on a card. A run that lacks required knowledge is blocked at once."""
-    missing = _missing_knowledge(context, request)
+    missing = knowledge_lacking(context, request)
     with writing(context, request) as session:
-        return state_of(session, _start(context, session, request, missing))
+        return state_of(session, start_within(context, session, request, missing))
 
 
 def claim_card(context: Context, request: StartRun) -> RunState:
@@ -55,12 +55,12 @@ def claim_after_reading(context: Context, before: Reading, request: StartRun) ->
     # An idempotency key has to be stored even if the claim records nothing, which takes the lock.
     if not context.stepwise and (joined := _join_without_lock(context, before, request)):
         return joined
-    missing = _missing_knowledge(context, request)
+    missing = knowledge_lacking(context, request)
     with writing(context, request) as session:
         if live := _live_run(session, _config(session, request)):
             live = _join(context, session, live, request)
         if not live or live.is_superseded:
-            live = _start(context, session, request, missing)
+            live = start_within(context, session, request, missing)
         return state_of(session, live)
 
 
@@ -81,12 +81,20 @@ def _join(context: Context, session: Writing, live: Run, request: StartRun) -> R
     return run_of(context, session, live.id) if events else live
 
 
-def _start(context: Context, session: Writing, request: StartRun, missing: tuple[str, ...]) -> Run:
+def start_within(
+    context: Context,
+    session: Writing,
+    request: StartRun,
+    missing: tuple[str, ...],
+    asked: starting.Start | None = None,
+) -> Run:
     config = _config(session, request)
     if request.id and (existing := session.load(RUN, run.stream(request.id))):
         starting.require_same_work(existing, config)
         return existing
-    events = starting.start(_live_run(session, config), request.asked, config, missing=missing)
+    events = starting.start(
+        _live_run(session, config), asked or request.asked, config, missing=missing
+    )
     id = request.id or starting.new_id(config)
     session.append(run.stream(id), events)
     session.append(run.claims(config.card_id, config.station_id), [CardClaimed(id)])
@@ -95,7 +103,7 @@ def _start(context: Context, session: Writing, request: StartRun, missing: tuple
     return started if started.end else _join(context, session, started, request)
 
 
-def _missing_knowledge(context: Context, request: StartRun) -> tuple[str, ...]:
+def knowledge_lacking(context: Context, request: StartRun) -> tuple[str, ...]:
     """Called before the lock is taken, since reading pages is slow."""
     return tuple(missing_knowledge(_config(reading(context, request), request), request.refs))
 

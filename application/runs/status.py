@@ -46,6 +46,10 @@ class RunState(Struct, frozen=True):
     participants: tuple[Seat, ...]
     held_out: bool
     position: int
+    session: str | None = None
+    """The editor's session that it is a run of."""
+    follows: str | None = None
+    """That session's run before this one."""
 
 
 def state_of(session: Reading, run: Run, changes: Sequence[Change] | None = None) -> RunState:
@@ -75,6 +79,8 @@ def state_of(session: Reading, run: Run, changes: Sequence[Change] | None = None
         participants=run.start.participants,
         held_out=run.start.held_out,
         position=session.position,
+        session=run.start.session,
+        follows=run.start.follows,
     )
 
 

@@ -65,6 +65,15 @@ def admit(
     return Admitted(list(admission.items.values()), admission.shown)
 
 
+def admit_in_order(
+    ranked: Sequence[Ranked], budget_bytes: int, heading: Callable[[Candidate], str], read: Reader
+) -> Admitted:
+    """Whatever fits, however unlikely it is to be of use: the reader has asked for just these."""
+    admission = _Admission(budget_bytes, heading, read, whole_bytes=w.MORE_SHARE * budget_bytes)
+    admission.offer(ranked, shared=False)
+    return Admitted(list(admission.items.values()), admission.shown)
+
+
 def _adds_to_leaders(candidate: Candidate, insisted: Collection[str]) -> bool:
     return candidate.kind not in ("doc", "test") or candidate.citation in insisted
 
@@ -76,7 +85,14 @@ def _is_invited(one: Ranked) -> bool:
 
 
 class _Admission:
-    def __init__(self, budget: int, heading: Callable[[Candidate], str], read: Reader) -> None:
+    def __init__(
+        self,
+        budget: int,
+        heading: Callable[[Candidate], str],
+        read: Reader,
+        whole_bytes: float = w.WHOLE_BYTES,
+    ) -> None:
+        self._whole_bytes = whole_bytes
         self.items: dict[str, Candidate] = {}
         self.shown: set[str] = set()
         self.room = self._budget = budget
@@ -133,9 +149,9 @@ class _Admission:
         if not candidate.signature:
             return {"source": math.inf}
         if candidate.signature == candidate.lines:
-            return {"source": w.WHOLE_BYTES, "statement": math.inf}
+            return {"source": self._whole_bytes, "statement": math.inf}
         brief = len(self._heading(candidate)) + w.SIGNATURE_BYTES
-        return {"source": w.WHOLE_BYTES, "signature": brief, "statement": math.inf}
+        return {"source": self._whole_bytes, "signature": brief, "statement": math.inf}
 
     def _fitted(self, candidate: Candidate, form: Form, room: float) -> Candidate | None:
         """The candidate in that form, if it fits. Its text is read only once it might."""

@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct
 from domain.identity import Hash
 from domain.maps.facts import Lines, place_of
 from domain.packs.candidate import Candidate
-from domain.wording import tally
+from domain.wording import counted, tally
 
 Reader = Callable[[Hash], Sequence[str]]
 """Gives the lines of a text blob."""
@@ -72,11 +72,13 @@ def body(item: Candidate, read: Reader) -> str:
     return quote(excerpt(read, item.blob, item.shown)) if item.blob and item.shown else ""
 
 
-def closing(shown: int, omitted: Mapping[str, int]) -> str:
+def closing(shown: int, omitted: Mapping[str, int], repeated: int = 0) -> str:
     if omitted:
         remark = f"Left out: {tally(omitted)}. You have not seen them."
     else:
-        remark = "Nothing was left out." if shown else "Nothing matched the task."
+        remark = "Nothing was left out." if shown or repeated else "Nothing matched the task."
+    if repeated:
+        remark = f"Given earlier, and unchanged: {counted(repeated, 'item')}. {remark}"
     return "\n" * bool(shown) + f"{remark}\n</satchel-pack>\n"
 
 

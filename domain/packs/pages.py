@@ -1,4 +1,4 @@
-"""The pages that govern a task lead its pack, and those that are withdrawn never enter it."""
+"""Approved notes and the pages that govern a task lead its pack. Withdrawn pages never enter."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from domain.packs.block import Reader, body, one_line, quote
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Address
-from domain.packs.query import Query
+from domain.packs.query import Governing, Query
 from domain.packs.scoring import Ranked
 from domain.packs.weights import GOVERNING_SHARE
 
@@ -24,12 +24,29 @@ def lead(
     heading: Callable[[Candidate], str],
     read: Reader,
 ) -> list[Candidate]:
-    """A candidate for each page, in the fullest form that fits. They outscore all the rest."""
-    room = int(GOVERNING_SHARE * budget_bytes)
+    """A candidate for each note and page, in the fullest form that fits. They outscore the rest.
+
+    Notes and pages each have their share, so that neither crowds the other out.
+    """
     above = max((one.candidate.score for one in ranked), default=0) + len(query.pages)
+    is_all = query.occasion == "change"
+    room = budget_bytes if is_all else int(GOVERNING_SHARE * budget_bytes)
+    notes = _fitted(query, query.notes, above + len(query.notes), room, heading, read)
+    room = min(room, budget_bytes - sum(one.size_bytes for one in notes))
+    return [*notes, *_fitted(query, query.pages, above, room, heading, read)]
+
+
+def _fitted(
+    query: Query,
+    governing: Sequence[Governing],
+    above: float,
+    room: int,
+    heading: Callable[[Candidate], str],
+    read: Reader,
+) -> list[Candidate]:
     pages: list[Candidate] = []
     texts = set()
-    for place, (forms, reason, _) in enumerate(query.pages):
+    for place, (forms, reason, _) in enumerate(governing):
         score = round(above - place, 3)
         options = [
             Candidate(**asdict(form), score=score, reason=reason, signals={"governs": score})

@@ -11,6 +11,12 @@ _WHERE_SET = lazy(
         (?:set|assigned|computed|calculated|derived|generated|come\ from)\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
+_WHO_CALLS = lazy(
+    r"""(?:(?:who|what)\ (?:calls|uses|invokes)|where\ is(?=.*\ called\b)
+          |(?:(?:find|list|show)\ )?(?:all\ )?(?:the\ )?callers\ of)
+        \ `?([\w.]*\w)(?:\(\))?`?(?:\ called(?:\ from)?)?\W*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _FLAG = lazy(r"(?<!\S)[`'\"]?--[a-z]")
 _OF_FLAGS = "cli option flag args"
 """A flag that is not there yet belongs with the others, and these words find them."""
@@ -44,6 +50,12 @@ def sought_value(text: str) -> str:
     match = _WHERE_SET.fullmatch(text.strip())
     name = match[1].replace(" ", "_") if match else ""
     return name if _LOOKS_LIKE_NAME.search(name) else ""
+
+
+def called_name(text: str) -> str:
+    """The name whose callers are all that the text asks for, if they are."""
+    match = _WHO_CALLS.fullmatch(text.strip())
+    return match[1] if match else ""
 
 
 def is_request(title: str) -> bool:

@@ -2,17 +2,22 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
+from rpds import HashTrieMap
 
 from domain.identity import Id
 from domain.packs.candidate import Subject
 from domain.packs.corpus import Address
+from domain.packs.earlier import Portions
 from domain.packs.task import Task
 from domain.values import Value
 
 Line = Annotated[int, Meta(ge=1, lt=2**31)]
+Occasion = Literal["task", "more", "prompt", "change"]
+"""Why a pack is made: it was asked for, or what an earlier one left out was; an editor's user
+wrote a prompt; or pages and notes have changed under a session, and they are all that it holds."""
 
 
 class ChangedFile(Value, frozen=True):
@@ -52,7 +57,7 @@ class OpenIncident(NamedTuple):
 
 
 class Governing(NamedTuple):
-    """A page that the manifest selects."""
+    """A page that the manifest selects, or an approved note."""
 
     forms: Sequence[Subject]
     """The whole of it, then the passage that can stand for it."""
@@ -83,3 +88,9 @@ class Query(NamedTuple):
     """The citations that a model put first."""
     changes: Sequence[ChangedFile] = ()
     question: Question | None = None
+    notes: Sequence[Governing] = ()
+    given: Portions = HashTrieMap()
+    """What the reader has already."""
+    outdated: Collection[str] = ()
+    """The `path_mark` of each file that has changed since it was mapped."""
+    occasion: Occasion = "task"

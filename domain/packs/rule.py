@@ -1,22 +1,24 @@
 """The pack rule, from end to end."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from domain.packs import block, pages
-from domain.packs.admission import Admitted, admit
+from domain.packs import block, callers, pages
+from domain.packs import weights as w
+from domain.packs.admission import Admitted, admit, admit_in_order
 from domain.packs.block import Framing, Reader
 from domain.packs.candidate import Candidate
 from domain.packs.corpus import Corpus
+from domain.packs.earlier import Earlier
 from domain.packs.excerpts.offer import Offer
 from domain.packs.query import Query
-from domain.packs.ranking import rank
+from domain.packs.ranking import Ranking, rank
 from domain.packs.scoring import Ranked
-from domain.packs.weights import KEPT_CANDIDATES
+from domain.text.paths import path_mark
 
 
 class Draft(NamedTuple):
@@ -38,29 +40,35 @@ class Draft(NamedTuple):
 
 def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Draft:
     """The same corpus, query and budget always give the same bytes."""
-    ranking = rank(corpus, query, budget_bytes)
+    ranking = _ranking(corpus, query, budget_bytes)
     repositories = {one.candidate.repository for one in ranking.kept} - {None}
     heading = partial(block.heading, name_repository=len(repositories) > 1)
+    earlier = Earlier(query.given, read)
     leading = pages.lead(query, ranking.kept, budget_bytes, heading, read)
     rest = [one for one in ranking.kept if not pages.is_displaced(one.candidate, query, leading)]
     rest = _chosen_first(rest, query.model_choice)
-    admitted = admit(
-        rest,
-        Offer(corpus, query, ranking, heading),
-        {*query.model_choice, *ranking.leading_citations},
-        budget_bytes - sum(page.size_bytes for page in leading),
-        heading,
-        read,
-    )
+    room = budget_bytes - sum(page.size_bytes for page in leading)
+    if query.occasion == "more":
+        rest = [one for one in rest if not earlier.has_whole(one.candidate)]
+        admitted = admit_in_order(rest, room, heading, read)
+    elif not ranking.nodes:
+        admitted = admit_in_order(rest, min(room, w.CALLERS_BYTES), heading, read)
+    else:
+        insisted = {*query.model_choice, *ranking.leading_citations}
+        admitted = admit(
+            rest, Offer(corpus, query, ranking, heading), insisted, room, heading, read
+        )
     left_out = [one.candidate for one in rest if one.candidate.citation not in admitted.shown]
-    candidates = _kept([*leading, *_in_order(admitted, left_out, query.model_choice)])
+    every = [*leading, *_in_order(admitted, left_out, query.model_choice)]
+    new, repeated = _new(every, query, earlier, heading)
+    candidates = _kept(new)
     items = tuple(candidate for candidate in candidates if candidate.form)
-    unseen = _kinds([*left_out, *(page for page in leading if not page.form)]) + ranking.unkept
+    unseen = _kinds(one for one in new if not one.form) + ranking.unkept
     included, omitted = _kinds(items), dict(sorted(unseen.items()))
     framing = Framing(
-        opening=block.OPENING + pages.PRECEDENCE * (included["page"] > 1),
+        opening=block.OPENING + pages.PRECEDENCE * (included["page"] > 1) + _subject(query, items),
         headings=tuple(heading(item) + pages.notes_of(item, query) for item in items),
-        closing=block.closing(len(items), omitted),
+        closing=block.closing(len(items), omitted, repeated),
         order=block.reading_order(items),
     )
     return Draft(
@@ -75,6 +83,45 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Draft
         withheld=ranking.withheld,
         confidence=ranking.confidence if items else 0,
     )
+
+
+def _ranking(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
+    """One that has no nodes is of callers, or of nothing."""
+    ranking = rank(corpus, query, budget_bytes)
+    nothing = ranking._replace(kept=[], unkept=Counter(), nodes={}, matched={}, leaders=[])
+    if calls := callers.of(corpus, query.task.called_name):
+        kept, others = calls[: w.KEPT_CANDIDATES], calls[w.KEPT_CANDIDATES :]
+        unkept = _kinds(one.candidate for one in others)
+        return nothing._replace(kept=kept, unkept=unkept, confidence=w.LED_CONFIDENCE)
+    is_weak = query.occasion == "prompt" and ranking.confidence < w.UNASKED_CONFIDENCE
+    return nothing if is_weak else ranking
+
+
+def _subject(query: Query, items: Sequence[Candidate]) -> str:
+    is_list = query.task.called_name and items and items[-1].signals.keys() == {w.USES_NAME.name}
+    return f"Callers of {query.task.called_name}:\n" if is_list else ""
+
+
+def _new(
+    candidates: Sequence[Candidate],
+    query: Query,
+    earlier: Earlier,
+    heading: Callable[[Candidate], str],
+) -> tuple[list[Candidate], int]:
+    """Without what is outdated or was given earlier, and how many items were given earlier.
+
+    The room that this frees stays free: what ranks lower is no better for being new.
+    """
+    new, repeated = list[Candidate](), 0
+    for one in candidates:
+        if query.outdated and one.repository and path_mark(one.path or "") in query.outdated:
+            new.append(replace(one, form=None, size_bytes=0))
+        elif one.form:
+            new += (pieces := earlier.new_in(one, heading))
+            repeated += not pieces
+        else:
+            new.append(one)
+    return new, repeated
 
 
 def _chosen_first(ranked: list[Ranked], choice: Sequence[str]) -> list[Ranked]:
@@ -103,7 +150,7 @@ def _in_order(
 def _kept(candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
     """Every item, and as many of the best others as a selection has room for."""
     others = [place for place, one in enumerate(candidates) if not one.form]
-    dropped = set(others[max(KEPT_CANDIDATES - len(candidates) + len(others), 0) :])
+    dropped = set(others[max(w.KEPT_CANDIDATES - len(candidates) + len(others), 0) :])
     return tuple(one for place, one in enumerate(candidates) if place not in dropped)
 
 

@@ -66,6 +66,8 @@ class Task(Struct, frozen=True):
     """The name in code that is all the task says, if it is."""
     sought_value: str
     """The name whose origin is all that the task asks for, if it is."""
+    called_name: str
+    """The name whose callers are all that the task asks for, if they are."""
     is_english: bool
     is_request: bool
 
@@ -105,6 +107,7 @@ def read_task(title: str, description: str) -> Task:
         ),
         bare_name=phrasing.bare_name(text),
         sought_value=phrasing.sought_value(text),
+        called_name=phrasing.called_name(text),
         is_english=all(map(str.isascii, gist)) and not is_foreign,
         is_request=phrasing.is_request(title),
     )

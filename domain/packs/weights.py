@@ -395,6 +395,10 @@ WHOLE_BYTES = 500
 """A symbol this short is shown whole if it is shown at all."""
 SIGNATURE_BYTES = 130
 """A symbol whose signature is longer is given by its name and lines alone."""
+CALLERS_BYTES = 700
+"""With its framing, the answer to "Who calls X?" then stays under a kilobyte."""
+MORE_SHARE = 0.25
+"""When a reader asks for more, a symbol is shown whole if it takes no more of the budget."""
 SHARES = {
     "test": 0.07,
     "passage": 0.08,
@@ -406,3 +410,10 @@ SHARES = {
     "data-entity": 0.08,
 }
 """The most that each of these kinds may take, unless it outranks every symbol or room is left."""
+
+# What was given earlier.
+UNASKED_CONFIDENCE = 0.15
+"""Below this, a pack that nobody asked for has no code. In a large repository any word is found."""
+REMEMBERED_PORTIONS = 64
+WORTH_TRIMMING_BYTES = 200
+"""An item reads better whole, so lines that were given before stay if they take less than this."""

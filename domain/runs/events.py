@@ -40,6 +40,11 @@ class Given(Struct, frozen=True):
     sources: tuple[Revision, ...] = ()
     files: dict[str, Hash] = {}
     """The hash of each file's text, by the id that its citations start with."""
+    notes: tuple[Revision, ...] = ()
+
+    @property
+    def revisions(self) -> tuple[Revision, ...]:
+        return *self.sources, *self.notes
 
 
 class RunStarted(Event, frozen=True, tag="run.started.v1"):
@@ -56,6 +61,10 @@ class RunStarted(Event, frozen=True, tag="run.started.v1"):
     participants: tuple[Seat, ...] = ()
     crew: bool = False
     held_out: bool = False
+    session: str | None = None
+    """The editor's session that it is the run of."""
+    follows: str | None = None
+    """That session's run before this one."""
 
 
 class RunPinned(Event, frozen=True, tag="run.pinned.v1"):

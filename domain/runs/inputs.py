@@ -59,7 +59,7 @@ def prepare(
         held = [one for one in held if one.kind != SKILL.name]
         held += _skill(config, run.decision(asked.decision).opened.worker)
     searches = run.searches.get((asked.agent, asked.role), Searches())
-    sources = {*searches.latest, *(selection.given.sources if selection else ())}
+    sources = {*searches.latest, *(selection.given.revisions if selection else ())}
     omitted_sources = len(searches.every) - sum(one in searches.every for one in sources)
     prepared = InputPrepared(
         **asdict(asked),

@@ -11,11 +11,23 @@ from domain.errors import Conflict
 from domain.identity import Hash
 from domain.log.envelope import Decider, Event, Recorded
 from domain.packs.candidate import Candidate
-from domain.packs.query import ChangedFile
+from domain.packs.query import ChangedFile, Occasion
 from domain.runs.events import Given, MapPin
+from domain.runs.watch import Change
 
 Order = Literal["rule", "model", "model_failed", "baseline"]
 """Who ranked a pack. A failed model leaves rule order, and a baseline pack has no map."""
+
+
+class Turn(Struct, frozen=True):
+    """What stands in place of the card's text, in a pack for an editor's session."""
+
+    prompts: tuple[Hash, ...] = ()
+    """The earlier ones that it follows up, and last its own."""
+    edits: tuple[Hash, ...] = ()
+    """The paths of the session's latest edits."""
+    outdated: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
 
 
 class Choice(Struct, frozen=True):
@@ -29,6 +41,10 @@ class Choice(Struct, frozen=True):
     changes: tuple[ChangedFile, ...] | UnsetType = UNSET
     """The changes that the caller gave, in the files that the maps have."""
     confidence: float | UnsetType = UNSET
+    occasion: Occasion | UnsetType = UNSET
+    has_notes: bool | UnsetType = UNSET
+    """Whether approved memory led it, as it does where there is no brief."""
+    turn: Turn | UnsetType = UNSET
 
     @property
     def items(self) -> tuple[Candidate, ...]:

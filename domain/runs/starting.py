@@ -23,6 +23,8 @@ class Start(Struct, frozen=True):
     refs: Mapping[str, str] = {}
     offer: Offer | None = None
     lease_seconds: int | None = None
+    session: str | None = None
+    follows: str | None = None
 
 
 def require_in_workflow(config: Config, *, has_own_stations: bool) -> None:
@@ -79,6 +81,8 @@ def start(
         participants=config.participants,
         crew=is_crew,
         held_out=not is_crew and is_held_out(factory, config.card_id, switches.holdout_percent),
+        session=asked.session,
+        follows=asked.follows,
     )
     if missing:
         return [started, RunEnded(status="blocked", reason="missing_knowledge", missing=missing)]

@@ -51,5 +51,11 @@ class Watching(Struct, frozen=True):
                 by_stream = by_stream.insert(new.stream, (*by_stream.get(new.stream, ()), new))
         return Watching(checked, by_stream, by_name)
 
+    def renewed(self, position: int) -> Iterator[Watch | PageWatch]:
+        """The same things, as if they had all been read at this position."""
+        pages = self.pages_named(sorted(self.by_name))
+        yield from (replace(watch, since=position) for watch in self)
+        yield from (replace(page, since=position) for page in pages)
+
     def found_current(self, position: int) -> Watching:
         return replace(self, checked=position)

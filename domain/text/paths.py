@@ -3,6 +3,7 @@
 import posixpath
 import re
 from enum import IntEnum
+from hashlib import blake2b
 
 from domain.patterns import lazy
 
@@ -126,3 +127,8 @@ def joined(folder: str, path: str) -> str:
 def normal(path: str) -> str:
     """`./auth/` and `\\auth` are both `auth`."""
     return joined("", path.replace("\\", "/").lstrip("/"))
+
+
+def path_mark(path: str) -> str:
+    """Stands for a path where no name may be kept, since an erasure could not reach it there."""
+    return blake2b(path.encode(errors="backslashreplace"), digest_size=6).hexdigest()

@@ -18,7 +18,7 @@ def differences(base: SourceTree, now: SourceTree) -> dict[str, Difference]:
     paths = sorted(one.path for one in entries if not (one.reason or is_secret_file(one.path)))
     moved_from = {name_of(path): path for path in gone} | {id: path for path, id in gone.items()}
     earlier: dict[str, str | None] = {}
-    for path, id in _object_ids(now, paths, len(base.commit or "")):
+    for path, id in object_ids(now, paths, len(base.commit or "")):
         if path not in old:
             earlier[path] = moved_from.get(id) or moved_from.get(name_of(path))
         elif old[path] != id:
@@ -27,7 +27,7 @@ def differences(base: SourceTree, now: SourceTree) -> dict[str, Difference]:
     return found | dict.fromkeys(sorted(gone.keys() - earlier.values()), Difference((), ()))
 
 
-def _object_ids(now: SourceTree, paths: Sequence[str], digits: int) -> Iterator[tuple[str, str]]:
+def object_ids(now: SourceTree, paths: Sequence[str], digits: int) -> Iterator[tuple[str, str]]:
     """The id that git would give each file's bytes."""
     algorithm = "sha1" if digits == 40 else "sha256"
     for path, data in zip(paths, now.contents(paths), strict=True):

@@ -36,6 +36,7 @@ class BaseCheckout(ABC):
         self.commit = commit
         self.ignored: list[str] = []
         """What ignore rules left out of the entries. It is reported, but is no part of the map."""
+        self._touched: dict[str, int] = {}
         self._git = git
         self._limits = limits
 
@@ -147,6 +148,16 @@ class BaseCheckout(ABC):
         return datetime.fromtimestamp(latest.time, UTC).date()
 
     def entries(self) -> Sequence[Entry]:
+        """They are listed once. To see later changes, open the checkout again."""
+        return self._listed
+
+    def touched(self) -> dict[str, int]:
+        """When each file was last changed in any way, in nanoseconds. A revision's never are."""
+        self.entries()
+        return self._touched
+
+    @cached_property
+    def _listed(self) -> Sequence[Entry]:
         storable = (one if one.path.isascii() else _storable(one) for one in self._list())
         listed = {entry.path: entry for entry in storable}
 

@@ -95,6 +95,7 @@ class WorkingTree(BaseCheckout):
             except OSError:
                 yield Entry(path, reason=Reason.UNREADABLE)
                 continue
+            self._touched[path] = status.st_ctime_ns
             is_usual = stat.S_ISREG(status.st_mode) and status.st_size <= usual_bytes
             if not is_usual and (reason := self._reason(path, status)):
                 yield Entry(path, reason=reason)

@@ -24,6 +24,7 @@ from domain.runs.events import (
     UsageRecorded,
 )
 from domain.runs.selection import SelectionDeleted, SelectionImported, SelectionRecorded
+from domain.sessions.events import ToolUsed
 from projections.sql.database import places
 from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
@@ -119,20 +120,25 @@ class RunHistory(SqlModel):
                     )
             case Published(_, commit, pull_request):
                 if commit:
-                    made = commit.lower()
-                    self._insert(_MAKERS, recorded, "commit", made[:COMMIT_CHARACTERS], run, made)
+                    self._commit(recorded, run, commit.lower())
                 if pull_request:
                     self._insert(_MAKERS, recorded, "pull_request", pull_request, run, pull_request)
+            case ToolUsed(run, commits=commits):
+                for commit in commits:
+                    self._commit(recorded, run, commit)
             case SelectionDeleted(id):
                 self.database.defer(
                     f"UPDATE {_SELECTIONS} SET deleted = ? WHERE {_ONE}",
                     (recorded.position, *recorded.scope, id),
                 )
 
+    def _commit(self, recorded: Recorded[Event], run: str, id: str) -> None:
+        self._insert(_MAKERS, recorded, "commit", id[:COMMIT_CHARACTERS], run, id)
+
     def _deliver(self, recorded: Recorded[Event], delivery: Delivery, given: Given) -> None:
         for citation in given.citations:
             self._insert(_DELIVERIES, recorded, citation, *delivery)
-        for one in given.sources:
+        for one in given.revisions:
             self._insert(_READERS, recorded, one.kind, one.id, str(one.version), *delivery[:3])
         for id, text in given.files.items():
             self._insert(_READERS, recorded, "file", id, text, *delivery[:3])

@@ -4,10 +4,10 @@ import json
 
 import anyio
 import pytest
+from api.checkouts.hook import MOST_CHARACTERS, Prompt, is_worth_showing, pack_for
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
-from api.checkouts.hook import MOST_CHARACTERS, Prompt, is_worth_showing, pack_for
 from api.launcher import SATCHEL
 
 TASK = "Rotator.rotate keeps the old refresh token"

@@ -4,9 +4,9 @@ import asyncio
 import json
 
 import pytest
+from api.checkouts.hook import Prompt, is_worth_showing, pack_for
 from mcp import Client, StdioServerParameters
 
-from api.checkouts.hook import Prompt, is_worth_showing, pack_for
 from api.launcher import SATCHEL
 from domain.errors import Refusal
 from domain.log.blob import from_blob

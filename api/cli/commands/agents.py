@@ -1,24 +1,19 @@
-"""`exec`, `mcp` and `hook`: the commands that connect an agent to Satchel."""
+"""`exec` and `mcp`: the commands that connect an agent to Satchel."""
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
-from api.cli.options import Format, RepoOption, with_shared_options
-from api.cli.output import remark, remarks, show
+from api.checkouts.client import wire_client
+from api.cli.options import RepoOption, with_shared_options
+from api.cli.output import remarks
+from api.cli.progress import report, reporting_to
 from api.cli.target_options import Target
-from api.settings import read_settings
+from application.checkouts.client import CheckoutClient
 from domain.errors import Conflict
 from domain.identity import DEFAULT
-
-hook_app = typer.Typer(
-    help="Answer an editor's prompt hook.\n\nExample: satchel hook claude-code",
-    no_args_is_help=True,
-)
 
 
 @with_shared_options
@@ -89,34 +84,9 @@ def mcp(
 
         serve([AttemptTools.from_file(attempt).knowledge_search])
         return
-    from api.mcp.editor import EditorTools
+    from api.mcp.editor import INSTRUCTIONS, EditorTools
 
-    with target.checkout_client() as client:
-        serve(EditorTools(client, target.settings, repo).all())
+    def connect() -> CheckoutClient:
+        return wire_client(target.client(), target.settings, target.workspace, report)
 
-
-@hook_app.command(
-    "claude-code", context_settings={"ignore_unknown_options": True, "allow_extra_args": True}
-)
-@with_shared_options
-def claude_code(target: Target) -> None:
-    """Read a UserPromptSubmit event and print a pack for its prompt. Always exits 0.
-
-    Example: satchel hook claude-code < event.json
-    """
-    from api.checkouts.hook import Prompt, is_worth_showing, pack_for, withhold
-
-    try:
-        limits = read_settings().limits
-        data = sys.stdin.buffer.read(limits.request_bytes + 1)
-        limits.check("request_bytes", "The hook's input", len(data))
-        submitted = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=Prompt)
-        with target.checkout_client() as client:
-            pack = pack_for(client, target.settings, submitted)
-            if pack and is_worth_showing(pack):
-                show(None, pack.block, Format.TEXT)
-            elif pack:
-                sys.stdout.close()  # once the run has ended, this prompt again would start another
-                withhold(client, pack)
-    except Exception as error:  # exit 2 would erase the user's prompt, and 1 interrupt them
-        remark(f"satchel: {error}")
+    serve(EditorTools(connect, target.settings, repo).all(), INSTRUCTIONS, reporting_to)

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
+from api.checkouts import answers
 from api.cli import map_text
 from api.cli.map_options import MapOptions
 from api.cli.options import Format, FormatOption, with_shared_options
 from api.cli.output import remark, remarks, show
-from application.maps import exports, queries, structure
+from application.maps import exports, queries, structure, symbols
 from application.maps.opening import LISTED, Listed
 from application.maps.queries import DEPTH, NodeKind
 from domain.errors import Refusal
@@ -90,6 +91,44 @@ def neighbours(
         one_line(f"{found.node.kind} {found.node.key}") + "\n",
         *map_text.neighbour_tables(found),
     )
+
+
+@app.command("references")
+@with_shared_options
+def references(
+    source: MapOptions,
+    symbol: Annotated[str, typer.Argument(help="A name, or any other text.")],
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="The most lines. By default, what fits in 1 KB.")
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List a name's definition, its callers, and each other line that has it.
+
+    Example: satchel map references Rotator.rotate
+    """
+    found = source.ask(
+        symbols.find_references, symbols.FindReferences, name=symbol, limit=limit or LISTED
+    )
+    show(found, answers.of_references(found, is_brief=not limit), format)
+
+
+@app.command("outline")
+@with_shared_options
+def outline(
+    source: MapOptions,
+    path: Annotated[str, typer.Argument(help="A file, a folder or a class.")] = ".",
+    limit: LimitOption = LISTED,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List a file's signatures or headings with their lines, or a folder's files.
+
+    Example: satchel map outline auth/tokens.py
+    """
+    found = source.ask(
+        symbols.get_outline, symbols.GetOutline, path=source.typed(path), limit=limit
+    )
+    show(found, answers.of_outline(found), format)
 
 
 @app.command("path")

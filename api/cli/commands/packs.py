@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from api.checkouts.client import open_checkout
+from api.checkouts.client import checkout_around, open_checkout
+from api.checkouts.opening import bare, label_of, open_typed
 from api.cli.options import (
     BudgetOption,
     Format,
@@ -21,7 +22,6 @@ from api.cli.output import lines, remark, remarks, show
 from api.cli.target_options import Target, TargetInTime
 from application.packs import citations, tasks
 from application.packs.stored import Pack
-from domain.maps.facts import place_of
 from domain.wording import counted
 
 _INDENT = " " * 8
@@ -55,6 +55,9 @@ def pack(
         ),
     ] = None,
     budget: BudgetOption = None,
+    more: Annotated[
+        bool, typer.Option("--more", help="Print what the last pack for this task left out.")
+    ] = False,
     today: TodayOption = None,
     explain: ExplainOption = False,
     format: FormatOption = Format.TEXT,
@@ -68,7 +71,7 @@ def pack(
         tasks.require_task(text)
     checkout = open_checkout(target.settings, repo, rev)
     with target.checkout_client() as client:
-        made = client.pack(checkout, text, paths or (), budget, today, changes)
+        made = client.pack(checkout, text, paths or (), budget, today, changes, more=more)
     show_pack(made, explain, format)
 
 
@@ -100,21 +103,25 @@ def _explanation(pack: Pack) -> Iterator[str]:
 @with_shared_options
 def open_citation(
     target: TargetInTime,
-    citation: Annotated[str, typer.Argument(help="As it stands in a pack.")],
+    citation: Annotated[
+        str, typer.Argument(help="As in a pack, or PATH:LINE, or a symbol's name.")
+    ],
+    repo: RepoOption = None,
     selection: Annotated[
         str | None, typer.Option(help="By default, the latest selection that delivered it.")
     ] = None,
     run: Annotated[str | None, typer.Option(help="Look only at what this run was given.")] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """Print the whole text behind a citation, as it was when it was delivered.
+    """Print the text behind a citation as it was delivered, or a symbol or lines as they are.
 
     Example: satchel open K7f3k2a5q:L40
     """
-    request = citations.OpenCitation(citation=citation.strip("[] "), selection=selection, run=run)
-    cited = target.call(citations.open_citation, request)
-    show(cited, cited.text, format)
-    if format == Format.TEXT and cited.lines:
-        where = f"{cited.path or cited.source or cited.name}:{cited.lines[0]}-{cited.lines[1]}"
-        where = place_of(cited.path or "", cited.lines, cited.cell) if cited.cell else where
-        remarks([f"{where} in {cited.selection}" if cited.selection else where])
+    request = target.targeted(citations.OpenCitation(bare(citation), selection, run))
+    with target.checkout_client() as client:
+        opened = open_typed(client, request, lambda: checkout_around(target.settings, repo))
+    show(opened, opened.text, format)
+    if format == Format.TEXT and opened.lines:
+        within, omitted = getattr(opened, "selection", None), getattr(opened, "omitted_lines", 0)
+        remarks([label_of(opened) + f" in {within}" * bool(within)])
+        remarks([f"Left out: {counted(omitted, 'more line')}."] * bool(omitted))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
+from api.cli import story
 from api.cli.commands.packs import ExplainOption, show_pack
 from api.cli.options import (
     Format,
@@ -68,7 +69,7 @@ def show_run(
     run: RunArgument,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """Say where a run stands, and list the packs that it was given.
+    """Say where a run stands, and list its packs or, for an editor's session, all its steps.
 
     Example: satchel runs show run-k2a5q7f3xe
     """
@@ -90,7 +91,26 @@ def show_run(
     state = target.call(status.get_run, status.GetRun(run))
     standing = ", ".join(dict.fromkeys(filter(None, (state.status, state.reason, *state.missing))))
     about = lines([f"{run} on card {state.card}: {standing}", *map(str, state.changes), ""])
-    show(usage, about + table(heads, rows) + older, format)
+    is_story = state.session and format == Format.TEXT
+    show(usage, about + (_story(target, state) if is_story else table(heads, rows) + older), format)
+
+
+def _story(target: TargetInTime, state: status.RunState) -> str:
+    request = run_views.GetTimeline(state.id, limit=target.settings.limits.page_rows)
+    steps = list((page := target.call(run_views.get_timeline, request)).items)
+    while page.next:
+        steps += (
+            page := target.call(run_views.get_timeline, replace(request, after=page.next))
+        ).items
+    covered, used = target.call(run_views.get_coverage, status.GetRun(state.id)), state.usage
+    facts = [
+        "",
+        f"Its packs held {covered.files_edited} files edited, and {covered.lines_read} lines read.",
+        *[f"Tokens: {used.input_tokens:,} in, {used.output_tokens:,} out."]
+        * bool(used.input_tokens),
+        *[f"It follows {state.follows}."] * bool(state.follows),
+    ]
+    return table(("TIME (UTC)", "AGENT", "STEP"), story.told(steps)) + lines(facts)
 
 
 def _contents(selection: run_views.SelectionSummary) -> str:

@@ -1,0 +1,1 @@
+"""Coding agents' own programs: setting them up, and answering their hooks."""

@@ -1,0 +1,1 @@
+"""Direct questions about code: what is at a place, what a file holds, and where a name is used."""

@@ -1,0 +1,1 @@
+"""An editor's session: its turns, what it has been given, and what its agents did."""

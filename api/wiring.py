@@ -137,8 +137,7 @@ def _disposable(settings: Settings, path: Path) -> SqliteDatabase:
     return DisposableDatabase(path, settings.limits.lock_seconds)
 
 
-def _make_files(settings: Settings) -> None:
-    home = settings.home
+def make_home(home: Path) -> None:
     try:
         home.mkdir(0o700, parents=True, exist_ok=True)
         (home / "cache").mkdir(0o700, exist_ok=True)
@@ -147,8 +146,12 @@ def _make_files(settings: Settings) -> None:
             f"Cannot keep the store in {home}: {error.strerror}. "
             "Set SATCHEL_HOME to a folder that you can write to."
         ) from error
+
+
+def _make_files(settings: Settings) -> None:
+    make_home(settings.home)
     if not settings.database_url:
-        one_machine.claim(path := home / STORE_FILE)
+        one_machine.claim(path := settings.home / STORE_FILE)
         with suppress(OSError):  # if it cannot be made, opening it says why
             path.touch(0o600, exist_ok=False)
 

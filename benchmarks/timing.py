@@ -1,5 +1,7 @@
 """Timing commands, and the requests of a running server."""
 
+import fcntl
+import json
 import os
 import subprocess
 import sys
@@ -85,7 +87,21 @@ class Satchel:
 
     def idle_hook(self) -> Run:
         """The lightest command: a hook with nothing to say. It starts the resident process."""
-        return self._run("hook", "claude-code", given='{"prompt": "/help"}')
+        return self.hook(prompt="/help", cwd="/")
+
+    def hook(self, **event: object) -> Run:
+        given = json.dumps({"cwd": str(self.checkout), **event})
+        return self._run("hook", "claude-code", given=given)
+
+    def is_indexing(self) -> bool:
+        """Whether an index that a hook started is still going on."""
+        for path in self.home.glob("cache/indexing/*"):
+            with path.open() as lock:
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return True
+        return False
 
     def cached(self) -> dict[tuple[Path, int], int]:
         """The size of each cache file. One that is written again has another inode."""

@@ -119,8 +119,12 @@ class Repo:
         self.git("commit", "--quiet", "--allow-empty", "--message", subject, day=day)
         return self
 
-    def git(self, *arguments, day="2025-01-01"):
-        signature = {"NAME": "Test", "EMAIL": "test@example.invalid", "DATE": f"{day}T12:00:00Z"}
+    def git(self, *arguments, day="2025-01-01", time=None):
+        signature = {
+            "NAME": "Test",
+            "EMAIL": "test@example.invalid",
+            "DATE": time or f"{day}T12:00:00Z",
+        }
         environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         for role in ("AUTHOR", "COMMITTER"):
             environment |= {f"GIT_{role}_{field}": value for field, value in signature.items()}

@@ -1,24 +1,20 @@
 """Answers about code as text, for an agent and for a terminal alike. Each counts what it cuts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from application.maps.queries import Impact
 from application.maps.symbols import Outline, References
 from domain.maps.facts import Lines
 from domain.packs.block import one_line, quote
-from domain.places.references import How, Reference
+from domain.places.references import Reference
+from domain.text.paths import Purpose, purpose_of
 from domain.wording import counted
 
 BRIEF_BYTES = 1000
 NAMED_DEFINITIONS = 3
 
-_HEADINGS: dict[How, str] = {
-    "call": "Callers:",
-    "possible_call": "Callers:",
-    "text": "Other lines with it:",
-    "import": "Imports:",
-}
+_CALLERS = "Callers:"
 
 
 def of_references(found: References, *, is_brief: bool) -> str:
@@ -26,7 +22,7 @@ def of_references(found: References, *, is_brief: bool) -> str:
     listed = found.references.items
     tries = [(len(listed), True)]
     if is_brief:
-        calls = sum(one.how.endswith("call") for one in listed)
+        calls = len(list(takewhile(lambda one: _heading(one) == _CALLERS, listed)))
         tries += [(count, True) for count in range(len(listed) - 1, calls - 1, -1)]
         tries += [(count, False) for count in range(calls, 0, -1)]
     for count, with_text in tries:
@@ -42,7 +38,7 @@ def _references(found: References, shown: Sequence[Reference], *, with_text: boo
         yield f"Defined: {one.path}{_at(one.lines)} {one.name}"
     if more := len(definitions.items[NAMED_DEFINITIONS:]) + definitions.omitted:
         yield f"and {counted(more, 'more definition')}. Ask for Class.name or path::name."
-    for heading, some in groupby(shown, lambda one: _HEADINGS[one.how]):
+    for heading, some in groupby(shown, _heading):
         yield heading
         for path, in_file in groupby(some, lambda one: one.path):
             yield path
@@ -56,6 +52,12 @@ def _references(found: References, shown: Sequence[Reference], *, with_text: boo
         yield f"Not read: {counted(found.unread_files, 'more file')} that may have it."
     if not (shown or left_out):
         yield "Nothing uses it." if definitions.items else "No file has that, as a whole word."
+
+
+def _heading(one: Reference) -> str:
+    if one.how.endswith("call"):
+        return "Callers in tests:" if purpose_of(one.path) == Purpose.TEST else _CALLERS
+    return "Imports:" if one.how == "import" else "Other lines with it:"
 
 
 def _reference(one: Reference, *, with_text: bool) -> str:
@@ -74,7 +76,7 @@ def of_outline(found: Outline) -> str:
         if omitted := found.entries.omitted:
             yield f"Left out: {omitted:,} more. Raise the limit, or ask for one class."
         elif not found.entries.items:
-            yield "It has no symbols or headings."
+            yield "No file fits." if "*" in found.path else "It has no symbols or headings."
 
     return _lines(rows())
 

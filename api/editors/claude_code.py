@@ -46,7 +46,7 @@ class ClaudeCode(Editor):
         return _FROM_THE_IDE.sub("", super().prompt(payload))
 
     def tool(self, payload: Payload) -> Tool:
-        name, arguments = payload.tool_name or "", payload.arguments
+        name = payload.tool_name or ""
         has_failed = payload.hook_event_name == "PostToolUseFailure"
         match name, payload.tool_response:
             case "Read", {
@@ -54,9 +54,8 @@ class ClaudeCode(Editor):
             }:
                 return Tool(name, reads=Reading(path, at, at + count - 1))
             case "Edit" | "MultiEdit" | "Write" | "NotebookEdit", _ if not has_failed:
-                return Tool(
-                    name, edits=arguments.get("file_path") or arguments.get("notebook_path")
-                )
+                key = "notebook_path" if name == "NotebookEdit" else "file_path"
+                return Tool(name, edits=payload.argument(key, str))
             case "Bash" | "PowerShell", _:
                 return Tool(name, may_edit=True)
         return mcp_tool(name, "mcp__", f"mcp__{SERVER}__")

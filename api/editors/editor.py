@@ -6,12 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 SERVER = "satchel"
 """The MCP server's name in an editor's settings."""
@@ -54,6 +55,11 @@ class Payload(Struct):
     @property
     def arguments(self) -> Json:
         return self.tool_input if isinstance(self.tool_input, dict) else {}
+
+    def argument(self, name: str, type: type[T]) -> T | None:
+        """A model wrote it, so it may be anything."""
+        value = self.arguments.get(name)
+        return value if isinstance(value, type) and "\0" not in str(value) else None
 
 
 class Reading(NamedTuple):

@@ -41,12 +41,12 @@ class Gemini(Editor):
         return super().prompt(payload).partition(_ATTACHED)[0]
 
     def tool(self, payload: Payload) -> Tool:
-        name, arguments = payload.tool_name or "", payload.arguments
+        name = payload.tool_name or ""
         has_failed = isinstance(payload.tool_response, dict) and payload.tool_response.get("error")
-        path = None if has_failed else arguments.get("file_path")
+        path = None if has_failed else payload.argument("file_path", str)
         if name == "read_file" and path:
-            first = arguments.get("start_line") or 1
-            last = arguments.get("end_line") or first + READ_LINES - 1
+            first = payload.argument("start_line", int) or 1
+            last = payload.argument("end_line", int) or first + READ_LINES - 1
             return Tool(name, reads=Reading(path, first, last))
         if name in ("replace", "write_file"):
             return Tool(name, edits=path)

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from api import hook_call
 from api.home import home_folder
+from api.wiring import make_home
 from infrastructure.files import PARTIAL, replacing
 
 T = TypeVar("T")
@@ -23,8 +24,8 @@ _OF_SESSIONS = ("calls", "snapshot", "ticket", "transcript")
 class Scratch:
     def __init__(self) -> None:
         self.folder = Path(hook_call.folder())
-        Path(home_folder()).mkdir(0o700, parents=True, exist_ok=True)
-        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        make_home(Path(home_folder()))
+        self.folder.mkdir(0o700, exist_ok=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

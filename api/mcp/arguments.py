@@ -56,7 +56,7 @@ class ReferencesWanted(Value, frozen=True):
 
 
 class OutlineWanted(Value, frozen=True):
-    path: Annotated[Named, Meta(description="A file, a folder or a class.")]
+    path: Annotated[Named, Meta(description="A file, folder or class, or a pattern with *.")]
     limit: Limit = 60
 
 

@@ -1,6 +1,7 @@
 """Serving a few functions as tools on stdio. Each one's types and docstring describe it."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -124,7 +125,7 @@ async def _roots(context: ServerRequestContext) -> list[Path]:
 def _progress_to(context: ServerRequestContext) -> Progress:
     """The protocol wants a number that only grows, so it is the seconds that have passed."""
     loop, began = asyncio.get_running_loop(), time.monotonic()
-    last = began
+    last = -math.inf
 
     def report(step: str, done: int, total: int) -> None:
         nonlocal last

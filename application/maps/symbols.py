@@ -51,7 +51,7 @@ def find_references(context: Context, request: FindReferences) -> References:
 
 class GetOutline(ListQuery, frozen=True):
     path: Named
-    """A file, a folder or a class."""
+    """A file, folder or class, or a pattern with *."""
 
 
 class Outline(Struct, frozen=True):

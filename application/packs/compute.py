@@ -68,7 +68,7 @@ class PackInputs:
 
     @cached_property
     def task_text(self) -> str:
-        return "\n".join(self._words)
+        return f"{self._wording.title}\n{self._wording.description}"
 
     @cached_property
     def pages(self) -> Shortlist:
@@ -100,11 +100,12 @@ class PackInputs:
             withdrawn=knowledge.withdrawn,
             model_choice=self.model_choice,
             changes=self.mapped_changes,
-            question=question_in(self._words[0]),
+            question=question_in(self._wording.title),
             notes=self.notes,
             given=self._given,
             outdated=frozenset(self.turn.outdated if self.turn else ()),
             occasion=self.occasion,
+            sought=self._wording.sought,
         )
 
     @cached_property
@@ -148,18 +149,18 @@ class PackInputs:
         config, session = self.config, self.config.session
         latest = session.entries(COMMENT, Filter(config.card_id))[-brief.COMMENTS :]
         comments = [comment.text for _, comment in session.bodies(COMMENT, latest)]
-        words = ("", "") if is_review(self.task_text) else self._words
+        words = ("", "") if is_review(self.task_text) else self._wording[:2]
         return read_with_comments(self.corpus, *words, comments)
 
     @cached_property
-    def _words(self) -> tuple[str, str]:
-        """A title and a description: the turn's, or the card's followed by its work order's."""
+    def _wording(self) -> turns.Wording:
+        """The turn's, or else the card's followed by its work order's."""
         if self.turn:
-            return turns.words_of(self.config.session, self.turn)
+            return turns.wording_of(self.config.session, self.turn)
         card = self.config.card
         order = self.config.session.find(WORK_ORDER, card.work_order)
         of_order = (order.title, order.description) if order else ()
-        return card.title, "\n".join([*texts_of(card), *of_order])
+        return turns.Wording(card.title, "\n".join([*texts_of(card), *of_order]))
 
 
 def compute(inputs: PackInputs) -> Draft:

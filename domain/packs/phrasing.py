@@ -3,6 +3,7 @@
 import re
 
 from domain.patterns import lazy
+from domain.text.words import STOP_WORDS
 
 _BARE_NAME = lazy(r"[\s`'\"$]*+(\w++)(?:\(\))?[\s`'\"?]*+")
 _LOOKS_LIKE_NAME = lazy(r"[^_]_|[a-z\d][A-Z]|^[A-Z]{4,}$")
@@ -55,7 +56,8 @@ def sought_value(text: str) -> str:
 def called_name(text: str) -> str:
     """The name whose callers are all that the text asks for, if they are."""
     match = _WHO_CALLS.fullmatch(text.strip())
-    return match[1] if match else ""
+    is_topic = match and match[1].isalpha() and match[1].islower() and "call" not in text.lower()
+    return match[1] if match and not is_topic and match[1].lower() not in STOP_WORDS else ""
 
 
 def is_request(title: str) -> bool:

@@ -12,6 +12,7 @@ from domain.packs.candidate import Subject
 from domain.packs.corpus import Address
 from domain.packs.earlier import Portions
 from domain.packs.task import Task
+from domain.text.paths import Purpose
 from domain.values import Value
 
 Line = Annotated[int, Meta(ge=1, lt=2**31)]
@@ -94,3 +95,5 @@ class Query(NamedTuple):
     outdated: Collection[str] = ()
     """The `path_mark` of each file that has changed since it was mapped."""
     occasion: Occasion = "task"
+    sought: Purpose | None = None
+    """Tests or prose, if a follow-up asks for those that belong with the task before it."""

@@ -13,7 +13,7 @@ from domain.packs.candidate import Candidate
 from domain.packs.confidence import confidence
 from domain.packs.corpus import Corpus, Floats, Ints
 from domain.packs.exact import best, distinct
-from domain.packs.leaders import Leader
+from domain.packs.leaders import Leader, sought
 from domain.packs.query import Query
 from domain.packs.scoring import Ranked, all_scored, score
 from domain.packs.signals.measure import Measures, measure
@@ -47,6 +47,8 @@ def rank(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
     familiarity, chance = confidence(corpus, query.task, measures)
     matched, relevant = _matched(corpus, measures, familiarity, budget_bytes)
     leading = leaders.find(corpus, query)
+    if query.sought and matched and not leading:
+        leading = sought.leaders(corpus, measures, query.sought)
     led = np.array([one.node for one in leading], int)
     nodes = leaders.put_first(corpus, leading := leading[: w.MOST_LEADERS], matched)
     others = _along(corpus, query, nodes, distinct(np.append(measures.seeds, led))) if nodes else []

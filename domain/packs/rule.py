@@ -48,11 +48,12 @@ def pack(corpus: Corpus, query: Query, budget_bytes: int, read: Reader) -> Draft
     rest = [one for one in ranking.kept if not pages.is_displaced(one.candidate, query, leading)]
     rest = _chosen_first(rest, query.model_choice)
     room = budget_bytes - sum(page.size_bytes for page in leading)
+    if query.task.called_name and query.occasion != "more":
+        room = min(room, w.CALLERS_BYTES)
     if query.occasion == "more":
-        rest = [one for one in rest if not earlier.has_whole(one.candidate)]
+        rest = [Ranked(one) for one, _ in rest if not earlier.has_whole(one)]
+    if query.occasion == "more" or not ranking.nodes:
         admitted = admit_in_order(rest, room, heading, read)
-    elif not ranking.nodes:
-        admitted = admit_in_order(rest, min(room, w.CALLERS_BYTES), heading, read)
     else:
         insisted = {*query.model_choice, *ranking.leading_citations}
         admitted = admit(
@@ -94,12 +95,13 @@ def _ranking(corpus: Corpus, query: Query, budget_bytes: int) -> Ranking:
         unkept = _kinds(one.candidate for one in others)
         return nothing._replace(kept=kept, unkept=unkept, confidence=w.LED_CONFIDENCE)
     is_weak = query.occasion == "prompt" and ranking.confidence < w.UNASKED_CONFIDENCE
-    return nothing if is_weak else ranking
+    is_unknown_name = query.task.called_name and not ranking.leaders
+    return nothing if is_weak or is_unknown_name else ranking
 
 
 def _subject(query: Query, items: Sequence[Candidate]) -> str:
-    is_list = query.task.called_name and items and items[-1].signals.keys() == {w.USES_NAME.name}
-    return f"Callers of {query.task.called_name}:\n" if is_list else ""
+    has_callers = any(one.kind == "edge" and w.USES_NAME.name in one.signals for one in items)
+    return f"Callers of {query.task.called_name}:\n" if has_callers else ""
 
 
 def _new(

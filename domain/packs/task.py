@@ -90,6 +90,7 @@ def read_task(title: str, description: str) -> Task:
     prose = f"{title}\n{_URL.sub(' ', _FORM.sub('', text[len(title) :]))}"
     spoken = words.words(prose[: w.OPENING_CHARACTERS])
     gist = tuple(filter(words.says_something, spoken))
+    called_name = phrasing.called_name(text)
     return Task(
         title=_weighted(words.terms(title)),
         text=_of_prose(title, prose),
@@ -105,9 +106,9 @@ def read_task(title: str, description: str) -> Task:
         lines=frozenset(
             line for line in map(_bare, text.split("\n")) if len(line) >= w.COPIED_LINE
         ),
-        bare_name=phrasing.bare_name(text),
+        bare_name=phrasing.bare_name(text) or called_name.rpartition(".")[2],
         sought_value=phrasing.sought_value(text),
-        called_name=phrasing.called_name(text),
+        called_name=called_name,
         is_english=all(map(str.isascii, gist)) and not is_foreign,
         is_request=phrasing.is_request(title),
     )

@@ -179,6 +179,8 @@ ON_CHAIN = MAP.part("on_chain", 1.0, "a step of the chain that the task asks abo
 DEFINES_NAME = MENTIONS.part("defines_name", 1.0, "defines the name that the task asks about")
 USES_NAME = MENTIONS.part("uses_name", 1.0, "uses the name that the task asks about")
 SETS_NAME = MENTIONS.part("sets_name", 1.0, "sets the value that the task asks about")
+SOUGHT = MENTIONS.part("sought", 1.0, "a test or a page of what the session is working on")
+MOST_SOUGHT = 4
 MOST_LEADERS = 100
 LEAD = 1.0
 """How far the last leader is ahead of the best of the other candidates."""
@@ -395,7 +397,7 @@ WHOLE_BYTES = 500
 """A symbol this short is shown whole if it is shown at all."""
 SIGNATURE_BYTES = 130
 """A symbol whose signature is longer is given by its name and lines alone."""
-CALLERS_BYTES = 700
+CALLERS_BYTES = 650
 """With its framing, the answer to "Who calls X?" then stays under a kilobyte."""
 MORE_SHARE = 0.25
 """When a reader asks for more, a symbol is shown whole if it takes no more of the budget."""

@@ -1,8 +1,11 @@
 """What a folder, a file or a class holds."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from fnmatch import fnmatchcase
 
+import numpy as np
 from msgspec import Struct
 
 from domain.maps.facts import Lines
@@ -25,6 +28,10 @@ class OutlineEntry(Struct, frozen=True):
 
 def of(corpus: Corpus, typed: str) -> tuple[str, list[OutlineEntry]]:
     """The path that was meant, and its entries in order."""
+    if "*" in typed:
+        every = map(corpus.path_of, corpus.files.tolist())
+        pattern = "*/" + normal(typed).replace("**/", "*").replace("[", "[[]")
+        return typed, [OutlineEntry(one) for one in every if fnmatchcase(f"/{one}", pattern)]
     folder = "" if (path := normal(typed)) in ("", ".") else f"{path}/"
     files = corpus.within(path) if folder else corpus.files
     paths = [one for one in map(corpus.path_of, files.tolist()) if one.startswith(folder)]
@@ -35,7 +42,18 @@ def of(corpus: Corpus, typed: str) -> tuple[str, list[OutlineEntry]]:
             for name, count in sorted(names.items())
         ]
     node = node_called(corpus, typed)
-    return corpus.path_of(node), list(_parts(corpus, node))
+    entries = list(_parts(corpus, node))
+    if corpus.nodes.shape[node] == Shape.FILE:
+        entries += _components(corpus, node, {one.lines[0] for one in entries if one.lines})
+    return corpus.path_of(node), sorted(entries, key=lambda one: (one.lines or (0,))[0])
+
+
+def _components(corpus: Corpus, file: int, starts: Set[int]) -> Iterator[OutlineEntry]:
+    """The endpoints and tables that a file declares where no symbol starts."""
+    path, shapes = corpus.path_of(file), [Shape.ENDPOINT, Shape.DATA_ENTITY]
+    for one in map(corpus.describe, np.flatnonzero(np.isin(corpus.nodes.shape, shapes)).tolist()):
+        if one.path == path and one.lines and one.lines[0] not in starts:
+            yield OutlineEntry(f"{one.name} ({one.kind})", one.lines)
 
 
 def _parts(corpus: Corpus, top: int) -> Iterator[OutlineEntry]:
@@ -54,5 +72,6 @@ def _parts(corpus: Corpus, top: int) -> Iterator[OutlineEntry]:
                 written = text[lines[0] - 1 : lines[1]]
                 start = next((at for at, line in enumerate(written) if own in line), 0)
                 name = " ".join(" ".join(written[start:]).split()).rstrip(" {:")
+                name = re.sub(r"(?<=\() |,? (?=\))", "", name)
             cut = name[: SIGNATURE_CHARACTERS - 1] + "…" if name[SIGNATURE_CHARACTERS:] else name
             yield OutlineEntry(cut, subject.lines, depths[part])

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from domain.errors import Invalid, NotFound
+from domain.maps.endpoints import routes_in
 from domain.maps.facts import Lines, place_of
 from domain.packs.candidate import Subject
-from domain.packs.corpus import Corpus, Field, Shape
+from domain.packs.corpus import Corpus, Field, Relation, Shape
 from domain.packs.leaders.leader import NO_PART, owners_of_lines, parts_of
 from domain.text.paths import normal
 
@@ -58,10 +59,21 @@ def line_count(corpus: Corpus, file: int) -> int:
 
 
 def node_called(corpus: Corpus, typed: str) -> int:
-    """A file by its whole path, else a symbol, else a file by the end of its path."""
+    """A file by its whole path, else a symbol, a file by its path's end, or a route's handler."""
     files = files_called(corpus, typed)
     whole = [one for one in files if corpus.path_of(one) == normal(typed)]
-    return _one(corpus, typed, whole or definitions(corpus, typed) or files)
+    return _one(
+        corpus, typed, whole or definitions(corpus, typed) or files or _handlers(corpus, typed)
+    )
+
+
+def _handlers(corpus: Corpus, typed: str) -> list[int]:
+    found: set[int] = set()
+    for method, path in routes_in(typed):
+        if len(endpoints := corpus.endpoints(method, path)):
+            steps = corpus.steps(endpoints)
+            found.update(steps.node[steps.relation == Relation.HANDLES].tolist())
+    return sorted(found)
 
 
 def files_called(corpus: Corpus, typed: str) -> list[int]:

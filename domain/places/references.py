@@ -37,20 +37,22 @@ class Found(NamedTuple):
 
 
 def find(corpus: Corpus, name: str, defined: Sequence[int]) -> Found:
-    """Calls first and imports last. Within each, source code comes before tests and prose."""
+    """Calls come before other lines, all of source code before tests and prose, imports last."""
     spelled = corpus.describe(defined[0]).name.rpartition(".")[2] if defined else name
     before, after = (r"(?<![\w$])" * spelled[0].isalnum(), r"(?![\w$])" * spelled[-1].isalnum())
     pattern = re.compile(before + re.escape(spelled) + after)
     callers, nodes = dict(_callers(corpus, defined)), corpus.nodes
+    members = np.flatnonzero(np.isin(nodes.parent, defined)).tolist()
+    users = {it: how for it, (how, _) in (dict(_callers(corpus, members)) | callers).items()}
     calling = {nodes.file.item(one) for one in callers}
     files = sorted(
         calling | _holding(corpus, spelled),
         key=lambda file: (file not in calling, _rank(corpus, file), file),
     )
     found = [
-        (one.how == "import", one.how == "text", _rank(corpus, file), one.how, file, one.line, one)
+        (one.how == "import", _rank(corpus, file), one.how, file, one.line, one)
         for file in files[:READ_FILES]
-        for one in _in_file(corpus, file, pattern, defined, callers)
+        for one in _in_file(corpus, file, pattern, defined, callers, users)
     ]
     found.sort(key=lambda one: one[:-1])
     return Found([one[-1] for one in found], len(files[READ_FILES:]))
@@ -86,8 +88,12 @@ def _in_file(
     pattern: re.Pattern[str],
     defined: Sequence[int],
     callers: dict[int, tuple[How, int]],
+    users: dict[int, How],
 ) -> Iterator[Reference]:
-    """An edge's own line counts though it lacks the name, as it does under an alias."""
+    """An edge's own line counts though it lacks the name, as it does under an alias.
+
+    The `users` are the callers, and those of a class's members.
+    """
     nodes, text, path = corpus.nodes, corpus.text_of(file), corpus.path_of(file)
     edges = (it for one, it in callers.items() if nodes.file[one] == file)
     shown = ((corpus.describe_edge(edge), how) for how, edge in edges)
@@ -99,7 +105,8 @@ def _in_file(
     for at in sorted(lines | calls.keys()):
         owner, line = owners.item(min(at, len(owners) - 1)), text[at - 1]
         is_symbol = owner != NO_PART and nodes.shape[owner] != Shape.PASSAGE
-        how = calls.get(at) or (callers[owner][0] if owner in callers else "text")
+        is_inside = nodes.parent[owner] in defined and at not in calls
+        how = "text" if is_inside else calls.get(at) or users.get(owner, "text")
         is_listed = not is_symbol and pattern.fullmatch(line.strip(" \t,"))
         yield Reference(
             path=path,

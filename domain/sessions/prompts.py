@@ -7,6 +7,7 @@ from domain.packs.weights import SURE_MENTION
 from domain.patterns import lazy
 from domain.sessions.events import TurnKind
 from domain.text import words
+from domain.text.paths import Purpose
 
 _CHATTER = frozenset(
     words.tokens(
@@ -31,6 +32,10 @@ _REFERS_BACK = lazy(
       | \btoo\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SOUGHT = {
+    Purpose.TEST: {"test", "tests", "spec", "specs"},
+    Purpose.PROSE: {"docs", "document", "documentation", "readme", "changelog", "manual"},
+}
 _OWN_SUBJECT_WORDS = 7
 """A prompt with more words of substance says enough by itself, whatever its pronouns mean."""
 _LONGEST_CHARACTERS = 300
@@ -47,3 +52,9 @@ def kind_of(prompt: str) -> TurnKind:
         return "task"
     names_code = max(read_task(prompt, "").names.values(), default=0) >= SURE_MENTION
     return "task" if names_code else "follow_up"
+
+
+def sought_by(follow_up: str) -> Purpose | None:
+    """What a follow-up wants to add to, if that is the tests or the documentation."""
+    said = set(words.words(follow_up))
+    return next((purpose for purpose, names in _SOUGHT.items() if said & names), None)

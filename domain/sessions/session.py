@@ -9,7 +9,6 @@ from rpds import HashTrieMap
 
 from domain.identity import Hash
 from domain.log.envelope import Decider, Recorded
-from domain.maps.facts import Lines
 from domain.packs import earlier
 from domain.packs.earlier import Portions
 from domain.runs.watch import Change

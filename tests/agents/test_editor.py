@@ -1,10 +1,8 @@
 import asyncio
-import fcntl
 import json
 
 import anyio
 import pytest
-from api.checkouts.hook import MOST_CHARACTERS, Prompt, is_worth_showing, pack_for
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
@@ -29,8 +27,8 @@ def test_the_official_client_drives_every_tool_and_edits_are_noticed(api, satche
                 return result.content[0].text, result.structured_content
 
             assert [tool.name for tool in (await client.list_tools()).tools] == [
-                *("get_pack", "get_manifest", "knowledge_search"),
-                *("open_citation", "claim_card", "check_run"),
+                *("get_pack", "find_references", "get_outline", "get_impact", "open_citation"),
+                *("get_manifest", "knowledge_search", "remember", "claim_card", "check_run"),
             ]
             text, pack = await call("get_pack", task=TASK)
             assert text.startswith(pack["block"])
@@ -83,43 +81,6 @@ def test_nothing_but_protocol_reaches_stdout(satchel, shop, tmp_path, is_attempt
 
     assert ([one["id"] for one in answers], rest, server.returncode) == ([1, 2], "", 0)
     assert answers[1]["result"].get("isError", False) == is_attempt
-
-
-def test_the_hook_indexes_in_the_background_and_then_answers_from_any_subfolder(satchel, shop):
-    event = json.dumps({"prompt": TASK, "cwd": str(shop.path / "billing"), "session_id": "s"})
-
-    first = satchel("hook", "claude-code", stdin=event)
-    [lock] = (satchel.home / "cache" / "indexing").iterdir()
-    with lock.open() as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
-    second = satchel("hook", "claude-code", stdin=event)
-
-    assert (first.returncode, first.stdout, first.stderr) == (0, "", "")
-    assert (second.returncode, "def rotate" in second.stdout) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("event", "env"), [("{", {}), ('{"prompt": "a"}', {"SATCHEL_HOME": "/dev/null/x"})]
-)
-def test_the_hook_exits_0_whatever_goes_wrong(satchel, event, env):
-    result = satchel("hook", "claude-code", stdin=event, env=env)
-
-    assert (result.returncode, result.stdout, result.stderr[:8]) == (0, "", "satchel:")
-
-
-def test_the_hook_stays_short_and_keeps_quiet_on_a_weak_match(store, shop):
-    body = "def rotate_token_{0}(token):\n    return token.rotate({0})\n"
-    files = {f"auth/more{n}.py": "".join(map(body.format, range(n, 500, 5))) for n in range(5)}
-    store.index(shop.write(files))
-
-    def answer(prompt, folder=shop.path):
-        pack = pack_for(store.checkout_client, store.settings, Prompt(prompt, str(folder)))
-        return pack.block if pack and is_worth_showing(pack) else ""
-
-    assert 1000 < len(answer("rotate the token")) < MOST_CHARACTERS
-    for prompt in ("thanks, that looks good", "yes", "commit this and push it", "/rotate", ""):
-        assert answer(prompt) == "", prompt
-    assert answer(TASK, shop.path.parent) == ""
 
 
 def test_a_client_that_would_show_its_model_the_json_gets_only_the_text(satchel, shop):

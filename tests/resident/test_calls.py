@@ -180,10 +180,13 @@ def test_a_caller_does_not_wait_for_anothers_long_command(resident, shop):
     assert resident.processes() == [process]
 
 
-def test_a_prompt_that_gets_nothing_ends_its_run_once(resident, shop):
+def test_a_hook_that_runs_out_of_time_leaves_the_process_warm_and_records_no_pack(resident, shop):
     resident("index", shop.path)
-    resident.up()
+    process, gate = resident.up(), resident.gate()
 
-    assert outcome(resident.hook("thanks, that looks good", shop)) == (0, "", "")
+    late = resident.hook(TASK, shop, env={"GATE": str(gate), "SATCHEL_MAX_HOOK_SECONDS": "2"})
+    open_gate(gate)
+    resident.await_ready(process)
 
-    assert (recorded(resident)["RunStarted"], recorded(resident)["RunEnded"]) == (1, 1)
+    assert (late.returncode, late.stdout, "gave up after 2 s" in late.stderr) == (0, "", True)
+    assert (recorded(resident)["TurnTaken"], recorded(resident)["SelectionRecorded"]) == (1, 0)

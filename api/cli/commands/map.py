@@ -117,7 +117,9 @@ def references(
 @with_shared_options
 def outline(
     source: MapOptions,
-    path: Annotated[str, typer.Argument(help="A file, a folder or a class.")] = ".",
+    path: Annotated[
+        str, typer.Argument(help="A file, folder or class, or a pattern with *.")
+    ] = ".",
     limit: LimitOption = LISTED,
     format: FormatOption = Format.TEXT,
 ) -> None:

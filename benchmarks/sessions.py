@@ -98,7 +98,7 @@ def _early_and_late(satchel: Satchel, tasks: Sequence[str], turns: int) -> Itera
                 seconds.setdefault(step, ([], []))[side].append(taken)
     for step, sides in seconds.items():
         early, late = map(median, sides)
-        yield f"{step}: turn {EARLY_TURN} {early:.3f} s, turn {turns} {late:.3f} s, {late / early:.2f}"
+        yield f"{step}: {early:.3f} s early, {late:.3f} s late, a ratio of {late / early:.2f}"
 
 
 if __name__ == "__main__":

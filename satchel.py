@@ -15,6 +15,9 @@ def main() -> None:
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
     from api.resident.caller import delegated
 
+    if sys.argv[1:2] == ["mcp"]:  # an editor may pass a variable that is unset on as its reference
+        for name in [name for name, value in os.environ.items() if value == f"${{env:{name}}}"]:
+            del os.environ[name]
     if sys.argv[1:2] == ["hook"] and sys.argv[2:]:
         from api.hook_call import begin
 

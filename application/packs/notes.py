@@ -13,10 +13,12 @@ from projections.sql.catalog import Entry, Filter
 
 def in_scope(config: RunConfig) -> list[tuple[Entry, Memory]]:
     """The widest scope first, and within it in the order of their approval."""
-    session, streams = config.session, (memory.stream(*scope) for scope in config.memory_scopes)
+    session = config.session
+    approved = {entry.id: entry for entry in session.entries(MEMORY, Filter(category="approved"))}
+    if not approved:
+        return []
+    streams = (memory.stream(*scope) for scope in config.memory_scopes)
     ids = [id for stream in streams for id in session.load(memory.IN_FORCE, stream)]
-    entries = session.entries(MEMORY, Filter(category="approved")) if ids else []
-    approved = {entry.id: entry for entry in entries}
     return session.bodies(MEMORY, [approved[id] for id in ids if id in approved])
 
 

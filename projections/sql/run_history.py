@@ -69,7 +69,7 @@ _decode = msgspec.json.Decoder(SelectionRecorded | SelectionImported).decode
 
 class RunHistory(SqlModel):
     name = "run_history"
-    format = 1
+    format = 2
     tables = MappingProxyType(
         {
             _RUNS: """id TEXT, card TEXT, station TEXT, workflow TEXT, factory TEXT,

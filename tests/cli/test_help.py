@@ -14,5 +14,5 @@ def test_help_lists_every_command_once_under_those_who_need_it(satchel):
     assert list(groups) == ["a developer", "a platform team", "an auditor"]
     listed = [name for names in groups.values() for name in names]
     assert sorted(listed) == sorted(typer.main.get_command(application()).commands)
-    assert [names[0] for names in groups.values()] == ["pack", "serve", "runs"]
+    assert [names[0] for names in groups.values()] == ["init", "serve", "runs"]
     assert printed.isascii()

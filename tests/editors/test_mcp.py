@@ -42,7 +42,8 @@ def test_it_starts_with_no_store_and_says_what_each_tool_does(satchel, shop):
         assert "find_references" in client.instructions
         assert "Cannot keep" in await call("get_pack", task=TASK)
 
-    drive(satchel, shop.path, script, env={"SATCHEL_HOME": "/dev/null/x"})
+    unset = {"SATCHEL_SERVER": "${env:SATCHEL_SERVER}"}
+    drive(satchel, shop.path, script, env={"SATCHEL_HOME": "/dev/null/x"} | unset)
 
 
 def test_each_question_gets_a_short_answer_with_line_numbers(api, satchel, shop):

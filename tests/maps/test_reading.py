@@ -26,7 +26,7 @@ def test_an_unchanged_checkout_is_read_while_another_process_writes(satchel, sto
 def test_looking_for_a_checkouts_map_records_nothing(api, store, shop):
     checkout, before = open_checkout(store.settings, shop.path, None), len(store.events())
 
-    assert not store.checkout_client.has_map(checkout)
+    assert store.checkout_client.whole_map(checkout, "shop").version is None
     assert store.checkout_client.search(checkout, "token", as_of=before).results == ()
     assert store.checkout_client.navigation(checkout, "token", refresh=False) == ()
     assert len(store.events()) == before

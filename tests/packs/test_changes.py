@@ -4,7 +4,6 @@ import asyncio
 import json
 
 import pytest
-from api.checkouts.hook import Prompt, is_worth_showing, pack_for
 from mcp import Client, StdioServerParameters
 
 from api.launcher import SATCHEL
@@ -242,11 +241,7 @@ def test_an_editor_asks_for_changes_with_or_without_a_base(satchel, branch):
     assert "No text has changed" in refused.content[0].text
 
 
-def test_the_prompt_hook_shows_a_review(store, branch):
-    store.index(branch)
-    prompt = Prompt("review my branch", str(branch.path))
+def test_the_prompt_hook_shows_a_review(satchel, branch):
+    event = json.dumps({"prompt": "review my branch", "cwd": str(branch.path)})
 
-    pack = pack_for(store.checkout_client, store.settings, prompt)
-
-    assert is_worth_showing(pack)
-    assert "Vault.forget" in pack.block
+    assert "Vault.forget" in satchel("hook", "claude-code", stdin=event).stdout

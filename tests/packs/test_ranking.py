@@ -238,5 +238,5 @@ def test_every_signal_that_is_declared_is_measured(store, shop):
 
     of_other_kinds = """about_seeds ends is_edge beside is_landmark describes is_doc on_seed
         severity tied is_tied in_likely_file unlikely_lines changed beside_change calls_changed
-        tests_changed tests_caller on_chain defines_name uses_name"""
+        tests_changed tests_caller on_chain defines_name uses_name sets_name sought"""
     assert {one.name for one in declared - measured.keys()} == set(of_other_kinds.split())

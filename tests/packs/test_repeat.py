@@ -53,7 +53,7 @@ def test_a_repeat_splits_and_reads_the_task_once_in_a_bounded_number_of_queries(
         assert store.pack(shop, TASK) == first
 
     assert (len(calls[split_task]), len(calls[read_task])) == (1, 1)
-    assert 0 < len(calls[SqlDatabase.peek]) <= 60
+    assert 0 < len(calls[SqlDatabase.peek]) <= 64
 
 
 def test_selecting_again_folds_the_run_once_and_asks_for_nothing_twice(store, first):

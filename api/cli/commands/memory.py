@@ -31,7 +31,7 @@ def list_notes(
 ) -> None:
     """List the notes that agents are given, and those that await a decision.
 
-    Example: satchel memory --status proposed
+    Example: satchel memory list --status proposed
     """
     if context.invoked_subcommand:
         return

@@ -23,12 +23,13 @@ class Settings(Struct, frozen=True):
     model: str | None = None
     model_url: str | None = None
     model_key: str | None = None
+    evidence_key: str | None = None
     console_hosts: tuple[str, ...] = ()
 
 
 def read_settings() -> Settings:
     environment = os.environ
-    names = ("database_url", "server", "token", "model", "model_url", "model_key")
+    names = ("database_url", "server", "token", "model", "model_url", "model_key", "evidence_key")
     given = {name: environment.get(f"SATCHEL_{name.upper()}", "").strip() or None for name in names}
     if given["model"] and not re.fullmatch(r"(openai|anthropic|local):\S+", given["model"]):
         raise Invalid("SATCHEL_MODEL must be openai:NAME, anthropic:NAME or local:NAME.")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from api.settings import Settings
 from application.audit.upkeep import finish_erasures
 from application.core.context import Services
-from application.core.ports import Model
+from application.core.ports import Model, Signer
 from domain.errors import Unavailable
 from domain.identity import Hash
 from domain.knowledge.page import Page
@@ -69,6 +69,7 @@ def wire(
                 cache=arrays,
                 read_page=pages,
             ),
+            arrays,
         )
 
     services = Services(
@@ -83,6 +84,7 @@ def wire(
         progress=progress,
         relays=RelayCursors(store.database),
         model=model_of(settings),
+        signer=partial(_signer, settings),
         limits=settings.limits,
         sleep=time.sleep,
         now=partial(datetime.now, UTC),
@@ -104,6 +106,14 @@ def arrays_folder(settings: Settings) -> Path:
 
 def model_of(settings: Settings) -> Callable[[], Model] | None:
     return cache(partial(_model, settings)) if settings.model else None
+
+
+def _signer(settings: Settings) -> Signer:
+    from infrastructure.signing import KeyFile
+
+    if settings.evidence_key:
+        return KeyFile(Path(settings.evidence_key))
+    return KeyFile.made_if_missing(settings.home / "evidence.key")
 
 
 def _read_page(limits: Limits, path: str, text: str, kind: str, title: str) -> Page:

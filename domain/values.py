@@ -36,7 +36,7 @@ def invalid(error: Exception, where: str = "") -> Invalid:
     return Invalid(f"{message}{where}.")
 
 
-def moment(text: str) -> int | datetime:
+def moment(text: str, name: str = "as_of") -> int | datetime:
     """A position, or a time. One that names no zone is in UTC, as all that Satchel prints are."""
     if re.fullmatch("[0-9]{1,30}", text):
         return int(text)
@@ -44,6 +44,6 @@ def moment(text: str) -> int | datetime:
         time = datetime.fromisoformat(text)
     except ValueError:
         raise Invalid(
-            f"`as_of` is {text[:60]!r}: give a position, or a time like 2026-03-10T12:00Z."
+            f"`{name}` is {text[:60]!r}: give a position, or a time like 2026-03-10T12:00Z."
         ) from None
     return time if time.tzinfo else time.replace(tzinfo=UTC)

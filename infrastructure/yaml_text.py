@@ -87,3 +87,16 @@ def _measure(text: str, limits: Limits) -> None:
         limits.check("nesting", f"The YAML at line {line}", deepest)
         if size > ALIAS_GROWTH * len(text) + 10_000:
             raise BadYaml(line, f"aliases make the document over {ALIAS_GROWTH} times as large")
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def dump_yaml(value: object) -> str:
+    """`load_yaml` gives the same value back."""
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)

@@ -9,12 +9,13 @@ from typing import TypeVar, cast
 from projections.core.pull import Feed, pull
 from projections.sql.catalog import Catalog
 from projections.sql.database import Database
+from projections.sql.ledger import Ledger
 from projections.sql.model import SqlModel
 from projections.sql.run_history import RunHistory
 
 M = TypeVar("M", bound=SqlModel)
 
-READ_MODELS: tuple[type[SqlModel], ...] = (Catalog, RunHistory)
+READ_MODELS: tuple[type[SqlModel], ...] = (Catalog, RunHistory, Ledger)
 
 
 class ReadModels:

@@ -27,6 +27,8 @@ _CLEARED = "cleared."
 class Models:
     index: Index
     knowledge_model: KnowledgeModel
+    cache: ArrayCache
+    """The workspace's own, for the index of its records."""
 
 
 class Caches(Protocol):

@@ -26,6 +26,7 @@ class Broker:
         require(shutil.which("java") and shutil.which("mvn"), "Java 17 and Maven")
         self.folder = folder
         self.address, self.secure_address, controller = (f"127.0.0.1:{free_port()}" for _ in "123")
+        self.host_address = f"127.0.0.1:{free_port()}"
         self.certificate = folder / "certificate.pem"
         pom = ROOT / "tests" / "kafka.pom.xml"
         self._run(f"mvn -q -B -f {pom} dependency:build-classpath -Dmdep.outputFile={folder}/jars")
@@ -40,6 +41,8 @@ class Broker:
             name.removeprefix("KAFKA_").lower().replace("_", "."): str(value)
             .replace("kafka:9092", self.address)
             .replace("kafka:9093", controller)
+            .replace("kafka:29092", self.host_address)
+            .replace("127.0.0.1:29092", self.host_address)
             for name, value in COMPOSE["kafka"]["environment"].items()
         }
         for name in ("listeners", "advertised.listeners"):

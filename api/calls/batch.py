@@ -1,7 +1,8 @@
 """Many commands, of which all take effect or none."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -9,6 +10,10 @@ from msgspec import Meta, Struct
 
 from api.calls.route import WORKSPACE, Method, Route
 from application.core.context import Context, Request
+from application.core.session import Reading
+from application.history.configuration import changes_in_streams, superseded_by
+from application.history.revisions import EntityChange
+from domain.entities.kind import Removed, Saved
 from domain.errors import Invalid, Refusal
 from domain.log.envelope import Scope
 from domain.values import Count, Value
@@ -48,6 +53,32 @@ def run_commands(routes: Sequence[Route], context: Context, request: Batch) -> B
             with _blamed(number, request.commands[number - 1]):
                 results.append(msgspec.to_builtins(route.use_case(context, bound)))
         return Batched(tuple(results), writer.head() - before, writer.head())
+
+
+class Preview(Struct, frozen=True):
+    changes: tuple[EntityChange, ...]
+    superseded_runs: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+class _Undo(Exception):
+    pass
+
+
+def preview_commands(routes: Sequence[Route], context: Context, request: Batch) -> Preview:
+    """Carry the commands out, look at what they did, and roll them back."""
+    services = context.aside().services
+    with suppress(_Undo), services.writer.writing():
+        before = Reading(context, request.workspace)
+        done = run_commands(routes, replace(context, services=services), request)
+        after = Reading(context, request.workspace)
+        events = list(after.all_events(after=before.position, until=after.position))
+        entities = (one.stream for one in events if isinstance(one.event, Saved | Removed))
+        changes = tuple(changes_in_streams(before, after, list(dict.fromkeys(entities))))
+        raise _Undo
+    pairs = zip(request.commands, done.results, strict=True)
+    warnings = (f"{one.path}: {it}" for one, result in pairs for it in result.get("warnings", ()))
+    return Preview(changes, tuple(superseded_by(before, events)), tuple(warnings))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from domain.entities.configuration import Workspace
 from domain.errors import Invalid
 from domain.identity import DEFAULT
 
-_SECTIONS = {resource.plural.replace("-", "_"): resource.plural for resource in DECLARABLE}
+_SECTIONS = {resource.section: resource.plural for resource in DECLARABLE}
 
 
 def batch_of(declared: object, workspace: str | None) -> Batch:

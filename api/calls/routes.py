@@ -3,15 +3,39 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from api.calls.batch import Batch, Batched, run_commands
+from api.calls.batch import Batch, Batched, Preview, preview_commands, run_commands
 from api.calls.route import WORKSPACE as W
 from api.calls.route import Method, Route
 from application.access import tokens
-from application.audit import erasing, feed, positions, rebuilding, retention, verification
+from application.audit import (
+    erasing,
+    evidence,
+    feed,
+    positions,
+    rebuilding,
+    retention,
+    verification,
+)
 from application.core.context import Context
 from application.entities import kinds, memories, workspaces
 from application.entities.crud import Resource
-from application.history import conversations, inputs, provenance, replays, run_views, savings
+from application.history import (
+    configuration,
+    conversations,
+    explanations,
+    finding,
+    given_briefs,
+    inputs,
+    provenance,
+    replays,
+    revisions,
+    run_lists,
+    run_views,
+    savings,
+    timelines,
+    totals,
+    what_if,
+)
 from application.knowledge import (
     ingestion,
     manifests,
@@ -83,12 +107,18 @@ def run_batch(context: Context, request: Batch) -> Batched:
     return run_commands(ROUTES, context, request)
 
 
+def preview_batch(context: Context, request: Batch) -> Preview:
+    """Say what a batch would change, and which live runs it would supersede. Nothing is kept."""
+    return preview_commands(ROUTES, context, request)
+
+
 ROUTES: tuple[Route, ...] = (
     Route("GET", "/v1/workspaces", workspaces.list_workspaces, STAFF),
     Route("GET", W, workspaces.get_workspace, STAFF),
     Route("PUT", W, workspaces.put_workspace, ADMIN, batchable=True),
     Route("PATCH", W, workspaces.patch_workspace, ADMIN, batchable=True),
     Route("POST", W + "/batch", run_batch, EDITOR | HARNESS),
+    Route("POST", W + "/batch/preview", preview_batch, ADMIN),
     *(route for resource in kinds.CONFIGURATION for route in _resource(resource, ADMIN)),
     *_resource(kinds.SOURCES, EDITOR),
     *_resource(kinds.TEMPLATES, EDITOR),
@@ -134,7 +164,7 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", W + "/runs", starting.start_run, HARNESS),
     Route("POST", W + "/cards/{card}/claim", starting.claim_card, HARNESS),
     Route("POST", W + "/tasks", tasks.open_task, HARNESS),
-    Route("GET", W + "/runs", status.list_runs, HARNESS | AUDITOR),
+    Route("GET", W + "/runs", run_lists.list_runs, HARNESS | AUDITOR),
     Route("GET", RUN, status.get_run, HARNESS | AUDITOR | ATTEMPT),
     Route("POST", RUN + "/selections", selections.select, HARNESS | ATTEMPT),
     Route("POST", RUN + "/briefs", briefs.make_brief, HARNESS | ATTEMPT),
@@ -156,15 +186,29 @@ ROUTES: tuple[Route, ...] = (
     Route("POST", SESSION + "/history", tools.record_history, HARNESS),
     Route("POST", SESSION + "/end", standing.end_session, HARNESS),
     # The record
-    Route("GET", RUN + "/coverage", run_views.get_coverage, HARNESS | AUDITOR),
+    Route("GET", RUN + "/coverage", totals.get_coverage, HARNESS | AUDITOR),
     Route("GET", RUN + "/context-usage", run_views.get_context_usage, HARNESS | AUDITOR),
-    Route("GET", RUN + "/timeline", run_views.get_timeline, HARNESS | AUDITOR),
+    Route("GET", RUN + "/timeline", timelines.get_timeline, HARNESS | AUDITOR),
     Route("GET", RUN + "/snapshot", run_views.get_snapshot, HARNESS | AUDITOR),
     Route("POST", RUN + "/citations", citations.check_citations, HARNESS | AUDITOR),
     Route("POST", RUN + "/imported-selections", stored.import_selection, HARNESS, batchable=True),
     Route("GET", W + "/selections/{selection}", stored.get_selection, HARNESS | AUDITOR),
     Route("DELETE", W + "/selections/{selection}", stored.delete_selection, ADMIN),
     Route("GET", W + "/citations/{citation}", citations.open_citation, HARNESS | AUDITOR | ATTEMPT),
+    # Questions of history
+    Route("GET", W + "/report", totals.get_report, HARNESS | AUDITOR),
+    Route("GET", W + "/report/csv", totals.get_report_csv, HARNESS | AUDITOR),
+    Route("GET", W + "/history", revisions.list_revisions, STAFF),
+    Route("GET", W + "/configuration", configuration.get_configuration, STAFF),
+    Route("GET", W + "/configuration/diff", configuration.compare_configurations, STAFF),
+    Route("GET", W + "/find", finding.find_records, STAFF),
+    Route("GET", W + "/why", explanations.explain_commit, HARNESS | AUDITOR),
+    Route("POST", W + "/whatif", what_if.what_if, AUDITOR),
+    Route("GET", RUN + "/brief", given_briefs.get_brief, HARNESS | AUDITOR),
+    Route("GET", RUN + "/changes", run_lists.list_changes, HARNESS | AUDITOR),
+    Route("GET", RUN + "/evidence", evidence.get_evidence, AUDITOR),
+    Route("GET", SESSION + "/timeline", timelines.get_session_timeline, HARNESS | AUDITOR),
+    Route("GET", "/v1/evidence-key", evidence.get_evidence_key, STAFF),
     # Knowledge
     Route("POST", W + "/search", search.search, STAFF | ATTEMPT),
     Route("POST", W + "/place", places.open_place, STAFF),

@@ -8,8 +8,10 @@ AUDIENCES = {
     "For a developer": (
         "init pack open index map eval ingest search manifest thread lint memory mcp hook ui"
     ),
-    "For a platform team": "serve token apply exec relay rebuild erase export import",
-    "For an auditor": "runs verify replay diff",
+    "For a platform team": (
+        "serve token apply config report whatif exec relay rebuild erase export import"
+    ),
+    "For an auditor": "runs why history events find evidence verify replay diff",
 }
 
 

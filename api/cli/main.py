@@ -45,6 +45,14 @@ COMMANDS = {
     "runs": "runs:app",
     "hook": "hook:app",
     "memory": "memory:app",
+    "report": "reports:report",
+    "whatif": "reports:whatif",
+    "why": "accounts:why",
+    "evidence": "accounts:evidence",
+    "history": "history:history",
+    "config": "history:config_app",
+    "events": "history:events",
+    "find": "history:find",
     "token": "tokens:app",
 }
 """Where each is in `api/cli/commands/`. Only the one that is called is imported."""

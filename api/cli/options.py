@@ -49,6 +49,9 @@ OrgOption = Annotated[
 AsOfOption = Annotated[
     str | None, typer.Option(help="Answer as at this log position or ISO 8601 time.")
 ]
+SinceOption = Annotated[str | None, typer.Option(help="A date, a time, or a span ago such as 7d.")]
+UntilOption = Annotated[str | None, typer.Option(help="The same. A date takes in all of that day.")]
+RunArgument = Annotated[str, typer.Argument(help="A run's id.")]
 SelectionArgument = Annotated[str, typer.Argument(help="A selection's id.")]
 
 
@@ -79,6 +82,21 @@ def text_argument(argument: str, what: str) -> str:
     if (text := decode(data)) is None:
         raise Invalid(f"{what} is binary data, not text.")
     return text
+
+
+def yaml_argument(file: Path) -> object:
+    from infrastructure.yaml_text import BadYaml, load_yaml
+
+    limits = read_settings().limits
+    with file_argument(file) as stream:
+        data = stream.read(limits.request_bytes + 1)
+    limits.check("request_bytes", str(file), len(data))
+    if (text := decode(data)) is None:
+        raise Invalid(f"{file} is binary data, not YAML.")
+    try:
+        return load_yaml(text, limits)
+    except BadYaml as error:
+        raise Invalid(f"{file}, {error}.") from error
 
 
 def file_argument(file: Path) -> IO[bytes]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from application.history.run_views import Step
+from application.history.timelines import Step
 from domain.wording import counted, tally
 
 PROMPT_CHARACTERS = 100
@@ -27,11 +27,11 @@ def _sentence(type: str, data: dict[str, Any], sizes: dict[str, str]) -> str:
     match type:
         case "session.turn_taken":
             verb = "asked for a pack" if data["kind"] == "request" else "was prompted"
-            return f"{verb}: {_short(data['prompt'])}"
+            return f"{verb}: {short(data['prompt'])}"
         case "session.pack_shown":
             return f"was given {data['selection']}: {sizes.get(data['selection'], 'as before')}"
         case "run.searched":
-            return f"searched: {_short(data['query'])}"
+            return f"searched: {short(data['query'])}"
         case "session.tool_used":
             return "; ".join([f"used {data['tool']}", *_work(data)])
         case "session.told":
@@ -56,6 +56,6 @@ def _work(data: dict[str, Any]) -> Iterator[str]:
     yield from (f"committed {commit[:12]}" for commit in data["commits"])
 
 
-def _short(text: str | None) -> str:
+def short(text: str | None) -> str:
     words = "(erased)" if text is None else " ".join(text.split())
     return words if len(words) <= PROMPT_CHARACTERS else f"{words[: PROMPT_CHARACTERS - 1]}…"

@@ -1,5 +1,6 @@
 """One request for a page, and its only way to the store: the rows of the route table."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,6 +35,17 @@ class PageRequest:
     def as_of(self) -> str | None:
         return self.query.get("as_of")
 
+    @property
+    def offset(self) -> int:
+        """How many of a list come before this page."""
+        typed = self.query.get("offset", "0")
+        if not re.fullmatch("[0-9]{1,9}", typed):
+            raise Invalid("`offset` must be a whole number.")
+        return int(typed)
+
+    def typed(self, *names: str) -> dict[str, str | None]:
+        return {name: self.query.get(name) for name in names}
+
     def ask(self, use_case: UseCase[T], **fields: object) -> T:
         """Make a call as the API would, in this workspace and at this position. None is omitted."""
         route = ROUTE_OF[use_case]
@@ -42,7 +54,7 @@ class PageRequest:
         given = {name: value for name, value in fields.items() if value is not None}
         if_match = cast("int | None", given.pop("if_match", None))
         path = {name: str(given.pop(name, "")) for name in route.path_fields}
-        query = {name: [str(given.pop(name))] for name in route.query_fields if name in given}
+        query = {name: _values(given.pop(name)) for name in route.query_fields if name in given}
         route.admit(self.context.caller, path)
         return use_case(self.context, route.bind(path, query, given, if_match))
 
@@ -64,6 +76,10 @@ class PageRequest:
             ROUTE_OF[use_case].admit(self.context.caller, {})
             return True
         return False
+
+    def require(self, use_case: UseCase[Any]) -> None:
+        """Refuse the page of a form that this caller could not send."""
+        ROUTE_OF[use_case].admit(self.context.caller, self.path)
 
     def may_change(self, use_case: UseCase[Any]) -> bool:
         """Whether to offer a form. Pages that show the past have none."""
@@ -91,6 +107,10 @@ class PageRequest:
 
     def go(self, *segments: str, **query: object) -> RedirectResponse:
         return RedirectResponse(self.url(*segments, **query), 303)
+
+
+def _values(given: object) -> list[str]:
+    return list(map(str, given)) if isinstance(given, list) else [str(given)]
 
 
 def address(*segments: str, **query: object) -> str:

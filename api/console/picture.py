@@ -18,15 +18,8 @@ class Box(NamedTuple):
     stop: Stop
     x: int
     y: int
-
-    @property
-    def name(self) -> str:
-        return _tail(self.stop.subject.name or self.stop.subject.kind)
-
-    @property
-    def place(self) -> str:
-        subject = self.stop.subject
-        return _tail(subject.path or subject.source or subject.kind)
+    name: str
+    place: str
 
 
 class Arrow(NamedTuple):
@@ -57,11 +50,15 @@ class Picture:
         self.width = max(self.columns, default=0) + BOX_WIDTH + 2
         self.height = TOP + max(sizes.values(), default=0) * ROW
         self.boxes: dict[int, Box] = {}
+        subjects = [stop.subject for stop in trail.stops]
+        names = labels([one.name or one.kind for one in subjects])
+        places = labels([one.path or one.source or one.kind for one in subjects])
         for hops, x in enumerate(self.columns):
             column = (at for at, stop in enumerate(trail.stops) if stop.hops == hops)
             pitch = (self.height - TOP) // sizes[hops]
             for row, at in enumerate(sorted(column, key=partial(self._level, trail.legs))):
-                self.boxes[at] = Box(trail.stops[at], x, TOP + row * pitch + (pitch - ROW) // 2)
+                y = TOP + row * pitch + (pitch - ROW) // 2
+                self.boxes[at] = Box(trail.stops[at], x, y, names[at], places[at])
         self.arrows = [
             Arrow(leg, self.boxes[leg.source], self.boxes[leg.target]) for leg in trail.legs
         ]
@@ -73,5 +70,18 @@ class Picture:
         return fmean([self.boxes[other].y for other in joined] or [0])
 
 
-def _tail(text: str) -> str:
-    return text if len(text) <= LABEL_CHARACTERS else f"…{text[1 - LABEL_CHARACTERS :]}"
+def labels(texts: Sequence[str]) -> list[str]:
+    """A long one keeps its end and, if another ends alike, the place where the two part."""
+
+    def label(text: str) -> str:
+        if len(text) <= LABEL_CHARACTERS:
+            return text
+        end = text[1 - LABEL_CHARACTERS :]
+        if not (alike := [one for one in texts if one != text and one.endswith(end)]):
+            return f"…{end}"
+        half = LABEL_CHARACTERS // 2 - 1
+        shared = max(n for n in range(len(text)) if any(it.startswith(text[:n]) for it in alike))
+        start = max(shared - half // 2, 0)
+        return f"{'…' * bool(start)}{text[start : start + half]}…{text[-half:]}"
+
+    return list(map(label, texts))

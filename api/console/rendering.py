@@ -1,20 +1,22 @@
 """Turning what a page gathered into HTML. Every value is escaped: no template marks one safe."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
+from api.calls.problems import problem_of
 from api.console.page_request import address, query_string
+from domain.errors import Invalid
 from domain.packs import weights
 from domain.wording import counted, tally
 
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -37,6 +39,19 @@ class View:
         return HTMLResponse(template.render({**frame, **self._values}), self._status)
 
 
+def with_form(template: str, answer: Callable[[], Mapping[str, object]], **form: object) -> View:
+    """A page that answers its own form. If a value is wrong it says why, and keeps the form."""
+    try:
+        return View(template, 200, refusal=None, **form, **answer())
+    except Invalid as refusal:
+        return View(template, problem_of(refusal).status, refusal=refusal, **form)
+
+
+def download(name: str, media_type: str, content: str | bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)
+
+
 def _words(name: str) -> str:
     return name.replace("_", " ")
 
@@ -45,7 +60,7 @@ def _meaning(signal: str) -> str:
     return _REASONS.get(signal) or _words(signal)
 
 
-def _utc(time: datetime) -> str:
+def utc(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
@@ -63,7 +78,7 @@ _templates.filters |= {
     "counted": counted,
     "kinds": lambda counts: tally(counts) or "nothing",
     "meaning": _meaning,
-    "utc": _utc,
+    "utc": utc,
     "number": "{:,.0f}".format,
     "percent": "{:.0%}".format,
     "points": lambda share: f"{100 * share:+.0f}",

@@ -7,14 +7,26 @@ from typing import Any, NamedTuple
 from starlette.responses import RedirectResponse, Response
 
 from api.console.page_request import ROOT, PageRequest, UseCase, address
-from api.console.pages import conversations, documents, log, memory, runs, selections, trials
+from api.console.pages import (
+    changes,
+    conversations,
+    documents,
+    log,
+    memory,
+    reports,
+    runs,
+    search,
+    selections,
+    stories,
+    trials,
+)
 from api.console.rendering import View
-from application.audit import positions
+from application.audit import feed, positions
 from application.entities import kinds, workspaces
-from application.history import savings
+from application.history import configuration, savings, totals, what_if
 from application.history.conversations import list_conversations
+from application.history.run_lists import list_runs
 from application.packs import tasks
-from application.runs.status import list_runs
 from domain.errors import Refusal
 from domain.identity import DEFAULT
 
@@ -32,7 +44,10 @@ class Section(NamedTuple):
 
 
 SECTIONS = (
+    Section("overview", "Overview", totals.get_report),
     Section("runs", "Runs", list_runs),
+    Section("report", "Report", totals.get_report),
+    Section("whatif", "What if", what_if.what_if),
     Section("try", "Try a task", tasks.open_task, has_past=False),
     Section("cards", "Cards", kinds.CARDS.page),
     Section("sources", "Sources", kinds.SOURCES.page),
@@ -41,8 +56,12 @@ SECTIONS = (
     Section("conversations", "Conversations", list_conversations),
     Section("savings", "Savings", savings.get_savings),
     Section("switches", "Switches", kinds.SWITCHES.get),
+    Section("configuration", "Configuration", configuration.get_configuration),
+    Section("events", "Events", feed.list_events),
     Section("log", "Log", positions.get_lag, has_past=False),
 )
+_RUNS = SECTIONS[1]
+"""It takes in the pages that have no section of their own: selections, sessions and the like."""
 
 
 def home(request: PageRequest) -> View | Response:
@@ -66,9 +85,23 @@ def entrance(request: PageRequest) -> Response:
 PAGES: tuple[tuple[str, str, Page], ...] = (
     ("GET", ROOT, home),
     ("GET", W, entrance),
+    ("GET", W + "/overview", reports.overview),
+    ("GET", W + "/report", reports.report),
+    ("GET", W + "/report.csv", reports.report_csv),
+    ("GET", W + "/whatif", reports.proposal),
+    ("POST", W + "/whatif", reports.try_proposal),
+    ("GET", W + "/find", search.everything),
+    ("GET", W + "/history", changes.history),
+    ("GET", W + "/configuration", changes.settings),
+    ("GET", W + "/moment", changes.moment),
+    ("GET", W + "/why", stories.why),
+    ("GET", W + "/sessions/{session}", stories.session),
     ("GET", W + "/runs", runs.history),
     ("GET", W + "/runs/{run}", runs.run),
     ("GET", W + "/runs/{run}/snapshot.json", runs.export),
+    ("GET", W + "/runs/{run}/evidence.json", runs.signed),
+    ("GET", W + "/runs/{run}/changes", runs.changes),
+    ("GET", W + "/runs/{run}/brief", stories.brief),
     ("GET", W + "/selections/{selection}", selections.selection),
     ("GET", W + "/selections/{selection}/replay", selections.replay),
     ("GET", W + "/compare", selections.comparison),
@@ -87,6 +120,7 @@ PAGES: tuple[tuple[str, str, Page], ...] = (
     ("POST", W + "/memory/{id}", memory.decide),
     ("GET", W + "/conversations", conversations.own),
     ("GET", W + "/conversations/{id}", conversations.conversation),
+    ("GET", W + "/events", log.events),
     ("GET", W + "/log", log.state),
     ("POST", W + "/log/verify", log.verify),
     ("POST", W + "/log/audit", log.audit),
@@ -96,18 +130,19 @@ PAGES: tuple[tuple[str, str, Page], ...] = (
 def frame(request: PageRequest, path: str) -> dict[str, object]:
     """What surrounds a page. It must still come out when the page itself was refused."""
     name = path.removeprefix(f"{ROOT}/{request.workspace}/").partition("/")[0]
-    section = next((one for one in SECTIONS if one.path == name), SECTIONS[0])
+    section = next((one for one in SECTIONS if one.path == name), _RUNS)
     listed = moment = None
     with suppress(Refusal):
         listed = request.ask(workspaces.list_workspaces, as_of=None)
         if request.workspace and section.has_past and not request.form:
-            moment = request.ask(positions.get_position)
+            moment = request.ask(positions.get_position, of_workspace=request.workspace)
     return {
         "request": request,
         "url": request.url,
         "here": path,
         "menu": _menu(request) if request.workspace else [],
         "section": section,
+        "is_in_section": name not in ("find", "history"),
         "workspaces": listed.items if listed else (),
         "moment": moment,
     }

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from functools import cache, partial
+from typing import cast
 
 import msgspec
 from fastapi import FastAPI
@@ -135,7 +136,12 @@ class _Server:
 
         def page(after: int | None) -> feed.Events:
             context = self._admitted(route, request)
-            return feed.list_events(context, feed.ListEvents(messages.resume_of(request, after)))
+            query = messages.query_of(request)
+            query = {**query, "after": [str(messages.resume_of(request, after))]}
+            filters = {name: it for name, it in query.items() if name in route.query_fields}
+            return feed.list_events(
+                context, cast("feed.ListEvents", route.bind({}, filters, {}, None))
+            )
 
         first = await run_in_threadpool(page, None)
         return StreamingResponse(

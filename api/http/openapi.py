@@ -144,6 +144,13 @@ def _outside_the_table() -> Json:
             'id: 42\ndata: {"specversion":"1.0","id":"42"}\n\n',
             operationId="follow_events",
             tags=["events"],
-            parameters=[{"name": "after", "in": "query", "schema": {"type": "integer"}}],
+            parameters=[
+                {
+                    "name": name,
+                    "in": "query",
+                    "schema": {"type": "integer" if name == "after" else "string"},
+                }
+                for name in ("after", "type", "stream", "actor", "since", "until", "only_workspace")
+            ],
         )
     )

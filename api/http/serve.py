@@ -16,6 +16,7 @@ from api.http.listener import Listener
 from api.http.telemetry import log_to_stderr
 from application.audit.upkeep import catch_up
 from application.core.context import Services
+from application.runs.expiry import record_expiries
 from domain.errors import Unavailable
 
 GRACE_SECONDS = 30
@@ -30,15 +31,17 @@ def serve(services: Services, host: str, port: int, console_auth: ConsoleAuth) -
         signal.signal(stop, server.handle_exit)
     log_to_stderr()
     logging.getLogger("satchel").info("listening", extra={"fields": {"url": _url(listener)}})
-    Thread(target=_keep_up, args=[services, server], daemon=True).start()
+    Thread(target=_keep_up, args=[services, server, True], daemon=True).start()
     server.run([listener])
 
 
-def _keep_up(services: Services, server: uvicorn.Server) -> None:
+def _keep_up(services: Services, server: uvicorn.Server, keeps_time: bool = False) -> None:
     """Catch up regularly, so that no query meets a backlog and no erased text stays in a cache."""
     while not server.should_exit:
         with suppress(Exception):  # readiness reports it
             catch_up(services)
+            if keeps_time:
+                record_expiries(services)
         time.sleep(UPKEEP_SECONDS)
 
 

@@ -1,6 +1,7 @@
 """The log as a feed of CloudEvents."""
 
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -9,10 +10,12 @@ from msgspec import Struct
 from application.core.context import AsOf, Context, PageSize
 from application.core.session import position_at
 from domain.events import EVENT_TYPES, Unreadable, decode
-from domain.identity import Hash
-from domain.log.chain import EventRow
+from domain.history.period import When, period_of
+from domain.identity import Hash, Id
+from domain.log.chain import EventRow, scope_and_stream
 from domain.log.envelope import Event
-from domain.values import Count, Value
+from domain.values import Count, Name, Title, Value
+from projections.core.pull import PAGE_EVENTS
 
 SCHEMA_NAMES = "urn:satchel:event:"
 
@@ -59,6 +62,23 @@ class ListEvents(Value, frozen=True):
     after: Count = 0
     limit: PageSize = 100
     as_of: AsOf = None
+    type: tuple[Name, ...] = ()
+    """Any of these types, or of their starts: `run.ended.v1`, `run.ended`, `run`."""
+    stream: Title | None = None
+    """A stream, or all those within it: `card/pay-17`, `card`."""
+    actor: Title | None = None
+    since: When | None = None
+    until: When | None = None
+    only_workspace: Id | None = None
+
+    def may_hold(self, row: EventRow) -> bool:
+        """As far as can be told without decoding it."""
+        scope, stream = scope_and_stream(row.originator_id)
+        return (
+            f"{row.topic}.".startswith(tuple(f"{one}." for one in self.type) or "")
+            and (not self.stream or f"{stream}/".startswith(f"{self.stream.rstrip('/')}/"))
+            and self.only_workspace in (None, scope.workspace)
+        )
 
 
 class Events(Struct, frozen=True):
@@ -75,16 +95,17 @@ def list_events(context: Context, request: ListEvents) -> Events:
     context.services.limits.check("page_rows", "The page", request.limit)
     caller, log, until = context.caller, context.services.log, position_at(context, request.as_of)
     events: list[CloudEvent] = []
-    after = request.after
-    while not events and (page := log.rows(caller.organization, after, until, request.limit)):
-        for row in page:
+    after, period = request.after, period_of(request.since, request.until, context.services.now())
+    while not events and (page := log.rows(caller.organization, after, until, PAGE_EVENTS)):
+        for row in takewhile(lambda _: len(events) < request.limit, page):
             try:
-                event = as_cloud_event(row)
+                event = as_cloud_event(row) if request.may_hold(row) else None
             except Unreadable:
                 if events:
                     break
                 raise
-            if caller.may_enter(event.workspace):
+            is_wanted = event and request.actor in (None, event.actor) and period.holds(event.time)
+            if event and is_wanted and caller.may_enter(event.workspace):
                 events.append(event)
             after = row.position
     return Events(tuple(events), after)

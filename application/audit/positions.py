@@ -6,11 +6,16 @@ from msgspec import Struct
 
 from application.core.context import AsOf, Context
 from application.core.session import position_at
+from domain.entities.configuration import WORKSPACE
+from domain.identity import Id
+from domain.log.envelope import Scope
 from domain.values import Value
 
 
 class GetPosition(Value, frozen=True):
     as_of: AsOf = None
+    of_workspace: Id | None = None
+    """Also say where this workspace starts."""
 
 
 class Position(Struct, frozen=True):
@@ -18,12 +23,19 @@ class Position(Struct, frozen=True):
     time: datetime | None
     """None before the first event."""
     head: int
+    start: int = 0
 
 
 def get_position(context: Context, request: GetPosition) -> Position:
     """Say which position `as_of` stands for, when that was, and where the log ends."""
     log, position = context.services.log, position_at(context, request.as_of)
-    return Position(position, log.time_at(position), log.head())
+    start, head = 0, log.head()
+    if (name := request.of_workspace) and context.caller.may_enter(name):
+        revisions = log.stream(
+            Scope(context.caller.organization, name), WORKSPACE.stream(name), head
+        )
+        start = next((one.position for one in revisions), 0)
+    return Position(position, log.time_at(position), head, start)
 
 
 class GetLag(Value, frozen=True):

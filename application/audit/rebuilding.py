@@ -10,6 +10,7 @@ from application.audit.verification import Verify, verify
 from application.core import log_walk
 from application.core.context import Context, Services
 from application.core.session import Reading
+from application.history.finding import FOUND_KINDS
 from domain.entities.configuration import REPOSITORY, WORKSPACE
 from domain.entities.source import COLLECTION
 from domain.errors import Conflict, Erased
@@ -127,7 +128,9 @@ def _named(model: str, live: Table, fresh: Table, stretches: Sequence[int]) -> I
 
 
 def _compare_arrays(services: Services, session: Reading) -> Iterator[Difference]:
-    """Compare the index of every ref's current map, and of every collection."""
+    """Compare the index of every ref's current map, of every collection, and of the records."""
+    from projections.records import RecordIndex  # Whoosh's index is slow to import
+
     today, live = session.time.date(), services.workspace_models.of(session.scope)
     pins = {
         MapPin(entry.id, version)
@@ -148,6 +151,11 @@ def _compare_arrays(services: Services, session: Reading) -> Iterator[Difference
         }
         return {"pages": knowledge.page_set.pages, **hashes}
 
+    with services.workspace_models.afresh(session.scope) as fresh:
+        revisions = session.catalog.revisions(FOUND_KINDS)
+        indexes = (RecordIndex(models.cache, session.blobs) for models in (live, fresh))
+        if len({index.fingerprint(revisions) for index in indexes}) > 1:
+            yield Difference("records", session.scope.workspace, "the postings")
     for name, maps, collections in parts:
         with services.workspace_models.afresh(session.scope) as fresh, suppress(Erased):
             had, due = (prints(models, maps, collections) for models in (live, fresh))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
-from application.core.ports import BlobStore, Keys, Model, Reader, Relays, Writer
+from application.core.ports import BlobStore, Keys, Model, Reader, Relays, Signer, Writer
 from domain.access.token import Caller
 from domain.identity import DEFAULT, Id
 from domain.limits import Limits
@@ -35,6 +35,7 @@ class Services:
     progress: Progress
     relays: Relays
     model: Callable[[], Model] | None
+    signer: Callable[[], Signer]
     limits: Limits
     now: Callable[[], datetime]
     sleep: Callable[[float], None]

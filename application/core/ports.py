@@ -39,6 +39,8 @@ class Reader(Feed, Protocol):
     ) -> Sequence[EventRow]:
         """An organization's events, or everybody's, as they are stored."""
 
+    def last_row(self, organization: str, until: int) -> EventRow | None: ...
+
     def organizations(self) -> Sequence[str]: ...
 
     def streams_with(
@@ -112,6 +114,18 @@ class Model(Protocol):
 
     def send(self, request: bytes) -> Reply:
         """Raises `ModelFailed`, and nothing else."""
+
+
+class Signer(Protocol):
+    """The operator's Ed25519 key."""
+
+    @property
+    def public_pem(self) -> str: ...
+
+    @property
+    def key_id(self) -> str: ...
+
+    def sign(self, message: bytes) -> bytes: ...
 
 
 class Relays(Protocol):

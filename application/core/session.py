@@ -29,11 +29,13 @@ from domain.maps.version import File
 from domain.runs import succession
 from domain.runs.events import MapPin, Revision
 from domain.runs.selection import Overtaken
+from projections.core.arrays import ArrayCache
 from projections.core.documents import decode_facts, read_facts
 from projections.knowledge.pages import Knowledge
 from projections.packs.fitted import Fitted
 from projections.packs.index import Indexed
 from projections.sql.catalog import Catalog, CatalogQueries, Entry, Filter
+from projections.sql.ledger import Ledger, LedgerQueries
 from projections.sql.model import FOREVER
 from projections.sql.run_history import HistoryQueries, RunHistory
 from projections.workspace_models import Models
@@ -115,6 +117,15 @@ class Reading:
     @property
     def history(self) -> HistoryQueries:
         return HistoryQueries(self._services.read_models[RunHistory], self.scope, self.position)
+
+    @property
+    def ledger(self) -> LedgerQueries:
+        return LedgerQueries(self._services.read_models[Ledger], self.scope, self.position)
+
+    @property
+    def cache(self) -> ArrayCache:
+        """The workspace's own, which an erasure empties."""
+        return self._models.cache
 
     def indexed_map(self, pin: MapPin) -> Indexed:
         return self._models.index.map(self.scope, pin.repository, pin.version)

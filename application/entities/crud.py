@@ -117,6 +117,11 @@ class Resource(Generic[T]):
             session.remove(self.kind, key)
         return Written(session.position)
 
+    @property
+    def section(self) -> str:
+        """Its name in a declaration of the workspace."""
+        return self.plural.replace("-", "_")
+
     def stream_of(self, request: Any) -> str:
         return self.kind.stream(self._key(request, request.id))
 

@@ -73,6 +73,7 @@ def open_conversation(context: Context, request: OpenConversation) -> Conversati
 class ListConversations(Query, frozen=True):
     kind: Partner | None = None
     about: Id | None = None
+    offset: Count = 0
 
 
 class Conversations(Struct, frozen=True):
@@ -88,6 +89,7 @@ def list_conversations(context: Context, request: ListConversations) -> Conversa
         for one in every
         if request.kind in (None, one.kind) and request.about in (None, one.about)
     ]
+    found = found[request.offset :]
     return Conversations(tuple(found[:LISTED_CONVERSATIONS]), len(found[LISTED_CONVERSATIONS:]))
 
 

@@ -1,7 +1,7 @@
 """The events between two selections that can have changed the pack."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +17,8 @@ from domain.entities.source import COLLECTION, NODE, SOURCE
 from domain.errors import Erased
 from domain.log import erasure
 from domain.maps.version import MapRecorded
+from domain.packs.candidate import Candidate
+from domain.packs.comparison import Items
 from domain.runs.selection import SelectionRecorded
 from domain.runs.watch import Change, Watch, changes_in
 from projections.sql.catalog import Filter
@@ -53,6 +55,28 @@ def changes_between(
         )
         watching = [Watch(stream, 0)] if is_read else watches.get(stream, [])
         yield from changes_in([recorded], watching)
+
+
+def likely_causes(
+    events: Sequence[Change], items: Items, shown: Sequence[Candidate]
+) -> tuple[Change, ...]:
+    """A change to the task first, then those to what differs, and then those to configuration."""
+    cited = {one.citation for one in (*items.added, *items.dropped, *items.changed)}
+    differing = [one for one in shown if one.citation in cited]
+    streams = {SOURCE.stream(one.source) for one in differing if one.source}
+    streams |= {f"{one.kind}/{one.name}" for one in differing}
+    kinds = {"map" if one.repository else one.kind for one in differing} & {"map", "node"}
+    kinds |= {"memory_scope" for one in differing if one.kind == memory.MEMORY.name}
+
+    def rank(change: Change) -> int | None:
+        if (kind := change.stream.partition("/")[0]) in (CARD.name, WORK_ORDER.name):
+            return 0
+        if change.stream in streams or kind in kinds:
+            return 1
+        return None if kind in (*_READ_WHOLE, SOURCE.name, "map", "memory_scope") else 2
+
+    ranked = ((rank(one), one.position, one) for one in events)
+    return tuple(one for *_, one in sorted(it for it in ranked if it[0] is not None))
 
 
 def _inputs(config: RunConfig, agent: str) -> Iterator[Watch]:

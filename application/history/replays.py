@@ -1,14 +1,13 @@
 """Computing a recorded selection again, and explaining how two differ."""
 
 from contextlib import suppress
-from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
 from application.core.context import Context, Query
 from application.core.session import Reading, reading
-from application.history.pack_changes import changes_between
+from application.history.pack_changes import changes_between, likely_causes
 from application.packs.compute import PackInputs, compute, model_choice
 from application.packs.stored import own_selection
 from application.runs.participants import run_of
@@ -23,6 +22,7 @@ from domain.packs.seed_paths import Trail, trail
 from domain.runs.run import Run
 from domain.runs.selection import Choice, SelectionRecorded
 from domain.runs.watch import Change
+from domain.values import Count
 
 LISTED_EVENTS = 200
 
@@ -50,7 +50,7 @@ def replay(context: Context, request: Replay) -> Replayed:
     event = own_selection(session, request.selection)[1]
     then, hash, items = session.at(event.read_position), None, None
     with suppress(Erased):
-        choice, inputs = _recorded(context, then, event)
+        choice, inputs = recorded_inputs(context, then, event)
         draft = compute(inputs)
         hash, items = digest(draft.block.encode()), compare(choice.items, draft.items)
     is_identical = hash == event.pack_hash
@@ -83,12 +83,12 @@ def get_selection_map(context: Context, request: Replay) -> SelectionMap:
     """Find a selection's seeds again, and the edges that lead from them to its items."""
     event = own_selection(reading(context, request), request.selection)[1]
     then = Reading(context, request.workspace, event.read_position)
-    choice, inputs = _recorded(context, then, event)
+    choice, inputs = recorded_inputs(context, then, event)
     is_identical = digest(compute(inputs).block.encode()) == event.pack_hash
     return SelectionMap(trail(inputs.corpus, inputs.query, choice.items), is_identical)
 
 
-def _recorded(
+def recorded_inputs(
     context: Context, then: Reading, event: SelectionRecorded
 ) -> tuple[Choice, PackInputs]:
     """What a selection chose, and what it was computed from."""
@@ -114,6 +114,8 @@ def _recorded(
 class Diff(Query, frozen=True):
     selection: Id
     other: Id
+    offset: Count = 0
+    """Where `events` starts."""
 
 
 class Differences(Struct, frozen=True):
@@ -126,6 +128,9 @@ class Differences(Struct, frozen=True):
     events: tuple[Change, ...]
     """What happened between them to anything that either read."""
     more_events: bool
+    event_count: int
+    causes: tuple[Change, ...]
+    """Those of all the events that touched the task, or something that the packs differ in."""
 
 
 def diff(context: Context, request: Diff) -> Differences:
@@ -136,15 +141,18 @@ def diff(context: Context, request: Diff) -> Differences:
     old, new = (from_blob(session.blobs, one.choice, Choice) for one in (before, after))
     runs = [run_of(context, session, one.run) for one in (before, after)]
     earlier, later = map(_asked, (before, after), (old, new), runs)
-    events = tuple(islice(changes_between(context, session, before, after), LISTED_EVENTS + 1))
+    events = tuple(changes_between(context, session, before, after))
+    items = compare(old.items, new.items)
     return Differences(
         before=before.id,
         after=after.id,
         identical=before.pack_hash == after.pack_hash,
-        items=compare(old.items, new.items),
+        items=items,
         inputs=tuple(name for name in earlier if earlier[name] != later[name]),
-        events=events[:LISTED_EVENTS],
-        more_events=len(events) > LISTED_EVENTS,
+        events=events[request.offset :][:LISTED_EVENTS],
+        more_events=len(events) > request.offset + LISTED_EVENTS,
+        event_count=len(events),
+        causes=likely_causes(events, items, (*old.items, *new.items))[:LISTED_EVENTS],
     )
 
 

@@ -1,15 +1,14 @@
-"""What one run was given and what happened in it: its context usage, snapshot and timeline."""
+"""What one run was given and what happened in it: its context usage, and its snapshot."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from application.core.context import Context, PageSize, Query
+from application.core.context import Context
 from application.core.session import Reading, reading
 from application.history.pack_maps import MapUse, maps_used
 from application.packs.stored import imported_text
@@ -18,19 +17,14 @@ from application.runs.run_config import RunConfig
 from application.runs.status import GetRun, RunState, state_of
 from domain.entities.card import CARD
 from domain.errors import Erased
-from domain.identity import Hash, Id
-from domain.log.blob import Salted, from_blob
-from domain.log.envelope import Event, Recorded
+from domain.identity import Hash
+from domain.log.blob import from_blob
+from domain.log.envelope import Recorded
 from domain.packs.candidate import Candidate
 from domain.runs import run, selection
-from domain.runs.events import InputPrepared, Revision, Searched
+from domain.runs.events import InputPrepared, Revision
 from domain.runs.run import Run
 from domain.runs.selection import Choice, Order, SelectionImported, SelectionRecorded
-from domain.sessions import coverage
-from domain.sessions import session as sessions
-from domain.sessions.coverage import Coverage
-from domain.sessions.events import ToolUsed, TurnTaken
-from domain.values import Count
 from projections.sql.model import FOREVER
 from projections.sql.run_history import SelectionRow
 
@@ -127,9 +121,8 @@ class Snapshot(Struct, frozen=True):
 def get_snapshot(context: Context, request: GetRun) -> Snapshot:
     """Export a run with each participant's candidates."""
     session = reading(context, request)
-    history = session.history
     found = run_of(context, session, request.run)
-    [(_, start_position)] = history.runs({"id": found.id}, 1)
+    start_position = session.ledger.start_of(found.id)
     card = session.at(start_position).find(CARD, found.start.card)
     latest: dict[object, SelectionRow] = {}
     for row in session.at(None).history.selections(request.run):
@@ -200,75 +193,3 @@ def prepared_input(recorded: Recorded[InputPrepared], deleted: set[str]) -> Prep
         position=recorded.position,
         time=recorded.time,
     )
-
-
-class GetTimeline(Query, frozen=True):
-    run: Id
-    after: Count = 0
-    limit: PageSize = 200
-
-
-class Step(Struct, frozen=True):
-    position: int
-    time: datetime
-    actor: str
-    type: str
-    data: dict[str, Any]
-
-
-class Timeline(Struct, frozen=True):
-    items: tuple[Step, ...]
-    next: int | None
-
-
-def get_timeline(context: Context, request: GetTimeline) -> Timeline:
-    """List all that happened in a run, in order."""
-    context.services.limits.check("page_rows", "The page", request.limit)
-    session = reading(context, request)
-    found = run_of(context, session, request.run)
-    rows = session.history.selections(request.run)
-    streams = {run.stream(request.run), *(selection.stream_of(row.event) for row in rows)}
-    events = [
-        *session.events(streams, after=request.after),
-        *_of_session(session, found, request.after),
-    ]
-    events.sort(key=lambda one: one.position)
-    page = events[: request.limit]
-    steps = tuple(_step(session, one) for one in page)
-    return Timeline(steps, page[-1].position if len(events) > len(page) else None)
-
-
-def _of_session(session: Reading, found: Run, after: int = 0) -> list[Recorded[Any]]:
-    """The part of its session's stream that is this run's."""
-    streams = [sessions.stream(found.start.session)] if found.start.session else []
-    return [one for one in session.events(streams, after=after) if one.event.run == found.id]
-
-
-def get_coverage(context: Context, request: GetRun) -> Coverage:
-    """Say how many of the files that a run edited, and of the lines it read, its packs had held."""
-    session = reading(context, request)
-    events = (one.event for one in _of_session(session, run_of(context, session, request.run)))
-    return coverage.of(one for one in events if isinstance(one, ToolUsed))
-
-
-def _step(session: Reading, recorded: Recorded[Event]) -> Step:
-    data = msgspec.to_builtins(event := recorded.event)
-    if isinstance(event, Searched):
-        data["query"] = _unless_erased(session, event.query)
-    elif isinstance(event, TurnTaken):
-        data["prompt"] = _unless_erased(session, event.prompt)
-    elif isinstance(event, ToolUsed) and event.paths:
-        data["paths"] = _unless_erased(session, event.paths)
-    return Step(
-        position=recorded.position,
-        time=recorded.time,
-        actor=recorded.actor,
-        type=data.pop("type"),
-        data=data,
-    )
-
-
-def _unless_erased(session: Reading, kept: Hash) -> object:
-    with suppress(Erased):
-        return from_blob(session.blobs, kept, Salted[Any]).value
-    return None

@@ -1,22 +1,22 @@
 """What the engine sends, and how its runs end beside those that were held out."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from application.core.context import Context, Query
 from application.core.session import Reading, reading
-from application.runs.participants import run_of
+from application.runs.expiry import lapsed
 from domain.entities.configuration import FACTORY, SWITCHES, Switches
 from domain.errors import NotFound
 from domain.history import estimates
 from domain.history.estimates import Estimate, Tally
 from domain.identity import Id
 from domain.runs import holdout
-from domain.runs.run import Run
-from domain.runs.selection import SelectionRecorded
 
 Finding = Literal["too_few_runs", "no_clear_difference", "engine_better", "holdout_better"]
 
@@ -53,6 +53,7 @@ class Savings(Struct, frozen=True):
     crew_runs: int
     """These stay out of every group."""
     has_older_runs: bool
+    """Always false: every run is counted."""
     not_compared: Group
     """The runs whose factory held out none of its cards, or all of them, when they started."""
 
@@ -77,19 +78,25 @@ _SETTLED = ("completed", "failed", "expired")
 
 
 def get_savings(context: Context, request: GetSavings) -> Savings:
-    """Compare the latest runs that could have fallen in either group, by their last packs."""
+    """Compare the runs that could have fallen in either group, by their last packs."""
     session = reading(context, request)
     if request.factory and not session.last(FACTORY.stream(request.factory)):
         raise NotFound("factory", request.factory)
-    starts, has_older_runs = _latest(session, request.factory)
-    runs, crews = [], 0
-    for id, position in starts.items():
-        found = run_of(context, session, id)
-        at_start = session.at(position)
-        if found.start.crew:
-            crews += 1
-        elif measured := _measured(session, at_start, found):
-            runs.append(measured)
+    rows, expired = session.ledger.trials(request.factory), lapsed(session)
+    percent_at = cache(partial(_holdout_percents, session))
+    runs = [
+        _Run(
+            factory=factory,
+            holdout_percent=percent_at(factory)(position),
+            held_out=sort == "held_out",
+            status="expired" if id in expired else status,
+            sent_bytes=sent_bytes,
+            estimated_bytes=whole_bytes,
+            tokens=tokens,
+        )
+        for id, position, factory, sort, status, packs, sent_bytes, whole_bytes, tokens in rows
+        if packs and sort != "crew"
+    ]
     compared = [run for run in runs if run.is_comparable]
     strata = _strata(compared)
     gap = estimates.stratified_difference(strata)
@@ -99,45 +106,17 @@ def get_savings(context: Context, request: GetSavings) -> Savings:
         holdout=_group([run for run in compared if run.held_out]),
         completion_difference=gap,
         finding=_finding(gap, settled),
-        crew_runs=crews,
-        has_older_runs=has_older_runs,
+        crew_runs=sum(row[3] == "crew" for row in rows),
+        has_older_runs=False,
         not_compared=_group([run for run in runs if not run.is_comparable]),
     )
 
 
-def _latest(session: Reading, factory: str | None) -> tuple[dict[str, int], bool]:
-    """The position at which each of the latest runs started, and whether any is left out.
-
-    A factory with switches also gets a query of its own, so a busier one cannot crowd it out.
-    """
-    history, most = session.history, session.limits.page_rows
-    rows = history.runs({"factory": factory}, most + 1)
-    starts, has_older_runs = dict(rows[:most]), len(rows) > most
-    if has_older_runs and not factory:
-        for entry in session.entries(FACTORY):
-            if session.last(SWITCHES.stream(entry.id)):
-                starts.update(history.runs({"factory": entry.id}, most))
-        has_older_runs = len(history.runs({}, len(starts) + 1)) > len(starts)
-    return starts, has_older_runs
-
-
-def _measured(session: Reading, at_start: Reading, run: Run) -> _Run | None:
-    """The run's figures, or None if it was never given a pack."""
-    rows = session.history.selections(run.id)
-    events = (row.event for row in reversed(rows))
-    packs = {(e.agent, e.role): e for e in events if isinstance(e, SelectionRecorded)}.values()
-    if not packs:
-        return None
-    switches = at_start.find(SWITCHES, run.start.factory) or Switches()
-    return _Run(
-        factory=run.start.factory,
-        holdout_percent=switches.holdout_percent,
-        held_out=run.start.held_out,
-        status=run.status(session.time),
-        sent_bytes=sum(pack.size_bytes for pack in packs),
-        estimated_bytes=sum(pack.whole_bytes for pack in packs),
-        tokens=run.usage.input_tokens + run.usage.output_tokens,
-    )
+def _holdout_percents(session: Reading, factory: str) -> Callable[[int], int]:
+    """Gives the share that a factory held out at any position."""
+    positions = [one.position for one in session.stream(SWITCHES.stream(factory))]
+    switches = [None, *(session.at(one).find(SWITCHES, factory) for one in positions)]
+    return lambda at: (switches[bisect_right(positions, at)] or Switches()).holdout_percent
 
 
 def _strata(runs: Sequence[_Run]) -> list[tuple[Tally, Tally]]:

@@ -42,12 +42,13 @@ def get_docs(context: Context, request: GetDocs) -> Docs:
     nodes = sorted(paged, key=lambda node: (paged[node].shape, node))
     if request.node:
         wanted = request.node.removeprefix("./").removesuffix("/") or "."
+        as_imported = "/" + wanted.replace("::", "/").replace(".", "/")
         nodes = [
             node
             for node in nodes
             if wanted in (paged[node].key, paged[node].name, *paged[node].aliases)
             or wanted == (paged[node].folder or ".")
-        ]
+        ] or [node for node in nodes if f"/{paged[node].folder}".endswith(as_imported)]
         if not nodes:
             raise NotFound("service or module", request.node)
     pages = GeneratedDocs(

@@ -40,7 +40,7 @@ def make_brief(context: Context, request: Select) -> Brief:
     def attempt() -> Brief:
         selector = selector_for(context, request, for_brief=True)
         who, config = selector.who, selector.inputs.config
-        reader = _ContentsReader(config, selector.inputs.task_text)
+        reader = ContentsReader(config, selector.inputs.task_text)
         contents = reader.contents(who.agent)
         text = brief.write(contents, selector.draft.block)
         unlinked = Briefed(
@@ -70,10 +70,12 @@ def make_brief(context: Context, request: Select) -> Brief:
     return until_not_overtaken(attempt)
 
 
-class _ContentsReader:
+class ContentsReader:
     """Reads what a brief holds, and notes the revision of each thing that it reads."""
 
-    def __init__(self, config: RunConfig, task: str) -> None:
+    def __init__(self, config: RunConfig, task: str, *, is_bounded: bool = True) -> None:
+        """Version 0.1.0 put no bound on a brief's notes or linked cards."""
+        self._is_bounded = is_bounded
         self.held: list[Revision] = []
         self._config = config
         self._session = config.session
@@ -90,6 +92,7 @@ class _ContentsReader:
         artifacts = self._many(ARTIFACT, made[-brief.ARTIFACTS :])
         chosen, omitted_notes = self._notes()
         links = config.card.links
+        most_links = brief.LINKED_CARDS if self._is_bounded else len(links)
         return brief.Contents(
             card_id=config.card_id,
             card=config.card,
@@ -98,8 +101,8 @@ class _ContentsReader:
             work_order=self._one(WORK_ORDER, config.card.work_order),
             comments=[brief.Remark(self._author(entry), comment.text) for entry, comment in latest],
             older_comments=len(comments) - len(latest),
-            links=[(link, self._one(CARD, link.card)) for link in links[: brief.LINKED_CARDS]],
-            further_links=links[brief.LINKED_CARDS :],
+            links=[(link, self._one(CARD, link.card)) for link in links[:most_links]],
+            further_links=links[most_links:],
             memory=chosen,
             omitted_notes=omitted_notes,
             artifacts=[artifact for _, artifact in artifacts],
@@ -110,7 +113,7 @@ class _ContentsReader:
         """The approved notes that the brief holds, and how many more are in scope."""
         in_scope = notes_in_scope(self._config)
         indexes = notes.choose([note for _, note in in_scope], self._task)
-        chosen = [in_scope[index] for index in indexes]
+        chosen = [in_scope[index] for index in indexes] if self._is_bounded else in_scope
         self.held += [Revision(memory.MEMORY.name, one.id, one.version) for one, _ in chosen]
         return [note for _, note in chosen], len(in_scope) - len(chosen)
 

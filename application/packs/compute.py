@@ -154,13 +154,15 @@ class PackInputs:
 
     @cached_property
     def _wording(self) -> turns.Wording:
-        """The turn's, or else the card's followed by its work order's."""
-        if self.turn:
-            return turns.wording_of(self.config.session, self.turn)
-        card = self.config.card
-        order = self.config.session.find(WORK_ORDER, card.work_order)
-        of_order = (order.title, order.description) if order else ()
-        return turns.Wording(card.title, "\n".join([*texts_of(card), *of_order]))
+        config = self.config
+        return turns.wording_of(config.session, self.turn) if self.turn else wording_of(config)
+
+
+def wording_of(config: RunConfig) -> turns.Wording:
+    """The card's text, followed by its work order's."""
+    order = config.session.find(WORK_ORDER, config.card.work_order)
+    of_order = (order.title, order.description) if order else ()
+    return turns.Wording(config.card.title, "\n".join([*texts_of(config.card), *of_order]))
 
 
 def compute(inputs: PackInputs) -> Draft:

@@ -19,6 +19,7 @@ from domain.packs.candidate import Candidate
 from domain.packs.rule import Draft
 from domain.runs import run
 from domain.runs.events import InputPrepared, Reranked, RunEvent, UsageRecorded
+from domain.runs.inputs import record_usage
 from domain.runs.run import Run
 from domain.runs.selection import Order
 
@@ -79,7 +80,7 @@ def rerank(
         output_tokens=reply.output_tokens,
         cost_usd=None,
     )
-    return _conclude(context, request, who, [usage, outcome])
+    return _conclude(context, request, who, [*record_usage(inputs.run, usage), outcome])
 
 
 def _text(inputs: PackInputs, one: Candidate) -> str:

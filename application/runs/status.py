@@ -1,27 +1,22 @@
 """Reading where runs stand."""
 
 import datetime
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from application.core.context import Context, PageSize, Query
+from application.core.context import Context, Query
 from application.core.session import Reading, reading
 from application.maps.refs import current_maps
 from application.runs.changes import changes_under
 from application.runs.disclosure import as_seen
 from application.runs.participants import run_of
-from domain.entities.card import CARD
 from domain.identity import Id
 from domain.runs import verdict
 from domain.runs.events import Ending, MapPin, Seat
 from domain.runs.run import Run, Usage
 from domain.runs.watch import Change
-from domain.values import Count
-
-ROWS_PER_QUERY = 200
 
 
 class RunState(Struct, frozen=True):
@@ -102,73 +97,3 @@ def get_run(context: Context, request: GetRun) -> RunState:
     session = reading(context, request)
     found = run_of(context, session, request.run)
     return as_seen(context, session, found, state_of(session, found))
-
-
-class ListRuns(Query, frozen=True):
-    card: Id | None = None
-    station: Id | None = None
-    workflow: Id | None = None
-    status: Literal["running"] | Ending | None = None
-    after: Count | None = None
-    limit: PageSize = 20
-
-
-class RunSummary(Struct, frozen=True):
-    id: str
-    status: Literal["running"] | Ending
-    reason: str | None
-    card: str
-    title: str | None
-    """The card's, when the run started. None if that has been erased."""
-    station: str
-    workflow: str
-    started_at: datetime.datetime
-    selections: int
-
-
-class Runs(Struct, frozen=True):
-    items: tuple[RunSummary, ...]
-    next: int | None
-
-
-def list_runs(context: Context, request: ListRuns) -> Runs:
-    """List runs, newest first."""
-    context.services.limits.check("page_rows", "The page", request.limit)
-    session = reading(context, request)
-    found = list(islice(_matching(context, session, request), request.limit + 1))
-    page = found[: request.limit]
-    items = tuple(_summary(session, run, position) for run, position in page)
-    return Runs(items, page[-1][1] if len(found) > len(page) else None)
-
-
-def _matching(context: Context, session: Reading, request: ListRuns) -> Iterator[tuple[Run, int]]:
-    """Each run with the position of its start."""
-    columns = {"card": request.card, "station": request.station, "workflow": request.workflow}
-    # A lease runs out with no event, so an expired run may be on record as either.
-    on_record = request.status and {
-        request.status,
-        "running" if request.status == "expired" else request.status,
-    }
-    history, before = session.history, request.after or session.position + 1
-    while rows := history.runs(columns, ROWS_PER_QUERY, before - 1, on_record):
-        for id, position in rows:
-            found = run_of(context, session, id)
-            if request.status in (None, found.status(session.time)):
-                yield found, position
-        before = rows[-1][1]
-
-
-def _summary(session: Reading, run: Run, started: int) -> RunSummary:
-    end = run.ending(session.time)
-    card = session.at(started).find(CARD, run.start.card)
-    return RunSummary(
-        id=run.id,
-        status=run.status(session.time),
-        reason=end.reason if end else None,
-        card=run.start.card,
-        title=card.title if card else None,
-        station=run.start.station,
-        workflow=run.start.workflow,
-        started_at=run.started_at,
-        selections=session.history.count_selections(run.id),
-    )

@@ -7,12 +7,14 @@ from msgspec import Meta, Struct
 from application.core.context import Context, Written
 from application.core.masking import masked
 from application.core.session import Reading, reading, writing
+from application.runs.participants import run_of
 from application.sessions import showing
 from application.sessions.standing import InSession, Patience, go_on, state_of
 from domain.errors import NotFound
 from domain.identity import matching, short_id
 from domain.runs import run
 from domain.runs.events import UsageRecorded
+from domain.runs.inputs import record_usage
 from domain.sessions import coverage
 from domain.sessions.events import Compacted, Paths, ToolUsed
 from domain.sessions.session import Session
@@ -119,7 +121,10 @@ def record_history(context: Context, request: RecordHistory) -> Written:
             UsageRecorded(who.agent, who.role, it.model, it.input_tokens, it.output_tokens, None)
             for it in request.usage
         ]
-        session.append(run.stream(who.run), usage)
+        found = run_of(context, session, who.run)
+        session.append(
+            run.stream(who.run), [it for one in usage for it in record_usage(found, one)]
+        )
     return Written(session.position)
 
 

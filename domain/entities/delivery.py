@@ -5,9 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.entities.kind import Filing, Kind
-from domain.identity import Id
+from domain.identity import Id, short_id
+from domain.text.paths import normal
 from domain.values import Moment, Title, Value
 
+FILED_FILES = 10_000
 COMMIT_CHARACTERS = 7
 """A commit is looked up by this much of its id, since people abbreviate it."""
 
@@ -51,7 +53,9 @@ def _by_card(one: ProductionIssue | Revert) -> Filing:
 
 
 def _by_card_and_commit(one: PullRequest) -> Filing:
-    return Filing(one.card, one.commit and one.commit.lower()[:COMMIT_CHARACTERS], one.occurred_at)
+    commit = one.commit and one.commit.lower()[:COMMIT_CHARACTERS]
+    files = (short_id(one.repository, normal(path)) for path in one.files[:FILED_FILES] if one.run)
+    return Filing(one.card, commit, one.occurred_at, one.run, tuple(dict.fromkeys(files)))
 
 
 PULL_REQUEST = Kind("pull_request", PullRequest, _by_card_and_commit)

@@ -22,6 +22,9 @@ class Filing(Struct, frozen=True, omit_defaults=True):
     parent: str | None = None
     category: str | None = None
     time: datetime | None = None
+    run: str | None = None
+    files: tuple[str, ...] = ()
+    """Of a pull request that a run made: the id that each file's citations start with."""
 
 
 class Saved(Event, frozen=True, omit_defaults=True):

@@ -15,15 +15,17 @@ class Place(Struct, frozen=True):
     before: int | None
     """Its rank, from 1."""
     after: int | None
+    how: str = ""
+    """What is different about an item that has changed."""
 
 
 class Items(Struct, frozen=True):
     added: tuple[Place, ...]
     dropped: tuple[Place, ...]
     moved: tuple[Place, ...]
-    """Not those that only shifted because another came or went."""
+    """Not those that kept their rank, or only shifted because another came or went."""
     changed: tuple[Place, ...]
-    """Shown in another form, or from another revision of their file or source."""
+    """Shown in another form, with other lines, or from another revision of a file or source."""
 
 
 def compare(before: Sequence[Candidate], after: Sequence[Candidate]) -> Items:
@@ -40,13 +42,16 @@ def compare(before: Sequence[Candidate], after: Sequence[Candidate]) -> Items:
             name=item.name,
             before=old[key][0] if key in old else None,
             after=new[key][0] if key in new else None,
+            how=_difference(old[key][1], item) if key in old and key in new else "",
         )
 
     return Items(
         added=tuple(place(key) for key in new if key not in old),
         dropped=tuple(place(key) for key in old if key not in new),
-        moved=tuple(place(key) for key in stayed[1] if key not in in_order),
-        changed=tuple(place(key) for key in stayed[1] if _text(old[key][1]) != _text(new[key][1])),
+        moved=tuple(
+            place(key) for key in stayed[1] if key not in in_order and old[key][0] != new[key][0]
+        ),
+        changed=tuple(place(key) for key in stayed[1] if _difference(old[key][1], new[key][1])),
     )
 
 
@@ -59,5 +64,12 @@ def _by_key(items: Sequence[Candidate]) -> dict[object, tuple[int, Candidate]]:
     return keyed
 
 
-def _text(item: Candidate) -> object:
-    return item.form, item.shown and item.blob
+def _difference(before: Candidate, after: Candidate) -> str:
+    if before.form != after.form:
+        return f"shown as {after.form}, where it was {before.form}"
+    if not (before.shown and after.shown):
+        return ""
+    found = [f"its {'source' if after.source else 'file'} was edited"] * (before.blob != after.blob)
+    if before.shown != after.shown:
+        found.append("lines {}-{}, where they were {}-{}".format(*after.shown, *before.shown))
+    return "; ".join(found)

@@ -146,6 +146,10 @@ class UsageRecorded(Event, frozen=True, tag="run.usage_recorded.v1"):
     output_tokens: int
     cost_usd: float | None
     decision: str | None = None
+    station: str | None = None
+    """With `workflow` and `factory`, the run's. None if version 0.1.0 recorded it."""
+    workflow: str | None = None
+    factory: str | None = None
 
 
 class Offer(Struct, frozen=True):
@@ -194,6 +198,8 @@ class RunEnded(Event, frozen=True, tag="run.ended.v1"):
     missing: tuple[str, ...] = ()
     """The knowledge for want of which it never began."""
     omitted_changes: int = 0
+    expired_at: datetime.datetime | None = None
+    """When its lease ran out, which is before anybody recorded that."""
 
 
 AttemptEvent = AttemptStarted | AttemptRenewed | AttemptEnded

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from domain.entities.configuration import SKILL
 from domain.entities.memory import MEMORY
@@ -77,7 +77,8 @@ def record_usage(run: Run, usage: UsageRecorded) -> list[UsageRecorded]:
     """Usage is accepted however the run has ended, but not for a decision that it never had."""
     if usage.decision:
         run.decision(usage.decision)
-    return [usage]
+    start = run.start
+    return [replace(usage, station=start.station, workflow=start.workflow, factory=start.factory)]
 
 
 def _require_current(

@@ -81,7 +81,9 @@ class Run(Struct, frozen=True):
     def ending(self, now: datetime) -> RunEnded | None:
         """How it has ended by now. A lease runs out whether or not anybody records that."""
         if self.end is None and self.lease and not self.lease.holds(now):
-            return RunEnded(status="expired", reason="lease_expired")
+            return RunEnded(
+                status="expired", reason="lease_expired", expired_at=min(self.lease.expires_at, now)
+            )
         return self.end
 
     def status(self, now: datetime) -> Literal["running"] | events.Ending:

@@ -33,10 +33,15 @@ class Change(Struct, frozen=True):
     created: bool = False
     """The thing did not exist before."""
 
+    @property
+    def is_removal(self) -> bool:
+        return ".removed." in self.type
+
     def __str__(self) -> str:
         what = ", ".join(self.fields) or self.type
         when = f"position {self.position}, {self.time:%Y-%m-%d %H:%M:%S} UTC"
         action = f"added {self.stream}" if self.created else f"changed {self.stream} ({what})"
+        action = f"removed {self.stream}" if self.is_removal else action
         return f"{self.actor} {action} at {when}"
 
 

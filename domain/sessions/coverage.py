@@ -1,7 +1,6 @@
 """How much of what an agent went on to read and edit its packs had held beforehand."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from rpds import HashTrieMap
 
 from domain.maps.facts import Lines
 from domain.packs.earlier import Portion, holder_of
-from domain.sessions.events import Edit, Read, ToolUsed
+from domain.sessions.events import Edit, Read
 
 Held: TypeAlias = "HashTrieMap[str, tuple[Lines, ...]]"
 """The lines of each file that a pack has shown."""
@@ -32,7 +31,7 @@ def holding(held: Held, shown: Iterable[Portion]) -> Held:
     for portion in shown:
         if portion.lines and portion.citation.startswith("K"):
             file = holder_of(portion.citation).removeprefix("K")
-            held = held.insert(file, _merged((*held.get(file, ()), portion.lines)))
+            held = held.insert(file, merged((*held.get(file, ()), portion.lines)))
     return held
 
 
@@ -45,32 +44,20 @@ def edit(held: Held, file: str) -> Edit:
     return Edit(file, was_held=file in held)
 
 
-def of(uses: Iterable[ToolUsed]) -> Coverage:
-    """A file counts once, as it stood at its first edit, and a line as it stood when first read."""
-    edited: dict[str, bool] = {}
-    lines: defaultdict[str, set[int]] = defaultdict(set)
-    held_lines = 0
-    for use in uses:
-        for one in use.edits:
-            edited.setdefault(one.file, one.was_held)
-        for it in use.reads:
-            held_lines += len(_numbers(it.held) - lines[it.file])
-            lines[it.file] |= _numbers([it.lines])
-    return Coverage(
-        files_edited=Share(sum(edited.values()), len(edited)),
-        lines_read=Share(held_lines, sum(map(len, lines.values()))),
-    )
-
-
-def _numbers(runs: Iterable[Lines]) -> set[int]:
-    return {number for first, last in runs for number in range(first, last + 1)}
-
-
-def _merged(runs: Iterable[Lines]) -> tuple[Lines, ...]:
-    merged: list[Lines] = []
+def merged(runs: Iterable[Lines]) -> tuple[Lines, ...]:
+    joined: list[Lines] = []
     for first, last in sorted(runs):
-        if merged and first <= merged[-1][1] + 1:
-            merged[-1] = merged[-1][0], max(merged[-1][1], last)
+        if joined and first <= joined[-1][1] + 1:
+            joined[-1] = joined[-1][0], max(joined[-1][1], last)
         else:
-            merged.append((first, last))
-    return tuple(merged)
+            joined.append((first, last))
+    return tuple(joined)
+
+
+def lines_beyond(runs: Iterable[Lines], known: Sequence[Lines]) -> int:
+    """How many of these lines are not among those that are known."""
+
+    def count(some: Iterable[Lines]) -> int:
+        return sum(last - first + 1 for first, last in merged(some))
+
+    return count([*runs, *known]) - count(known)

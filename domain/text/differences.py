@@ -38,8 +38,8 @@ def difference(before: str, after: str) -> Difference:
 
 def _edits(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[Sequence[str], range]]:
     """The old lines of each edit, where they are known, and the places of its new lines."""
-    start = _shared(old, new)
-    end = _shared(old[start:][::-1], new[start:][::-1])
+    start = shared_lines(old, new)
+    end = shared_lines(old[start:][::-1], new[start:][::-1])
     before, after = old[start : len(old) - end], new[start : len(new) - end]
     if not (before and after) or max(len(before), len(after)) <= MOST_ALIGNED_LINES:
         for tag, *places in SequenceMatcher(None, before, after).get_opcodes():
@@ -54,7 +54,7 @@ def _edits(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[Sequence[st
             yield (), range(at, at)
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+def shared_lines(old: Sequence[str], new: Sequence[str]) -> int:
     """How many lines both start with."""
     return sum(takewhile(bool, map(str.__eq__, old, new)))
 

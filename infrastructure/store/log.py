@@ -140,6 +140,15 @@ class EventLog:
         )
         return list(map(EventRow._make, rows))
 
+    def last_row(self, organization: str, until: int) -> EventRow | None:
+        rows = self._database.query(
+            f"""SELECT * FROM {TABLE} WHERE organization = ? AND {self._at} <= ?
+            ORDER BY {self._at} DESC LIMIT 1""",
+            organization,
+            until,
+        )
+        return next(map(EventRow._make, rows), None)
+
     def organizations(self) -> list[str]:
         return sorted(
             one for (one,) in self._database.query(f"SELECT DISTINCT organization FROM {TABLE}")

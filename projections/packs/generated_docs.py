@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
@@ -88,18 +89,25 @@ class GeneratedDocs:
         return component.summary, None
 
     def _public(self, nodes: Ints) -> Ints:
-        """The public ones among these symbols. A pack lists only those that another file uses."""
+        """The public ones among these symbols. A pack lists only those that another file uses.
 
-        def is_declared(node: int) -> bool:
+        Another file may use a private name too. Only in JavaScript, which can export by assignment,
+        does that make one public. A pack reads the text of only the most used.
+        """
+
+        def is_public(node: int) -> bool:
             file, index = self._view.place_of(node)
-            facts = self._facts(file.facts)
-            lines = partial(self._lines, facts.text)
-            return is_declared_public(facts.language, facts.parts[index], lines)
+            part = (facts := self._facts(file.facts)).parts[index]
+            if facts.language == "javascript" and self._users[node]:
+                return not part.name.startswith("_")
+            return is_declared_public(facts.language, part, partial(self._lines, facts.text))
 
-        is_public = self._users[nodes] > 0
         if self._summaries:
-            is_public |= np.array(list(map(is_declared, nodes.tolist())), bool)
-        return nodes[is_public]
+            return np.compress(list(map(is_public, nodes.tolist())), nodes)
+        used = nodes[self._users[nodes] > 0]
+        most_used = iter(used[np.argsort(-self._users[used], kind="stable")].tolist())
+        listed = list(islice(filter(is_public, most_used), self._entries))
+        return np.array([*listed, *most_used], int)
 
     def _symbols(self, nodes: Ints) -> str:
         def entry(node: int) -> str:

@@ -1,6 +1,6 @@
 """What exists, and what existed at any earlier position."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from domain.entities.kind import Removed, Saved
 from domain.identity import Hash
 from domain.log.envelope import Event, Recorded
 from domain.maps.version import WORKTREE, MapRecorded
+from projections.sql.database import places
 from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
 
@@ -26,6 +27,20 @@ class Entry(NamedTuple):
     author: str
     created: int
     position: int
+
+
+class Revised(NamedTuple):
+    """One revision of an entity of any kind, and when it held."""
+
+    kind: str
+    id: str
+    body: Hash
+    parent: str | None
+    category: str | None
+    author: str
+    created: int
+    position: int
+    until: int
 
 
 class Filter(NamedTuple):
@@ -145,6 +160,16 @@ class CatalogQueries(Queries):
             limit,
         )
         return list(map(Entry._make, rows))
+
+    def revisions(self, kinds: Sequence[str]) -> list[Revised]:
+        """Every revision there has been of these kinds, the later ones too, in order."""
+        rows = self._select(
+            f"""SELECT kind, id, body, parent, category, author, created, position, until
+            FROM {_ENTITIES} WHERE organization = ? AND workspace = ?
+            AND kind IN ({places(kinds)}) ORDER BY position""",
+            *kinds,
+        )
+        return list(map(Revised._make, rows))
 
     def children(self, kind: str, parent: str) -> list[str]:
         """The ids of a kind that were filed under a parent."""

@@ -1,8 +1,7 @@
-"""Runs, their selections, and who was given which citation."""
+"""The selections of runs, who was given which citation, and who made which commit."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
-from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -18,14 +17,11 @@ from domain.runs.events import (
     Given,
     InputPrepared,
     Published,
-    RunEnded,
-    RunStarted,
     Searched,
     UsageRecorded,
 )
 from domain.runs.selection import SelectionDeleted, SelectionImported, SelectionRecorded
 from domain.sessions.events import ToolUsed
-from projections.sql.database import places
 from projections.sql.model import FOREVER, IN_SCOPE, SCOPE, Queries, SqlModel
 
 
@@ -48,7 +44,6 @@ class Delivery(NamedTuple):
     choice: Hash
 
 
-_RUNS = "satchel_history_runs"
 _SELECTIONS = "satchel_history_selections"
 _DELIVERIES = "satchel_history_deliveries"
 _READERS = "satchel_history_readers"
@@ -72,8 +67,6 @@ class RunHistory(SqlModel):
     format = 2
     tables = MappingProxyType(
         {
-            _RUNS: """id TEXT, card TEXT, station TEXT, workflow TEXT, factory TEXT,
-                ending TEXT, until BIGINT""",
             _SELECTIONS: "id TEXT, run TEXT, stream TEXT, event TEXT, time TEXT, deleted BIGINT",
             _DELIVERIES: """citation TEXT, run TEXT, agent TEXT, role TEXT,
                 selection TEXT, choice TEXT""",
@@ -82,10 +75,8 @@ class RunHistory(SqlModel):
         }
     )
     indexes = (
-        (_RUNS, f"{SCOPE}, position"),
-        (_RUNS, "id"),
-        (_RUNS, f"{SCOPE}, card, position"),
         (_SELECTIONS, "id"),
+        (_SELECTIONS, f"{SCOPE}, position"),
         (_SELECTIONS, f"{SCOPE}, run, position"),
         (_DELIVERIES, f"{SCOPE}, citation, position"),
         (_DELIVERIES, f"{SCOPE}, run"),
@@ -98,13 +89,6 @@ class RunHistory(SqlModel):
             return
         run = recorded.subject
         match event:
-            case RunStarted(card, station, workflow, factory):
-                self._insert(_RUNS, recorded, run, card, station, workflow, factory, None, FOREVER)
-            case RunEnded(status):
-                self.database.defer(
-                    f"UPDATE {_RUNS} SET ending = ?, until = ? WHERE {_ONE}",
-                    (status, recorded.position, *recorded.scope, run),
-                )
             case SelectionRecorded(id, run, agent, role) | SelectionImported(id, run, agent, role):
                 whole, time = msgspec.json.encode(event).decode(), recorded.time.isoformat()
                 self._insert(_SELECTIONS, recorded, id, run, recorded.stream, whole, time, FOREVER)
@@ -145,26 +129,6 @@ class RunHistory(SqlModel):
 
 
 class HistoryQueries(Queries):
-    def runs(
-        self,
-        columns: Mapping[str, str | None],
-        limit: int,
-        newest: int = FOREVER,
-        statuses: Collection[str] | None = None,
-    ) -> list[tuple[str, int]]:
-        """The runs started by then, newest first, each with the position of its start."""
-        given: dict[str, Sequence[object]] = {f"{n} = ?": [v] for n, v in columns.items() if v}
-        if statuses:
-            status = "CASE WHEN until <= ? THEN ending ELSE 'running' END"
-            given[f"{status} IN ({places(list(statuses))})"] = [self.position, *statuses]
-        return self._select(
-            f"""SELECT id, position FROM {_RUNS} WHERE organization = ? AND workspace = ?
-            AND {" AND ".join(["position <= ?", *given])} ORDER BY position DESC LIMIT ?""",
-            min(self.position, newest),
-            *chain(*given.values()),
-            limit,
-        )
-
     def readers(
         self,
         thing: tuple[str, str],
@@ -199,6 +163,10 @@ class HistoryQueries(Queries):
         """A run's selections, newest first."""
         clause = "run = ? ORDER BY position DESC LIMIT ?"
         return self._selections(clause, run, limit)
+
+    def latest_selections(self, limit: int) -> list[SelectionRow]:
+        """The workspace's, newest first."""
+        return self._selections("deleted = ? ORDER BY position DESC LIMIT ?", FOREVER, limit)
 
     def count_selections(self, run: str) -> int:
         [(count,)] = self._select(

@@ -1,7 +1,7 @@
 import json
 from datetime import UTC, datetime
 
-from application.history import run_views
+from application.history import run_lists, timelines
 from application.runs import status
 
 TASK = "Rotator.rotate keeps the old refresh token"
@@ -41,12 +41,12 @@ def commit_now(repo):
 
 
 def runs(store):
-    listed = store.call(status.list_runs, status.ListRuns()).items
+    listed = store.call(run_lists.list_runs, run_lists.ListRuns()).items
     return [store.call(status.get_run, status.GetRun(one.id)) for one in reversed(listed)]
 
 
 def steps(store, run, type):
-    timeline = store.call(run_views.get_timeline, run_views.GetTimeline(run.id, limit=1000))
+    timeline = store.call(timelines.get_timeline, timelines.GetTimeline(run.id, limit=1000))
     return [one.data for one in timeline.items if one.type == f"{type}.v1"]
 
 

@@ -12,7 +12,7 @@ import pytest
 from api.checkouts.client import open_checkout, wire_client
 from api.clients.remote import RemoteClient
 from api.settings import Settings
-from application.runs.status import ListRuns, list_runs
+from application.history.run_lists import ListRuns, list_runs
 from domain.errors import NotFound
 from tests.calls import Server
 from tests.support import ROOT, TODAY, Command

@@ -3,7 +3,7 @@ from hashlib import sha256
 
 import pytest
 
-from application.runs.status import ListRuns, list_runs
+from application.history.run_lists import ListRuns, list_runs
 from domain.errors import Erased, TooLarge, Unavailable
 from domain.log.blob import Blob, body_of
 from domain.log.envelope import Scope

@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
-from api.cli.options import Format, FormatOption, file_argument, with_shared_options
-from api.cli.output import remark, show
+from api.cli.change_text import of_changes
+from api.cli.options import Format, FormatOption, with_shared_options, yaml_argument
+from api.cli.output import lines, remark, remarks, show
 from api.cli.target_options import Organization
-from api.settings import read_settings
-from domain.errors import Invalid
-from infrastructure.decoding import decode
 
 
 @with_shared_options
@@ -20,6 +18,9 @@ def apply(
     workspace: Annotated[
         str | None, typer.Option(help="By default, the one that the file names.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and be superseded.")
+    ] = False,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Declare a workspace: all of the file takes effect, or none of it.
@@ -27,19 +28,19 @@ def apply(
     Example: satchel apply -f examples/workspace.yaml
     """
     from api.calls.declaration import batch_of
-    from api.calls.routes import run_batch
-    from infrastructure.yaml_text import BadYaml, load_yaml
+    from api.calls.routes import preview_batch, run_batch
 
-    settings = read_settings()
-    with file_argument(file) as stream:
-        data = stream.read(settings.limits.request_bytes + 1)
-    settings.limits.check("request_bytes", str(file), len(data))
-    if (text := decode(data)) is None:
-        raise Invalid(f"{file} is binary data, not YAML.")
-    try:
-        batch = batch_of(load_yaml(text, settings.limits), workspace)
-    except BadYaml as error:
-        raise Invalid(f"{file}, {error}.") from error
+    batch = batch_of(yaml_argument(file), workspace)
+    if dry_run:
+        preview = organization.client()(preview_batch, batch)
+        text = of_changes(preview.changes, has_happened=False) or "Nothing to change.\n"
+        remarks(preview.warnings)
+        show(
+            preview,
+            text + lines(f"would be superseded: {it}" for it in preview.superseded_runs),
+            format,
+        )
+        return
     done = organization.client()(run_batch, batch)
     for command, result in zip(batch.commands, done.results, strict=True):
         for warning in result.get("warnings", ()):

@@ -48,7 +48,8 @@ def diff(
 
     result = target.call(replays.diff, replays.Diff(selection, other))
     printed = [f"asked with other {', '.join(result.inputs)}"] * bool(result.inputs)
-    printed += [*map(str, result.events), *["and more"] * result.more_events]
+    printed += map(str, listed := dict.fromkeys((*result.causes, *result.events)))
+    printed += [f"and {result.event_count - len(listed):,} more"] * result.more_events
     text = "The blocks are identical.\n" if result.identical else _listed(result.items)
     remark(f"From {result.before}, the earlier, to {result.after}.")
     show(result, text + lines(printed), format)
@@ -56,7 +57,14 @@ def diff(
 
 def _listed(items: Items | None) -> str:
     rows = [
-        (change, one.before, one.after, one.citation, one.path, one.name)
+        (
+            change,
+            one.before,
+            one.after,
+            one.citation,
+            one.path,
+            f"{one.name} ({one.how})" if one.how else one.name,
+        )
         for change in Items.__struct_fields__
         for one in (getattr(items, change) if items else ())
     ]

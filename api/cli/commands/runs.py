@@ -1,6 +1,6 @@
 """`runs`: the flight recorder."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from msgspec.structs import replace
@@ -10,20 +10,29 @@ from api.cli.commands.packs import ExplainOption, show_pack
 from api.cli.options import (
     Format,
     FormatOption,
+    RunArgument,
     SelectionArgument,
+    SinceOption,
+    UntilOption,
     text_argument,
     with_shared_options,
 )
 from api.cli.output import counts, lines, remark, show, table
 from api.cli.target_options import TargetInTime
-from application.history import provenance, run_views, savings
+from application.history import (
+    given_briefs,
+    provenance,
+    run_lists,
+    run_views,
+    savings,
+    timelines,
+    totals,
+)
 from application.packs import citations, stored
 from application.runs import status
 from domain.errors import Refusal
 
 _TIME = "%Y-%m-%d %H:%M:%S"
-
-RunArgument = Annotated[str, typer.Argument(help="A run's id.")]
 
 app = typer.Typer()
 
@@ -34,15 +43,37 @@ def list_runs(
     target: TargetInTime,
     context: typer.Context,
     limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
+    standing: Annotated[
+        Literal["running", "blocked", "completed", "failed", "cancelled", "expired"] | None,
+        typer.Option("--status", help="Only those that stand so."),
+    ] = None,
+    reason: Annotated[str | None, typer.Option(help="Why they ended, such as superseded.")] = None,
+    card: Annotated[str | None, typer.Option(help="A card's id.")] = None,
+    workflow: Annotated[str | None, typer.Option(help="A workflow's id.")] = None,
+    station: Annotated[str | None, typer.Option(help="A station's id.")] = None,
+    agent: Annotated[str | None, typer.Option(help="One that took part.")] = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """List runs, newest first, or look into one.
 
-    Example: satchel runs --limit 5
+    Example: satchel runs --reason superseded --since 7d
     """
     if context.invoked_subcommand:
         return
-    listed = target.call(status.list_runs, status.ListRuns(limit=limit))
+    request = run_lists.ListRuns(
+        card,
+        station,
+        workflow,
+        standing,
+        limit=limit,
+        reason=reason,
+        agent=agent,
+        since=since,
+        until=until,
+    )
+    listed = target.call(run_lists.list_runs, request)
     rows = [
         (
             run.id,
@@ -54,12 +85,21 @@ def list_runs(
         )
         for run in listed.items
     ]
-    text = (
-        table(("RUN", "STARTED (UTC)", "STATUS", "WORKFLOW", "PACKS", "TASK"), rows) if rows else ""
-    )
-    show(listed, text, format)
-    if listed.next or not rows:
-        remark("There are older runs: raise --limit." if rows else "No runs yet: try satchel pack.")
+    heads, *written = table(
+        ("RUN", "STARTED (UTC)", "STATUS", "WORKFLOW", "PACKS", "TASK"), rows
+    ).splitlines(keepends=True)
+    text = "".join(row + _causes(run) for row, run in zip(written, listed.items, strict=True))
+    show(listed, text and heads + text, format)
+    if listed.next:
+        remark(f"There are older runs, {listed.count:,} in all: raise --limit.")
+    elif not rows:
+        is_filtered = request != run_lists.ListRuns(limit=limit)
+        remark("No run matches." if is_filtered else "No runs yet: try satchel pack.")
+
+
+def _causes(run: run_lists.RunSummary) -> str:
+    more = [f"and {run.omitted_changes:,} more"] * bool(run.omitted_changes)
+    return lines(f"  {one}" for one in (*run.changes, *more))
 
 
 @app.command("show")
@@ -96,13 +136,13 @@ def show_run(
 
 
 def _story(target: TargetInTime, state: status.RunState) -> str:
-    request = run_views.GetTimeline(state.id, limit=target.settings.limits.page_rows)
-    steps = list((page := target.call(run_views.get_timeline, request)).items)
+    request = timelines.GetTimeline(state.id, limit=target.settings.limits.page_rows)
+    steps = list((page := target.call(timelines.get_timeline, request)).items)
     while page.next:
         steps += (
-            page := target.call(run_views.get_timeline, replace(request, after=page.next))
+            page := target.call(timelines.get_timeline, replace(request, after=page.next))
         ).items
-    covered, used = target.call(run_views.get_coverage, status.GetRun(state.id)), state.usage
+    covered, used = target.call(totals.get_coverage, status.GetRun(state.id)), state.usage
     facts = [
         "",
         f"Its packs held {covered.files_edited} files edited, and {covered.lines_read} lines read.",
@@ -144,6 +184,28 @@ def show_selection(
     request = stored.GetSelection(selection)
     pack = target.call(stored.get_selection, request)
     show_pack(pack, explain, format)
+
+
+@app.command("brief")
+@with_shared_options
+def show_brief(
+    target: TargetInTime,
+    run: RunArgument,
+    agent: Annotated[str | None, typer.Option(help="Whose. By default, the latest.")] = None,
+    role: Annotated[str | None, typer.Option(help="In which role.")] = None,
+    position: Annotated[int | None, typer.Option(min=1, help="The one at this position.")] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Print a brief exactly as it was given. Fails unless it matches its hash.
+
+    Example: satchel runs brief run-k2a5q7f3xe
+    """
+    given = target.call(given_briefs.get_brief, given_briefs.GetBrief(run, agent, role, position))
+    show(given, given.text, format)
+    others = f" The run has {given.others:,} more: choose by --agent or --position." * bool(
+        given.others
+    )
+    remark(f"Given to {given.agent} ({given.role}) at {given.position}. Its hash matches.{others}")
 
 
 @app.command("cite")

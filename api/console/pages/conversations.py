@@ -10,8 +10,9 @@ from domain.history.conversation import Partner
 
 def own(request: PageRequest) -> View:
     kind = request.query.get("kind")
-    listed = request.ask(conversations.list_conversations, kind=kind)
-    return View("conversations", conversations=listed, shown=kind, kinds=get_args(Partner))
+    listed = request.ask(conversations.list_conversations, kind=kind, offset=request.offset)
+    size, kinds = conversations.LISTED_CONVERSATIONS, get_args(Partner)
+    return View("conversations", conversations=listed, size=size, shown=kind, kinds=kinds)
 
 
 def conversation(request: PageRequest) -> View:

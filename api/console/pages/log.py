@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from api.calls.problems import problem_of
 from api.console.page_request import PageRequest
-from api.console.rendering import View
+from api.console.rendering import View, with_form
 from application.audit import feed, positions, rebuilding, verification
 from application.entities import workspaces
-from domain.errors import Gone, Refusal, Unavailable
+from domain.errors import Gone, Invalid, Refusal, Unavailable
 from domain.events import Unreadable
 
 LISTED_EVENTS = 25
+FILTERED_EVENTS = 100
 
 DAMAGE = (Unavailable, Gone)
 """How a read fails when an event cannot be decoded, or leads to a blob that is not there."""
@@ -19,11 +21,14 @@ def state(
     request: PageRequest,
     verified: verification.Verified | None = None,
     audited: rebuilding.Rebuilt | None = None,
+    refusal: Refusal | None = None,
 ) -> View:
     damage = _check_workspace(request)
     lag = request.ask(positions.get_lag)
     return View(
         "log",
+        problem_of(refusal).status if refusal else 200,
+        refusal=refusal,
         damage=damage,
         lag=lag,
         verified=verified,
@@ -35,11 +40,29 @@ def state(
 
 def verify(request: PageRequest) -> View:
     head = request.form.get("head", "").strip() or None
-    return state(request, verified=request.ask(verification.verify, head=head))
+    try:
+        return state(request, verified=request.ask(verification.verify, head=head))
+    except Invalid as refusal:
+        return state(request, refusal=refusal)
 
 
 def audit(request: PageRequest) -> View:
     return state(request, audited=request.ask(rebuilding.audit_read_models))
+
+
+def events(request: PageRequest) -> View:
+    filters = request.typed("type", "stream", "actor", "since", "until")
+
+    def answer() -> dict[str, object]:
+        page = {**request.typed("after"), "limit": FILTERED_EVENTS}
+        found = request.ask(feed.list_events, **filters, **page)
+        return {
+            "found": found,
+            "has_more": found.next < request.ask(positions.get_position).position,
+        }
+
+    request.require(feed.list_events)
+    return with_form("events", answer, filters=filters)
 
 
 def _check_workspace(request: PageRequest) -> Refusal | None:

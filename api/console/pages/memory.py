@@ -5,7 +5,8 @@ from typing import get_args
 from starlette.responses import Response
 
 from api.console.page_request import PageRequest
-from api.console.rendering import View
+from api.console.pages.search import records
+from api.console.rendering import View, with_form
 from application.entities import kinds, memories
 from domain.entities.memory import Status
 from domain.errors import Invalid
@@ -20,9 +21,9 @@ DECISIONS = {
 
 def notes(request: PageRequest) -> View:
     status = request.query.get("status", "proposed")
-    return View(
+    return with_form(
         "memory",
-        notes=request.ask(kinds.MEMORIES.page, status=status, after=request.query.get("after")),
+        lambda: records(request, kind="memory", status=status),
         shown=status,
         statuses=get_args(Status),
         may_decide=request.may_change(memories.approve_memory),

@@ -37,7 +37,7 @@ def comparison(request: PageRequest) -> View:
     one, other = request.query.get("before"), request.query.get("after")
     if not (one and other):
         raise Invalid("Name the two selections in the address: `?before=ID&after=ID`.")
-    diff = request.ask(replays.diff, selection=one, other=other)
+    diff = request.ask(replays.diff, selection=one, other=other, offset=request.offset)
     packs = {
         side: request.ask(stored.get_selection, selection=getattr(diff, side))
         for side in ("before", "after")
@@ -46,7 +46,7 @@ def comparison(request: PageRequest) -> View:
         (side, pack, _shown(_snapshot(request, pack), pack).selection, _marks(diff.items, side))
         for side, pack in packs.items()
     ]
-    return View("comparison", diff=diff, sides=sides)
+    return View("comparison", diff=diff, sides=sides, size=replays.LISTED_EVENTS)
 
 
 def citation(request: PageRequest) -> View:

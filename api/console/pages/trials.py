@@ -8,12 +8,13 @@ from api.console.rendering import View
 from application.entities import kinds
 from application.history import savings
 from application.packs import selections, tasks
-from domain.errors import Refusal
+from domain.errors import Invalid, Refusal
 
 WORKTREE = "console"
 
 
 def task_box(request: PageRequest, refusal: Refusal | None = None) -> View:
+    request.require(tasks.open_task)
     return View(
         "try",
         problem_of(refusal).status if refusal else 200,
@@ -43,17 +44,26 @@ def report(request: PageRequest) -> View:
     )
 
 
-def switches(request: PageRequest) -> View:
+def switches(request: PageRequest, refusal: Refusal | None = None) -> View:
     return View(
         "switches",
+        problem_of(refusal).status if refusal else 200,
+        refusal=refusal,
         factories=request.every(kinds.FACTORIES.page),
         switches={one.id: one for one in request.every(kinds.SWITCHES.page)},
         may_set=request.may_change(kinds.SWITCHES.put),
     )
 
 
-def set_switches(request: PageRequest) -> Response:
-    id = request.path["id"]
+def set_switches(request: PageRequest) -> View | Response:
+    try:
+        _set_switches(request, id := request.path["id"])
+    except Invalid as refusal:
+        return switches(request, refusal)
+    return request.go("switches", saved=id)
+
+
+def _set_switches(request: PageRequest, id: str) -> None:
     wanted = {
         "rerank": "rerank" in request.form,
         "holdout_percent": request.number("holdout_percent"),
@@ -64,4 +74,3 @@ def set_switches(request: PageRequest) -> Response:
         return saved is not None and all(getattr(saved, name) == wanted[name] for name in wanted)
 
     request.change(kinds.SWITCHES.put, is_done, id=id, **wanted)
-    return request.go("switches", saved=id)

@@ -11,7 +11,22 @@ if (slider) {
   const show = () => slider.form.requestSubmit();
   let isDragged = false;
 
-  slider.addEventListener("input", () => (position.value = slider.value));
+  // One question at a time, until the answer is for where the slider now stands.
+  let isAsking = false;
+  const showTime = async () => {
+    if (isAsking) return;
+    isAsking = true;
+    const asked = slider.value;
+    const answer = await fetch(`${slider.form.dataset.moment}?as_of=${asked}`).catch(() => null);
+    if (answer?.ok) slider.form.querySelector(".when").textContent = await answer.text();
+    isAsking = false;
+    if (asked !== slider.value) showTime();
+  };
+
+  slider.addEventListener("input", () => {
+    position.value = slider.value;
+    showTime();
+  });
   position.addEventListener("input", () => (slider.value = position.value));
   // The far end is now, and now moves on.
   slider.form.addEventListener("formdata", ({ formData }) => {

@@ -61,8 +61,9 @@ def placed_terms(text: str) -> Iterator[tuple[str, Span]]:
 class _Words(analysis.Tokenizer):  # type: ignore[misc]
     def __call__(self, value: str, **options: Any) -> Iterator[Any]:
         token = analysis.Token(**options)
-        for place, (term, _) in enumerate(placed_terms(value)):
+        for place, (term, span) in enumerate(placed_terms(value)):
             token.text, token.original, token.pos = term, term, place
+            token.startchar, token.endchar = span
             token.boost, token.stopped = 1.0, False
             yield token
 

@@ -35,8 +35,9 @@ from projections.knowledge.pages import Knowledge
 from projections.packs.fitted import Fitted
 from projections.packs.index import Indexed
 from projections.sql.catalog import Catalog, CatalogQueries, Entry, Filter
-from projections.sql.ledger import Ledger, LedgerQueries
+from projections.sql.ledger import Ledger
 from projections.sql.model import FOREVER
+from projections.sql.run_filters import RunQueries
 from projections.sql.run_history import HistoryQueries, RunHistory
 from projections.workspace_models import Models
 
@@ -119,8 +120,8 @@ class Reading:
         return HistoryQueries(self._services.read_models[RunHistory], self.scope, self.position)
 
     @property
-    def ledger(self) -> LedgerQueries:
-        return LedgerQueries(self._services.read_models[Ledger], self.scope, self.position)
+    def ledger(self) -> RunQueries:
+        return RunQueries(self._services.read_models[Ledger], self.scope, self.position)
 
     @property
     def cache(self) -> ArrayCache:

@@ -18,8 +18,8 @@ from domain.runs.run import RUN
 from domain.runs.succession import SuccessionDeclared
 from domain.runs.watch import changes_in
 from domain.values import moment
-from projections.sql.ledger import RunFilter
 from projections.sql.model import FOREVER
+from projections.sql.run_filters import RunFilter
 
 CONFIGURED = (*kinds.CONFIGURATION, kinds.TEMPLATES)
 """Cards, work orders and sources can be declared too, but they are the work and not its setting."""

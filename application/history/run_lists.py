@@ -18,7 +18,7 @@ from domain.runs.events import Ending
 from domain.runs.run import Run, Usage, stream
 from domain.runs.watch import Change
 from domain.values import Count
-from projections.sql.ledger import RunFilter
+from projections.sql.run_filters import RunFilter
 
 NAMED_CHANGES = 3
 MATCHED_CARDS = 2000

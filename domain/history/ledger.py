@@ -6,14 +6,14 @@ on the day that it ended.
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
 from domain.entities.kind import Saved
 from domain.log.envelope import Event, Recorded
 from domain.maps.facts import Lines
-from domain.runs.events import RunEnded, RunStarted, UsageRecorded
+from domain.runs.events import Ending, RunEnded, RunStarted, UsageRecorded
 from domain.runs.selection import SelectionRecorded
 from domain.sessions import coverage
 from domain.sessions.events import ToolUsed
@@ -78,7 +78,15 @@ def book_of_runs(*, by_agent: bool, by_model: bool) -> Book:
 def outcomes_of(end: RunEnded) -> tuple[str, ...]:
     """A cause is the kind of thing whose change superseded the run."""
     kinds = (one.stream.partition("/")[0] for one in end.changes)
-    return f"outcome:{end.status}", *sorted({f"cause:{_CAUSES.get(one, one)}" for one in kinds})
+    causes = sorted({f"cause:{_CAUSES.get(one, one)}" for one in kinds})
+    return f"outcome:{end.status}", f"reason:{end.status}:{end.reason}", *causes
+
+
+def measures_of_runs(status: str | None, reason: str | None) -> list[str]:
+    """Those that add up to the runs that ended so or, given neither, to those that started."""
+    if reason:
+        return [f"reason:{one}:{reason}" for one in ([status] if status else get_args(Ending))]
+    return [f"outcome:{status}" if status else "runs"]
 
 
 def post(account: Account, recorded: Recorded[Any]) -> Iterator[Entry]:

@@ -1,7 +1,8 @@
 """A stretch of time, as a person types its ends."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -26,6 +27,20 @@ class Period(NamedTuple):
 
     def holds(self, time: datetime) -> bool:
         return self.since <= time <= self.until
+
+    def whole_days(self) -> "Period | None":
+        first = self.since.toordinal() + (self.since.time() != _EARLIEST.time())
+        last = self.until.toordinal() - (self.until.time() != _LATEST.time())
+        if first > last:
+            return None
+        since = datetime.combine(date.fromordinal(first), _EARLIEST.timetz())
+        return Period(since, datetime.combine(date.fromordinal(last), _LATEST.timetz()))
+
+    def without(self, part: "Period") -> Iterator["Period"]:
+        if self.since < part.since:
+            yield Period(self.since, part.since - datetime.resolution)
+        if part.until < self.until:
+            yield Period(part.until + datetime.resolution, self.until)
 
 
 ALWAYS = Period()

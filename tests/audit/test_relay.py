@@ -75,7 +75,13 @@ def test_a_restart_over_tls_and_sasl_repeats_events_that_the_example_drops(
         topic,
         tmp_path / "db",
     ]
-    assert subprocess.check_output(example, text=True) == "default\tcompleted\t1\t70\n"
+    assert [
+        line.split("\t")[1:] for line in subprocess.check_output(example, text=True).splitlines()
+    ] == [
+        ["default", "input_tokens", "70"],
+        ["default", "outcome:completed", "1"],
+        ["default", "runs", "1"],
+    ]
 
 
 @pytest.mark.parametrize(

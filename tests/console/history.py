@@ -1,6 +1,16 @@
 """A history for the console, with markup wherever a user can write. Ids and names take none."""
 
+import json
+import os
+import time
 from types import SimpleNamespace
+from unittest.mock import patch
+
+from api import hook_call
+from api.editors.hook import answer
+from api.editors.known import EDITORS
+from tests.editors.payloads import ClaudeCode
+from tests.editors.support import Session, commit_now, runs
 
 MARKUP = "\"'></textarea></title><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"
 TASK = "Rotate the refresh token"
@@ -34,7 +44,25 @@ def record(store, admin, shop):
     _cards(admin)
     _conversations(admin)
     admin.post("/memories", id="note", text=marked("note"), scope="station", scope_id="crew")
-    return SimpleNamespace(**_blocked_run(admin), **_crew_run(admin))
+    return SimpleNamespace(**_session(store, shop), **_blocked_run(admin), **_crew_run(admin))
+
+
+def _session(store, shop):
+    editor, path = EDITORS[ClaudeCode.name], "auth/tokens.py"
+
+    def send(event):
+        with patch.dict(os.environ, {hook_call.CALL: f"{os.getpid()} {time.monotonic() + 100}"}):
+            data = json.dumps(event).encode()
+            return answer(editor, data, store.settings, lambda: store.checkout_client)
+
+    session = Session(ClaudeCode("one", shop.path, store.home / "transcript.jsonl"), send)
+    session.prompt(f"Rotator.rotate keeps the old token\n{marked('prompt')}")
+    session.use(session.shapes.read(path, 1, 9))
+    session.use(session.shapes.edit("<i>.py"), lambda: shop.write({"<i>.py": "x = 1\n"}))
+    session.shell(lambda: commit_now(shop))
+    session.prompt("now add tests for that")
+    session.send(session.shapes.end())
+    return {"session": runs(store)[0].session, "commit": shop.git("rev-parse", "HEAD")}
 
 
 def _cards(admin):
@@ -69,7 +97,8 @@ def _conversations(admin):
 
 def _blocked_run(admin):
     run = admin.start("edited", marked("Add up an invoice"))
-    admin.post(f"{run}/selections")
+    admin.post(f"{run}/briefs")
+    admin.post(f"{run}/usage", model="small", input_tokens=9000, output_tokens=800, cost_usd=0.04)
     edit = admin.patch("/cards/edited", description=marked("Mind the discount"))["position"]
     admin.post(f"{run}/checkpoints")
     return {"blocked": run, "edit": edit}

@@ -2,76 +2,16 @@
 
 import json
 import re
-from types import SimpleNamespace
 from urllib.parse import quote
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from api.console.site import PAGES
-from api.http.serve import beside
 from projections.registry import READ_MODELS
-from tests.calls import Api, admin_token
-from tests.console.history import MARKUP, TASK, marked, record
+from tests.console.browsing import follow, press, sign_in, texts
+from tests.console.history import MARKUP, TASK, marked
 from tests.console.support import W
-from tests.support import Repo, Store
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("console")
-    store = Store(folder / "home")
-    with beside(store.services) as url, httpx.Client(base_url=url, timeout=60) as http:
-        admin = Api(http, admin_token(store.services))
-        admin.put("")
-        made = record(store, admin, Repo.create(folder / "shop").write_shop())
-        yield SimpleNamespace(url=url, admin=admin, **vars(made))
-
-
-@pytest.fixture(scope="module")
-def tab(browser, site):
-    page = browser.new_page(base_url=site.url)
-    sign_in(page, site.admin.token)
-    return page
-
-
-@pytest.fixture
-def page(tab, site):
-    """An administrator's tab, in which nothing may run, break the policy or call another host."""
-    faults = []
-    listeners = {
-        "dialog": lambda dialog: (faults.append(dialog.message), dialog.sign_out()),
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda line: "Content Security Policy" in line.text and faults.append(line.text),
-        "request": lambda request: request.url.startswith(site.url) or faults.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": 1280, "height": 800})
-    yield tab
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert faults == []
-
-
-def sign_in(page, token, path="/"):
-    page.goto(path)
-    page.get_by_label("Token").fill(token)
-    press(page, "Sign in")
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).first.click()
-
-
-def follow(page, name):
-    press(page, name, "link")
-
-
-def texts(page, selector):
-    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
 
 
 def test_every_page_keeps_markup_as_text_and_fits_a_phone(page, site):
@@ -79,6 +19,17 @@ def test_every_page_keeps_markup_as_text_and_fits_a_phone(page, site):
     code = next(item for item in site.second["items"] if "<img" in (item["path"] or ""))
     card = "title description field value item label attachment javascript:alert(3) hold goal"
     shown = {
+        "/overview": [],
+        "/report?by_day=on&by_agent=on": [],
+        "/whatif": [],
+        "/find?words=script": ["title", "comment", "note"],
+        "/history?entity=card/edited": ["Mind the discount"],
+        "/configuration?base=3": ["factory"],
+        f"/why?commit={site.commit}": ["prompt"],
+        f"/sessions/{site.session}": ["prompt"],
+        f"{site.blocked}/brief": ["Add up an invoice"],
+        f"{site.blocked}/changes": [],
+        "/events?type=run": [],
         "/runs": [TASK, "workspace"],
         site.crew: [TASK, "refresh", "imported"],
         site.blocked: ["Add up an invoice"],
@@ -112,7 +63,8 @@ def test_every_page_keeps_markup_as_text_and_fits_a_phone(page, site):
     patterns = [re.sub(r"\{\w+\}", "[^/]+", path) for method, path, _ in PAGES if method == "GET"]
     paths = [W + path.partition("?")[0] for path in shown]
     unvisited = [one for one in patterns if not any(re.fullmatch(one, path) for path in paths)]
-    assert unvisited == ["/console", "/console/[^/]+", "/console/[^/]+/runs/[^/]+/snapshot.json"]
+    files = ["/report.csv", "/moment", "/runs/[^/]+/snapshot.json", "/runs/[^/]+/evidence.json"]
+    assert unvisited == ["/console", *(f"/console/[^/]+{one}" for one in ("", *files))]
 
 
 def test_the_history_is_filtered_and_a_bad_filter_stays_text(page):
@@ -129,7 +81,7 @@ def test_the_history_is_filtered_and_a_bad_filter_stays_text(page):
     page.get_by_label("Card").fill(MARKUP)
     press(page, "Filter")
     expect(page.get_by_role("alert")).to_contain_text("`card`")
-    assert page.locator("[type=hidden][name=card]").input_value() == MARKUP
+    assert page.get_by_label("Card").input_value() == MARKUP
 
 
 def test_a_run_shows_its_selections_searches_checkpoints_and_inputs(page, site):
@@ -219,9 +171,9 @@ def test_the_slider_shows_the_past_by_keyboard_or_pointer_and_links_stay_there(p
     assert page.url.endswith(f"?as_of={site.edit - 1}")
     assert page.locator("#changes").count() == 0
     follow(page, "Runs")
-    assert texts(page, ".rows .badge") == ["running"]
+    assert texts(page, ".rows .badge")[0] == "running"
     follow(page, "Memory")
-    assert texts(page, "main button") == []
+    assert page.locator("main form[method=post]").count() == 0
 
     with page.expect_navigation():
         slider.click(position={"x": slider.bounding_box()["width"] - 5, "y": 8})

@@ -22,7 +22,7 @@ def site(store):
     with beside(store.services) as url, httpx.Client(base_url=url, timeout=60) as http:
         admin = Api(http, admin_token(store.services))
         admin.put("")
-        for id in ("read", "unread"):
+        for id in ("unread", "read"):  # the newest is shown first
             admin.post("/memories", id=id, text="Use UTC.")
         yield SimpleNamespace(url=url, admin=admin)
 
@@ -50,7 +50,7 @@ def forms_sent(page):
 
 
 def statuses(site):
-    return [note["status"] for note in site.admin.get("/memories")["items"]]
+    return [note["status"] for note in site.admin.get("/memories")["items"]][::-1]
 
 
 def test_a_double_click_whose_second_click_meets_the_next_note_leaves_it_alone(page, site):

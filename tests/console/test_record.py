@@ -42,7 +42,7 @@ def test_a_time_stands_for_the_last_position_by_then(api, clock):
 
     found = api.get("/v1/position", as_of=clock.ago(hours=1))
 
-    assert found == {"position": then, "time": "2026-03-10T12:00:00Z", "head": then + 1}
+    assert found == {"position": then, "time": "2026-03-10T12:00:00Z", "head": then + 1, "start": 0}
 
 
 def test_the_demo_leaves_a_crew_a_revision_and_a_superseded_run(satchel, shop, api):

@@ -13,7 +13,8 @@ from tests.console.support import W, sign_in
 def test_an_empty_workspace_says_what_to_do_next_on_each_page(api, client):
     sign_in(client, api.token)
 
-    for section in {one.path for one in SECTIONS} - {"switches", "log"}:
+    always_filled = {"report", "whatif", "switches", "configuration", "events", "log"}
+    for section in {one.path for one in SECTIONS} - always_filled:
         assert re.search(r'class="empty">[^<]+<code>', client.get(f"{W}/{section}").text), section
 
 
@@ -47,7 +48,7 @@ def test_a_run_with_no_map_no_knowledge_or_a_decision_has_its_page(api, client):
     api.patch("/stations/default", requires=[{"kind": "contract"}])
 
     page = client.get(W + run).text
-    for phrase in ("held out", "baseline pack", "is empty", "Decision made", "Out of date"):
+    for phrase in ("held out", "baseline pack", "is empty", "was to approve", "Out of date"):
         assert phrase in page
     assert "read no map" in client.get(f"{W}/selections/{selection}").text
     assert "this knowledge: contract" in client.get(W + api.start("other")).text

@@ -1,71 +1,32 @@
-"""A whole session through the command itself, in each editor's shapes."""
+"""What history says of an editor's session."""
 
-import json
-import re
+from msgspec import to_builtins
 
-import pytest
+from application.audit import feed
+from application.history import totals
+from tests.editors.support import TASK, commit_now
+from tests.history.folds import by_duckdb, flat
 
-from application.history import replays
-from tests.editors.payloads import SHAPES, Cursor
-from tests.editors.support import DECISION, TASK, Session, commit_now, runs, steps, work_of
+PATH = "auth/tokens.py"
 
 
-@pytest.mark.parametrize("shapes", SHAPES)
-def test_a_session_is_on_record_from_its_first_prompt_to_its_commit(
-    api, store, satchel, shop, tmp_path, shapes
+def test_why_leads_from_a_line_to_its_prompt_and_duckdb_has_the_same_coverage(
+    sessions, store, shop, satchel
 ):
-    def send(event):
-        result = satchel("hook", shapes.name, stdin=json.dumps(event))
-        assert (result.returncode, result.stderr) == (0, "")
-        return result.stdout
+    store.index(shop)
+    session = sessions()
+    session.prompt(TASK)
+    for lines in ((1, 6), (4, 12)):
+        session.use(session.shapes.read(PATH, *lines))
+    text = "# Rotated on use.\n" + (shop.path / PATH).read_text()
+    session.use(session.shapes.edit(PATH), lambda: shop.write({PATH: text, "new.py": "x = 1\n"}))
+    session.shell(lambda: commit_now(shop))
 
-    api.put("/sources/rotation", title="Refresh token rotation", kind="decision", text=DECISION)
-    session = Session(editor := shapes("s", shop.path, tmp_path / "log.jsonl"), send)
-    assert send(editor.start()) == ""
-
-    first = session.prompt(TASK)
-    session.use(editor.read("auth/tokens.py", 12, 20))
-    session.use(editor.edit("auth/tokens.py"), lambda: shop.edit("auth/tokens.py", "Swap", "Trade"))
-    session.log(editor.reply("a"), editor.reply("a"), editor.reply("b"))
-    send(editor.stop())
-    second = session.prompt("now add tests for that")
-    api.patch("/sources/rotation", text=DECISION.replace("lasts a minute", "ends at once"))
-    denial = session.shell()
-    assert session.shell(lambda: commit_now(shop)) is None
-    send(editor.end())
-
-    assert ("Swap a" in first, "lasts a minute" in first) == (True, True)
-    assert ("Trade a" in second, "def forget" in second, "a minute" in second) == (
-        True,
-        False,
-        False,
-    )
-    assert ("Refresh token rotation has changed" in denial, "ends at once" in denial) == (
-        True,
-        True,
-    )
-    old, new = runs(store)
-    assert (old.status, old.reason, old.follows) == ("blocked", "superseded", None)
-    assert (new.status, new.reason, new.follows) == ("completed", "session_ended", old.id)
-    head = shop.git("rev-parse", "HEAD")
-    assert (work_of(store, old), work_of(store, new)) == ((["auth/tokens.py"], []), ([], [head]))
-    assert api.get("/makers", commit=head[:7])["runs"] == [new.id]
-    tokens = old.usage.input_tokens, old.usage.output_tokens
-    assert tokens == ((0, 0) if shapes is Cursor else (200, 10))
-
-    shown = [
-        it["selection"] for run in (old, new) for it in steps(store, run, "session.pack_shown")
-    ]
-    blocks = [api.get(f"/selections/{one}")["block"] for one in shown]
-    assert blocks == [first, second, denial[denial.index("<satchel-pack>") :]]
-    assert all(store.call(replays.replay, replays.Replay(one)).identical for one in shown)
-
-    covered = api.get(f"/runs/{old.id}/coverage")
-    lines = {"held": 15, "of": 20} if shapes is Cursor else {"held": 8, "of": 9}
-    assert covered["files_edited"] == {"held": 1, "of": 1}
-    assert covered["lines_read"] == (lines if shapes.reads_files else {"held": 0, "of": 0})
-    story = satchel("runs", "show", old.id).stdout
-    assert re.search(f"(?s)prompted: {TASK}.*was given.*edited auth/tokens.py.*1 of 1 files", story)
-    assert not re.search(b"private", store.everything_stored())
-    assert api.post("/v1/verify")["intact"]
-    assert api.post("/v1/read-models/audit")["identical"]
+    told = satchel("why", f"{PATH}:1", cwd=shop.path)
+    assert (told.returncode, f"Prompt: {TASK}" in told.stdout) == (0, True)
+    assert satchel("why", "HEAD", cwd=shop.path).stdout == told.stdout
+    assert "No run is on record" in satchel("why", f"{PATH}:3", cwd=shop.path).stderr
+    report = to_builtins(store.call(totals.get_report, totals.GetReport(("agent",))))
+    assert report["total"]["coverage"]["lines_read"]["of"] == 12
+    events = to_builtins(store.call(feed.list_events, feed.ListEvents(limit=1000)).events)
+    assert by_duckdb(events, ["agent"]) == flat(report)

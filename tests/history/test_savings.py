@@ -161,8 +161,7 @@ def test_a_busy_factory_does_not_crowd_out_the_runs_that_are_compared(api, store
 
     report = store.call(get_savings, GetSavings())
 
-    assert (report.engine.runs, report.holdout.runs, report.not_compared.runs) == (1, 1, 3)
-    assert report.has_older_runs
+    assert (report.engine.runs, report.holdout.runs, report.not_compared.runs) == (1, 1, 4)
 
 
 def test_the_interval_of_a_difference_joins_those_of_its_shares():

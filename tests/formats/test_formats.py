@@ -17,6 +17,7 @@ from infrastructure.store import archive, schema
 from projections.packs.index import unobserved
 from tests.calls import in_process
 from tests.formats.postgres_1 import fill_as_format_1
+from tests.history.folds import flat, folded
 from tests.support import Store
 from tests.tokens import released_token
 
@@ -52,6 +53,18 @@ def assert_whole(store, clock, format):
         then = api.holding(released_token(store, "admin"))  # a new one opens no old conversation
         for path, answer in json.loads((HERE / str(format) / "answers.json").read_bytes()).items():
             assert holds(then.get(path), answer), path
+        assert (
+            flat(api.get("/report", by=["day", "agent"]))
+            == folded(api.events(), ["day", "agent"])
+            != {}
+        )
+        briefs = [one for one in api.events() if one["type"] == "run.briefed.v1"]
+        for one in briefs:
+            run = one["subject"].replace("run/", "/runs/")
+            assert api.get(f"{run}/brief", position=one["position"])["hash"] == one["data"]["hash"]
+            assert api.get(f"{run}/evidence")["signatures"]
+        assert briefs
+        assert api.get("/find", words="kind:card")["count"] == len(api.get("/cards")["items"])
         assert api.post(f"{api.start('new')}/selections")["items"]
 
 

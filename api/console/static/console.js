@@ -3,6 +3,10 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
 });
 
+// On a phone the menu is one row, which scrolls.
+const current = document.querySelector(".side nav [aria-current]");
+if (current) current.parentElement.scrollLeft = current.offsetLeft - innerWidth / 3;
+
 // The time slider. Without this script, the box beside it does the same job.
 const slider = document.querySelector(".slider input[type=range]");
 

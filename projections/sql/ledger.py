@@ -64,7 +64,7 @@ class Ledger(SqlModel):
         (RUNS, f"{SCOPE}, ended"),
         (RUNS, f"{SCOPE}, until"),
         (RUNS, "leased, until"),
-        (ENTRIES, f"{SCOPE}, run, position"),
+        (ENTRIES, "run"),
         (ENTRIES, f"{SCOPE}, position"),
         (TOTALS, "key"),
         (TOTALS, f"{SCOPE}, book, day"),
@@ -140,7 +140,7 @@ class LedgerQueries(Queries):
     def leased(self) -> list[str]:
         """The runs that had a lease, and no end on record."""
         statement = f"""SELECT id FROM {RUNS} WHERE {IN_SCOPE}
-            AND leased = 1 AND until > ? AND +position <= ? ORDER BY id"""
+            AND leased = 1 AND until > ? AND position <= ? ORDER BY id"""
         return [id for (id,) in self._select(statement, self.position, self.position)]
 
     def start_of(self, run: str) -> int:

@@ -55,8 +55,8 @@ class RunQueries(LedgerQueries):
             where, values = _joined(_totalled(only))
             [(newest,)] = self._select(f"SELECT MAX(newest) FROM {TOTALS} {where}", *values)
             below = min(below, (newest or 0) + 1)
-        # Few are running, so those are sorted. Others are read in order until the page is full.
-        position = "+position" if only.status == "running" else "position"
+        # The running and the named are few, and are sorted. Others are read until the page is full.
+        position = "+position" if only.status == "running" or only.named else "position"
         bounds = {f"{position} < ? AND {position} > ?": [min(below, self.position + 1), above]}
         where, values = _joined({**self._clauses(only, sign="+"), **bounds})
         order = f"ORDER BY {position} {'ASC' if above else 'DESC'} LIMIT ?"
@@ -87,12 +87,15 @@ class RunQueries(LedgerQueries):
     def _clauses(self, only: RunFilter, sign: str = "") -> Clauses:
         clauses = _equal(only.columns)
         if only.agent:
-            seat = f"""EXISTS (SELECT 1 FROM {ENTRIES} WHERE {IN_SCOPE} AND run = this.id
-                AND book = 'runs_of_agent' AND agent = ? AND position <= ?)"""
+            seat = f"""(SELECT position FROM {ENTRIES} WHERE {IN_SCOPE} AND run = this.id
+                AND book = 'runs_of_agent' AND agent = ? AND measure = 'runs') <= ?"""
             clauses[seat] = [*self.scope, only.agent, self.position]
         if only.named is not None:
             names = [*only.named] or [""]
-            clauses[f"(id IN ({places(names)}) OR card IN ({places(names)}))"] = names * 2
+            among = f"""position IN (
+                SELECT position FROM {RUNS} WHERE {IN_SCOPE} AND id IN ({places(names)}) UNION
+                SELECT position FROM {RUNS} {_joined({})[0]} AND card IN ({places(names)}))"""
+            clauses[among] = [*self.scope, *names] * 2
         if only.status == "running":
             lapsed = [*only.lapsed] or [""]
             clauses[f"until > ? AND id NOT IN ({places(lapsed)})"] = [self.position, *lapsed]

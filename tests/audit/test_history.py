@@ -92,7 +92,7 @@ def test_live_rebuilt_and_past_answers_agree_with_the_log_and_selections_replay(
                 replayed.append(self.api.get(f"/selections/{event['data']['id']}/replay"))
                 assert replayed[-1]["replayed_hash"] == event["data"]["pack_hash"]
             assert self.api.post("/v1/read-models/audit")["identical"]
-            for table in ("catalog_entities", "history_runs", "history_selections"):
+            for table in ("catalog_entities", "ledger_runs", "history_selections"):
                 store.services.read_models[Catalog].database.execute(f"DELETE FROM satchel_{table}")
             self.api.post("/v1/read-models/rebuild")
             assert answered(self.api) == folded(events, head)

@@ -108,7 +108,7 @@ def test_an_audit_names_what_differs_and_a_rebuild_mends_it(api, store, run, sho
     models.execute(
         "UPDATE satchel_catalog_entities SET author = 'forger', until = 2 WHERE kind = 'source'"
     )
-    models.execute("DELETE FROM satchel_history_runs")
+    models.execute("DELETE FROM satchel_ledger_runs")
 
     found = [one["what"] for one in api.post("/v1/read-models/audit")["differences"]]
     assert any("entities wrongly has" in one and "forger" in one for one in found)

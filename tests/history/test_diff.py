@@ -109,3 +109,15 @@ def test_packs_for_two_stations_say_that_they_were(api):
     one, other = (api.post(f"{run}/selections")["selection"] for run in runs)
 
     assert api.get(f"/selections/{one}/diff/{other}")["inputs"] == ["station"]
+
+
+def test_the_cause_is_told_from_what_else_happened_and_an_edited_item_says_so(api, pack):
+    before = pack()
+    api.patch("/factories/default", name="Renamed")
+    api.patch("/sources/near", text=f"{TASK} hourly.")
+
+    diff = api.get(f"/selections/{before}/diff/{pack()}")
+
+    assert [one["stream"] for one in diff["causes"]] == ["source/near"]
+    assert [one["how"] for one in diff["items"]["changed"]] == ["its source was edited"]
+    assert diff["items"]["moved"] == []

@@ -173,3 +173,42 @@ def test_any_query_is_answered_or_refused(api, parts):
 
     assert api.send("GET", "/find", params={"words": "".join(parts)}).status_code in (200, 422)
     assert api.send("GET", "/runs", params={"words": " ".join(parts)}).status_code == 200
+
+
+def test_an_audit_finds_a_search_index_that_is_not_what_the_log_gives(api, store):
+    api.put("/cards/one", title="Rotate the token")
+    (other := api.within("other")).put("")
+    other.put("/cards/one", title="Lunch")
+    for one in (api, other):
+        one.get("/find", words="token")
+    first, second = (store.home / "cache" / "arrays").glob("*records*")
+    second.write_bytes(first.read_bytes())
+    store.services.workspace_models.forget_files()
+
+    assert not api.post("/v1/read-models/rebuild")["identical"]
+    assert api.post("/v1/read-models/audit")["identical"]
+    assert [one.get("/find", words="token")["count"] for one in (api, other)] == [1, 0]
+
+
+def test_the_changes_that_a_verdict_only_counts_can_be_listed(api):
+    run = api.start()
+    for number in range(503):
+        api.patch("/cards/card", description=f"Edit {number}")
+    assert api.post(f"{run}/checkpoints")["omitted_changes"] == 3
+    last = api.get("/cards/card")["position"]
+    api.patch("/cards/card", description="After the end")
+
+    rest = api.get(f"{run}/changes", offset=500)
+
+    assert (rest["count"], len(rest["items"]), rest["items"][-1]["position"]) == (503, 3, last)
+
+
+def test_the_live_feed_takes_the_same_filters(served):
+    _, api = served
+    api.post(f"{api.start()}/finish")
+    headers = {"Authorization": f"Bearer {api.token}"}
+
+    with api.http.stream("GET", "/v1/events/live?type=run.ended", headers=headers) as response:
+        first = next(line for line in response.iter_lines() if line.startswith("data:"))
+
+    assert json.loads(first.removeprefix("data:"))["type"] == "run.ended.v1"

@@ -51,7 +51,7 @@ def test_other_programs_tables_are_left_as_they_are(tmp_path, url, clock):
 
 
 @pytest.mark.parametrize(
-    "name", ["satchel_format", "satchel_log", "satchel_models", "satchel_history_runs"]
+    "name", ["satchel_format", "satchel_log", "satchel_models", "satchel_ledger_runs"]
 )
 def test_a_strangers_table_with_one_of_satchels_names_is_refused_and_kept(tmp_path, url, name):
     execute(url, f"CREATE TABLE {name} AS SELECT 1 AS theirs")

@@ -194,8 +194,9 @@ def test_a_superseded_run_takes_usage_and_no_input():
     usage = UsageRecorded(
         agent="default", role="worker", model=None, input_tokens=7, output_tokens=1, cost_usd=None
     )
+    place = dict.fromkeys(("station", "workflow", "factory"), "default")
 
-    assert inputs.record_usage(given(SUPERSEDED), usage) == [usage]
+    assert inputs.record_usage(given(SUPERSEDED), usage) == [replace(usage, **place)]
     with pytest.raises(NotFound, match="no decision 'dec'"):
         inputs.record_usage(given(), replace(usage, decision="dec"))
     with pytest.raises(Conflict, match="has ended as blocked"):

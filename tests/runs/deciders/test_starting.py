@@ -137,7 +137,11 @@ def test_an_expiry_is_recorded_once_and_only_when_the_lease_has_run_out():
     run = given(lease_seconds=60)
 
     assert expire(run, later(59)) == []
-    assert expire(run, later(60)) == [EXPIRED]
+    assert (
+        expire(run, later(60))
+        == expire(run, later(900))
+        == [replace(EXPIRED, expired_at=later(60))]
+    )
     assert expire(then(run, [EXPIRED]), later(61)) == []
     assert expire(given(), later(10**8)) == []
 

@@ -94,3 +94,16 @@ def test_verification_shows_where_the_store_was_tampered_with(api, client, store
 
     assert "does not verify" in page
     assert re.search(r"At position \d+, the blob was emptied", page)
+
+
+def test_no_page_of_history_shows_another_workspace_or_a_conversation(api, client):
+    (other := api.within("other")).put("")
+    other.post(f"{other.start('blackbird', 'Catch the blackbird')}/usage", model="blackbird")
+    api.put("/conversations/blackbird")
+    sign_in(client, api.acting_as("auditor").token)
+    paths = ("runs", "report?by_model=on", "report.csv?by_model=on", "find", "events", "cards")
+
+    def showing(workspace):
+        return [one for one in paths if "blackbird" in client.get(f"{workspace}/{one}").text]
+
+    assert (showing("/console/other"), showing(W)) == (list(paths), [])

@@ -55,13 +55,13 @@ def events(request: PageRequest) -> View:
 
     def answer() -> dict[str, object]:
         page = {**request.typed("after"), "limit": FILTERED_EVENTS}
-        found = request.ask(feed.list_events, **filters, **page)
+        found = request.ask(feed.list_events, **filters, **page, only_workspace=request.workspace)
         return {
             "found": found,
             "has_more": found.next < request.ask(positions.get_position).position,
         }
 
-    request.require(feed.list_events)
+    request.ask(workspaces.get_workspace)
     return with_form("events", answer, filters=filters)
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
@@ -33,6 +33,9 @@ _TRIED = {one.section: one.kind for one in CONFIGURED if one is not kinds.NODES}
 _NOT_TRIED = {one.section for one in kinds.DECLARABLE} - _TRIED.keys()
 _OWN = {"workspace", *Workspace.__struct_fields__}
 
+_FirstHeld = tuple[dict[str, int], dict[str, int]]
+"""The position of a run's first pack with each file: as things were, and as proposed."""
+
 
 class WhatIf(Query, frozen=True):
     budget_bytes: Bytes | None = None
@@ -55,7 +58,7 @@ class TriedPack(Struct, frozen=True):
 class Trial(Struct, frozen=True):
     packs: tuple[TriedPack, ...]
     coverage: tuple[Share, Share]
-    """Of the files that their runs edited, those that the packs hold: as was, and as proposed."""
+    """Of the files that their runs edited, those in an earlier pack: as it was, and as proposed."""
     warnings: tuple[str, ...]
 
 
@@ -72,9 +75,9 @@ def what_if(context: Context, request: WhatIf) -> Trial:
         for name in sorted(_NOT_TRIED.intersection(map(_section, request.configuration)))
     ]
     packs: list[TriedPack] = []
-    held: defaultdict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-    for event in (row.event for row in session.history.latest_selections(request.limit)):
-        if isinstance(event, SelectionRecorded):
+    held: defaultdict[str, _FirstHeld] = defaultdict(lambda: ({}, {}))
+    for row in session.history.latest_selections(request.limit):
+        if isinstance(event := row.event, SelectionRecorded):
             try:
                 inputs = recorded_inputs(context, session.at(event.read_position), event)[1]
                 drafts = compute(inputs), compute(_proposed(context, inputs, proposal, request))
@@ -83,7 +86,8 @@ def what_if(context: Context, request: WhatIf) -> Trial:
                 continue
             packs.append(_compared(event, *drafts))
             for files, draft in zip(held[event.run], drafts, strict=True):
-                files.update(short_id(one.repository, one.path) for one in draft.items if one.shown)
+                shown = (short_id(one.repository, one.path) for one in draft.items if one.shown)
+                files.update(dict.fromkeys(shown, row.position))  # the oldest pack comes last
     return Trial(tuple(packs), _coverage(session, held), tuple(warnings))
 
 
@@ -162,12 +166,11 @@ def _compared(event: SelectionRecorded, before: Draft, after: Draft) -> TriedPac
     return TriedPack(event.id, event.run, sizes, items.added, items.dropped, items.changed)
 
 
-def _coverage(session: Reading, held: Mapping[str, Sequence[set[str]]]) -> tuple[Share, Share]:
-    edited = [
-        (run, entry.measure)
-        for run in held
-        for _, entry in session.ledger.entries(run)
-        if entry.book == "files"
-    ]
-    before, after = (sum(file in held[run][side] for run, file in edited) for side in (0, 1))
-    return Share(before, len(edited)), Share(after, len(edited))
+def _coverage(session: Reading, held: Mapping[str, _FirstHeld]) -> tuple[Share, Share]:
+    """A pack that came after the edit was no help with it."""
+    edits = [(run, file, at) for run in held for file, at in session.ledger.edits(run).items()]
+    before, after = (
+        sum(held[run][side].get(file, FOREVER) < position for run, file, position in edits)
+        for side in (0, 1)
+    )
+    return Share(before, len(edits)), Share(after, len(edits))

@@ -157,6 +157,12 @@ class LedgerQueries(Queries):
         )
         return [((row[0], row[1], row[2]), Entry(*row[3:])) for row in rows]
 
+    def edits(self, run: str) -> dict[str, int]:
+        """Each file that it edited, and the position at which it first did."""
+        statement = f"""SELECT measure, position FROM {ENTRIES}
+            WHERE {IN_SCOPE} AND run = ? AND book = 'files' AND position <= ?"""
+        return dict(self._select(statement, run, self.position))
+
     def totals(
         self,
         books: Sequence[Book],

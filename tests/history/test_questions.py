@@ -212,3 +212,25 @@ def test_the_live_feed_takes_the_same_filters(served):
         first = next(line for line in response.iter_lines() if line.startswith("data:"))
 
     assert json.loads(first.removeprefix("data:"))["type"] == "run.ended.v1"
+
+
+@pytest.mark.both_stores
+def test_whatif_counts_a_file_as_held_only_by_a_pack_from_before_its_edit(api, store, shop):
+    store.index(shop)
+    api.put("/workflows/default", repositories=["shop"])
+    for card, budgets in (("early", (400, 12_000)), ("late", (None, 12_000))):
+        run = api.start(card)
+        if budgets[0]:
+            api.post(f"{run}/selections", budget_bytes=budgets[0])
+        change = {
+            "repository": "shop",
+            "run": run.removeprefix("/runs/"),
+            "files": ["auth/tokens.py"],
+        }
+        api.put(f"/pull-requests/{card}", occurred_at="2026-03-10T12:00:00Z", **change)
+        api.post(f"{run}/selections", budget_bytes=budgets[1])
+
+    coverage = api.post("/whatif", budget_bytes=0)["coverage"]
+
+    assert coverage == [{"held": 1, "of": 2}, {"held": 0, "of": 2}]
+    assert api.get("/report")["total"]["coverage"]["files_edited"] == coverage[0]
